@@ -67,7 +67,10 @@ export async function findProgram(
   throw new Error([`${spec.title} is not on PATH and could not be installed.`, ...failures, spec.advice].join('\n'));
 }
 
-function sourcesOf({ executable, condaPackage, emulatedCpu = 'max', download }: ProgramSpec): Source[] {
+/** With these features, the C library copies memory in ways that are fast on silicon and slow to emulate. */
+const EMULATED_CPU = 'max,-erms,-fsrm,-avx2';
+
+function sourcesOf({ executable, condaPackage, emulatedCpu = EMULATED_CPU, download }: ProgramSpec): Source[] {
   const hasMicromamba = findOnPath('micromamba') !== undefined;
   const sources: Source[] = [
     {
