@@ -22,10 +22,10 @@ export type Store = Awaited<ReturnType<typeof openStore>>;
 const APP_NAME = 'postrider';
 const MONGODB_8_WIRE_VERSION = 25;
 
-/** These win over the URI: a 202 means on a majority's disks, whatever it says. */
+/** A 202 means on a majority's disks, whatever the URI says. Of the driver's spellings, only these win over it. */
 const DURABLE = {
-  writeConcern: { w: 'majority', journal: true, wtimeoutMS: 10_000 },
-  readConcern: { level: 'majority' },
+  writeConcern: { w: 'majority', j: true, wtimeout: 10_000 },
+  readConcernLevel: 'majority',
   readPreference: 'primary',
 } as const;
 

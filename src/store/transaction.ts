@@ -4,6 +4,7 @@ import {
   type ClientSession,
   type Document,
   type MongoClient,
+  MongoClientBulkWriteError,
   MongoError,
   MongoNetworkError,
   MongoServerError,
@@ -22,8 +23,10 @@ export class Superseded extends Error {
 const PATIENCE_MS = 10_000;
 const ABANDONED_AFTER_MICROS = 3_000_000;
 const DUPLICATE_KEY = 11_000;
-/** Shutdown, step-down, interruption and write concern errors. */
-const PASSING_CODES = new Set([50, 64, 91, 112, 189, 251, 262, 10_107, 11_600, 11_601, 11_602, 13_435, 13_436]);
+/** Network, start-up, shutdown, step-down, interruption and write concern errors. */
+const PASSING_CODES = new Set([
+  6, 7, 50, 64, 89, 91, 112, 133, 134, 189, 251, 262, 9001, 10_107, 11_600, 11_601, 11_602, 13_435, 13_436,
+]);
 
 const hasLabel = (error: unknown, label: string) => error instanceof MongoError && error.hasErrorLabel(label);
 
@@ -82,8 +85,8 @@ export function transactions(client: MongoClient, appName: string) {
     /** Every update among the writes is a condition: if one matches too little, this throws. */
     async writeAll(writes: Write[], tx: Tx): Promise<void> {
       const { matchedCount } = await client.bulkWrite(writes, { session: tx }).catch((error) => {
-        // The driver wraps the error that carries the labels.
-        throw error.cause ?? error;
+        // This wrapper lacks the labels of the error inside. A network error has them itself, and its cause has none.
+        throw error instanceof MongoClientBulkWriteError ? (error.cause ?? error) : error;
       });
       const conditions = writes.reduce((sum, { mustMatch = 0 }) => sum + mustMatch, 0);
       if (matchedCount < conditions) throw new Superseded();

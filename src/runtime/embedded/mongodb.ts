@@ -82,5 +82,7 @@ export async function runMongod({ program, port, keyFile, ...server }: MongodOpt
     // The default gives clients 15 s to move to another member.
     '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
   ];
-  return runServer({ ...server, name: 'mongod', command });
+  // Keeps its allocator off a kernel feature that crashes it on some Linux releases (SERVER-121912).
+  const env = { GLIBC_TUNABLES: 'glibc.pthread.rseq=1' };
+  return runServer({ ...server, name: 'mongod', command, env });
 }

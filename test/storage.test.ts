@@ -1,0 +1,50 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { openStore } from '../src/store/store.ts';
+import { newInstallation } from './support/installation.ts';
+
+async function open(changeUri) {
+  const { env, drop } = newInstallation();
+  const uri = new URL(env.MONGODB_URI);
+  await changeUri(uri);
+  const store = await openStore(uri.href, 'key');
+  onTestFinished(() => store.close().then(drop));
+  return store;
+}
+
+test('no option in the URI weakens writes or reads', async () => {
+  const weak = { w: '1', journal: 'false', readConcernLevel: 'local', readPreference: 'nearest' };
+  const store = await open((uri) => {
+    for (const [name, value] of Object.entries(weak)) uri.searchParams.set(name, value);
+  });
+  const { writeConcern, readConcern, readPreference } = store.events.table.rows;
+  expect([writeConcern.w, writeConcern.j, readConcern.level, readPreference.mode]).toEqual([
+    'majority',
+    true,
+    'majority',
+    'primary',
+  ]);
+});
+
+test('a transaction whose connection is reset is tried again', async () => {
+  let resets = 0;
+  const store = await open(async (uri) => {
+    const target = { host: uri.hostname, port: Number(uri.port) };
+    const proxy = createServer((client) => {
+      const server = connect(target);
+      client.on('data', (bytes) =>
+        bytes.includes('bulkWrite') && resets++ === 0 ? client.resetAndDestroy() : server.write(bytes),
+      );
+      client.on('error', () => {}).on('close', () => server.destroy());
+      server.on('error', () => client.destroy()).pipe(client);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    uri.port = proxy.address().port;
+    uri.searchParams.set('directConnection', 'true');
+  });
+  await store.transaction((tx) => store.writeAll([store.notices.table.insertion({ _id: 'once' })], tx));
+  expect(resets).toBe(2);
+  expect(await store.notices.oldest(10)).toEqual([{ _id: 'once' }]);
+});
