@@ -66,8 +66,21 @@ describe.concurrent('answers', () => {
     await api.logBecomes(endpoint, [{ status: 'retrying', error: 'connection', response_code: null }]);
   });
 
-  test('path, query and custom headers arrive as given, and no reply or log shows their values', async () => {
-    const receiver = await startReceiver();
+  test.each(
+    [
+      ['HTTP/1.1 100 Continue\r\n\r\n', '100 Continue'],
+      ['220 mail.test ready\r\n', 'not valid HTTP'],
+      [`HTTP/1.1 200 OK\r\nX-Big: ${'x'.repeat(70_000)}\r\n\r\n`, '64 KiB'],
+    ].map(([bytes, words]) => ({ bytes, words })),
+  )('an answer that cannot be read is explained: $words', async ({ bytes, words }) => {
+    const { api, endpoint } = await publishTo(await startReceiver((_, response) => void response.socket.end(bytes)));
+    await api.logBecomes(endpoint, [{ error: 'connection', error_message: expect.stringContaining(words) }]);
+  });
+
+  test('path, query and custom headers arrive as given, and no reply or log shows their values, even echoed', async () => {
+    const receiver = await startReceiver(
+      ({ headers }, response) => void response.end(`token ${headers.authorization.slice(7)} ok`),
+    );
     const headers = { AUTHORIZATION: 'Bearer header-secret' };
     const { api, endpoint } = await publishTo({ url: `${receiver.url}/../a%2Fb?x=1&x=2` }, { headers });
     const [request] = await receiver.gets(1);
@@ -83,6 +96,7 @@ describe.concurrent('answers', () => {
       await api.get(`/v1/deliveries/${id}/request`),
       service.logLines,
     ];
+    expect((await api.get(`/v1/deliveries/${id}`)).attempts[0].response_body).toBe('token ************* ok');
     expect(endpoint.headers).toEqual({ AUTHORIZATION: null });
     expect(JSON.stringify(shown)).not.toContain('header-secret');
     expect(await service.collectionsHolding('header-secret')).toEqual([]);

@@ -12,6 +12,15 @@ export interface Request {
   timeoutSeconds: number;
 }
 
+const POOL_OPTIONS = {
+  // A receiver that closes an idle connection just as we use it fails the attempt, and many wait only 2 s.
+  keepAliveTimeout: 1500,
+  keepAliveMaxTimeout: 30_000,
+  // So that a busy endpoint's name is looked up again, and requests follow it to a new host.
+  clientTtl: 30_000,
+  maxHeaderSize: 64 * 1024,
+};
+
 /** POSTs requests over kept-alive connections, each made to an address that the guard has just passed. */
 export class Courier {
   /** One per timeout: undici sets the time allowed for connecting by pool, not by request. */
@@ -44,7 +53,8 @@ export class Courier {
     const agent =
       this.#agents.get(timeoutSeconds) ??
       new Agent({
-        factory: (origin) => new Pool(origin, { connect: this.#connector(String(origin), timeoutSeconds) }),
+        factory: (origin) =>
+          new Pool(origin, { ...POOL_OPTIONS, connect: this.#connector(String(origin), timeoutSeconds) }),
       });
     this.#agents.set(timeoutSeconds, agent);
     return agent;
@@ -60,6 +70,8 @@ export class Courier {
     const connect = buildConnector({
       lookup,
       autoSelectFamily: true,
+      // Node drops one address for the next after this long. Its default, 250 ms, is too short for a distant host.
+      autoSelectFamilyAttemptTimeout: Math.min(2500, timeoutSeconds * 300),
       timeout: timeoutSeconds * 1000 + 1000,
       ca: this.ca,
     });

@@ -16,6 +16,7 @@ const WORDS_BY_CODE: Record<string, string> = {
   ECONNREFUSED: 'The connection was refused.',
   ECONNRESET: 'The connection was reset before an answer came.',
   UND_ERR_SOCKET: 'The connection was closed before an answer came.',
+  UND_ERR_HEADERS_OVERFLOW: "The answer's headers are larger than 64 KiB.",
   EHOSTUNREACH: 'The host cannot be reached.',
   ENETUNREACH: "The host's network cannot be reached.",
 };
@@ -23,6 +24,11 @@ const WORDS_BY_CODE: Record<string, string> = {
 export function failureOfError(cause: NodeJS.ErrnoException): Failure {
   if (cause instanceof DestinationRefused) return { error: 'destination_refused', errorMessage: cause.message };
   if (cause instanceof LookupFailed) return { error: 'dns', errorMessage: cause.message };
+  if (cause.name === 'HTTPParserError')
+    return { error: 'connection', errorMessage: 'The answer is not valid HTTP/1.1.' };
+  if (cause.message === 'bad response') {
+    return { error: 'connection', errorMessage: 'The receiver answered 100 Continue, which was not asked for.' };
+  }
   const code = cause.code ?? cause.name;
   const error = TLS_CODE.test(code) ? 'tls' : 'connection';
   const errorMessage = WORDS_BY_CODE[code] ?? `The ${error === 'tls' ? 'TLS handshake' : 'request'} failed (${code}).`;

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { orLate } from '../model/or-late.ts';
 import { isListed, type Network, nonPublicKind } from './address.ts';
 import type { Resolve } from './resolver.ts';
 
@@ -72,12 +73,8 @@ export class Guard {
   /** The check at registration. A silent name server refuses nothing: each connection is checked again. */
   async admit(url: string): Promise<void> {
     const destination = parseDestination(url);
-    const patience = AbortSignal.timeout(LOOKUP_PATIENCE_MS);
-    const silence = new Promise((_, reject) =>
-      patience.addEventListener('abort', () => reject(new LookupFailed(false))),
-    );
     try {
-      await Promise.race([this.addressesOf(destination), silence]);
+      if (!(await orLate(this.addressesOf(destination), LOOKUP_PATIENCE_MS))) throw new LookupFailed(false);
     } catch (error) {
       if (!(error instanceof LookupFailed)) throw error;
       if (destination.irregularity) throw new DestinationRefused(destination.irregularity);
