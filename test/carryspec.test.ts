@@ -221,6 +221,34 @@ describe.concurrent("an alert's webhook", () => {
     await receiver.dataBecomes([1, 2, 'stays']);
   });
 
+  test('its unsent events are not skipped by an earlier resume from now at its new URL', async () => {
+    const { backend, api, addAlert, sendsBecome } = await setUp(410);
+    const moving = await addAlert();
+    await backend.publish(1);
+    await sendsBecome(moving.path, [{ status: 'gave_up' }]);
+    await backend.publishNumbers(2, 2);
+    const next = await startReceiver();
+    const { endpoint_id } = await addAlert({ webhook_url: next.url, events: [] });
+    await api.post(`/v1/webhook_endpoints/${endpoint_id}/pause`);
+    await api.post(`/v1/webhook_endpoints/${endpoint_id}/resume`, { from: 'now' });
+
+    await api.patch(moving.path, { webhook_url: next.url });
+    await backend.publish(4);
+    await next.dataBecomes([1, 2, 3, 4]);
+  });
+
+  test("two spellings of a URL are one address, and an account's key cannot leave one that the operator paused", async () => {
+    const { backend, api, receiver, addAlert } = await setUp(200);
+    const alert = await addAlert();
+    const respelled = { webhook_url: `${receiver.url.replace('http', 'HTTP')}#top` };
+    expect(await addAlert(respelled)).toMatchObject({ endpoint_id: alert.endpoint_id });
+    expect(await api.refusal('PUT', CONNECTION, respelled)).toMatchObject({ status: 409 });
+
+    await backend.post(`/v1/webhook_endpoints/${alert.endpoint_id}/pause`);
+    for (const leaving of [{ channel: 'page' }, { webhook_url: `${receiver.url}/2` }])
+      expect(await api.refusal('PATCH', alert.path, leaving)).toMatchObject({ status: 403 });
+  });
+
   test('pausing an alert stops its matching, and deleting the last one frees its URL', async () => {
     const { backend, api, receiver, addAlert } = await setUp(200);
     const alert = await addAlert();

@@ -53,8 +53,8 @@ export function endpointStore(db: Db) {
     withIds: (account: AccountKey, ids: string[]) =>
       rows.find({ _id: { $in: ids }, account }, { hint: '_id_' }).toArray(),
 
-    findAddress: (account: AccountKey, url: string, tx: Tx) =>
-      rows.findOne({ account, deletedAt: null, kind: { $ne: 'endpoint' }, url }, { session: tx, hint: 'by_account' }),
+    addresses: (account: AccountKey, tx: Tx) =>
+      rows.find({ account, deletedAt: null, kind: { $ne: 'endpoint' } }, { session: tx, hint: 'by_account' }).toArray(),
 
     findConnection: (account: AccountKey, tx?: Tx) =>
       rows.findOne({ account, deletedAt: null, kind: 'connection' }, { session: tx, hint: 'by_account' }),

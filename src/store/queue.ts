@@ -1,5 +1,5 @@
 import type { Db } from 'mongodb';
-import type { EndpointRef } from '../model/endpoint.ts';
+import type { Endpoint, EndpointRef } from '../model/endpoint.ts';
 import { MAX_EVENTS_PER_COMMIT } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { Entry, Queueable, Run } from '../model/run.ts';
@@ -91,8 +91,19 @@ export function queueStore(db: Db) {
       return places;
     },
 
-    moveAlert: (from: EndpointRef, alert: string, to: EndpointRef, tx: Tx) =>
-      rows.updateMany({ endpoint: from._id, alert }, { $set: { endpoint: to._id } }, { hint: 'by_alert', session: tx }),
+    ofAlert: ({ _id, skipThrough }: Endpoint, alert: string, tx: Tx) =>
+      rows
+        .find(
+          { endpoint: _id, alert, head: { $gt: skipThrough } },
+          { hint: 'by_alert', sort: { head: 1 }, session: tx },
+        )
+        .toArray(),
+
+    /** Puts a run in another endpoint's queue, at the positions from `head` on. */
+    moving({ _id, entries }: Run, to: EndpointRef, head: number): Write {
+      const renumbered = entries.map((entry, index) => ({ ...entry, position: head + index }));
+      return table.update({ _id }, { $set: { endpoint: to._id, head, entries: renumbered } });
+    },
 
     acrossAccounts: {
       /** The head of each endpoint's last run. */

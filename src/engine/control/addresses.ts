@@ -5,6 +5,7 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { addressSettings } from '../../model/endpoint-settings.ts';
 import { conflict } from '../../model/refusal.ts';
 import { RunBuilder } from '../../model/run.ts';
+import { parseDestination } from '../../wire/guard.ts';
 import type { Change } from './change.ts';
 import { insertEndpoint, remove } from './endpoints.ts';
 import { revealSecret, secretFields } from './secrets.ts';
@@ -17,6 +18,13 @@ export interface AddressFields {
 
 export const urlTaken = () =>
   conflict('The connection and an alert cannot have the same URL: the receiver could not tell their secrets apart.');
+
+/** The address that gets this URL's requests, however the two are spelled. */
+export async function findAddress({ engine, account, tx }: Change, url: string): Promise<Endpoint | undefined> {
+  const wanted = parseDestination(url);
+  const addresses = await engine.store.endpoints.addresses(account._id, tx);
+  return addresses.find((address) => isDeepStrictEqual(parseDestination(address.url), wanted));
+}
 
 /** Those of the given fields that differ from the address's own. */
 function differences({ engine }: Change, address: Endpoint, given: AddressFields): Partial<Endpoint> {
@@ -40,7 +48,7 @@ export async function addressAt(
   previous?: Endpoint,
 ): Promise<Endpoint> {
   const { engine, account, tx } = made;
-  const existing = await engine.store.endpoints.findAddress(account._id, url, tx);
+  const existing = await findAddress(made, url);
   if (existing?.kind === 'connection') throw urlTaken();
   if (existing) {
     if (Object.keys(differences(made, existing, given)).length === 0) return existing;
@@ -55,22 +63,23 @@ export async function addressAt(
   return insertEndpoint(made, 'address', settings, { secret });
 }
 
-/** Puts the events of the alert's unfinished delivery back where they stood, but in the new address's queue. */
+/** Puts the alert's unsent events at the back of the new address's queue, past any cut-off that it has. */
 async function takeAlong(made: Change, alert: Alert, from: Endpoint, to: Endpoint): Promise<void> {
-  const { store } = made.engine;
-  const builder = new RunBuilder();
-  for (const { alert: label, seqs, position } of await store.deliveries.open(from, made.tx)) {
+  const { accounts, deliveries, events, queue, writeAll } = made.engine.store;
+  const { account, tx } = made;
+  let lastPosition = account.lastPosition;
+  const unfinished = new RunBuilder();
+  for (const { alert: label, seqs } of await deliveries.open(from, tx)) {
     if (label?.id !== alert._id) continue;
-    const events = await store.events.liveHeadsWithSeqs(alert.account, seqs, made.tx);
-    for (const [index, event] of events.entries())
-      builder.add(to, alert._id, position - events.length + index + 1, event);
+    for (const event of await events.liveHeadsWithSeqs(account._id, seqs, tx))
+      unfinished.add(to, alert._id, ++lastPosition, event);
   }
-  await store.queue.moveAlert(from, alert._id, to, made.tx);
-  if (builder.runs.length > 0)
-    await store.writeAll(
-      builder.runs.map((run) => store.queue.table.insertion(run)),
-      made.tx,
-    );
+  const writes = unfinished.runs.map((run) => queue.table.insertion(run));
+  for (const run of await queue.ofAlert(from, alert._id, tx)) {
+    writes.push(queue.moving(run, to, lastPosition + 1));
+    lastPosition += run.count;
+  }
+  await writeAll([accounts.advancing(account, { lastPosition }), ...writes], tx);
   await made.revise(to);
 }
 

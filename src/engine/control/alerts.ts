@@ -91,12 +91,11 @@ export async function createAlert(
 
 async function nextAddress(made: Change, current: Endpoint | undefined, given: AlertFields, by: Actor) {
   const url = urlAfter(given, current);
-  if (url === undefined) return undefined;
-  if (url === current?.url) return adjust(made, current, given);
+  if (current && url === current.url) return adjust(made, current, given);
   if (current?.pausedReason === 'operator' && by !== 'operator') {
-    throw new Refusal('forbidden', "The operator paused this alert's address, and a new URL would lift that pause.");
+    throw new Refusal('forbidden', "The operator paused this alert's address, and leaving it would lift that pause.");
   }
-  return addressAt(made, url, given, current);
+  return url === undefined ? undefined : addressAt(made, url, given, current);
 }
 
 export async function changeAlert(engine: Engine, account: AccountKey, id: string, given: AlertFields, by: Actor) {

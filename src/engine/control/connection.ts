@@ -5,7 +5,7 @@ import { found } from '../../model/refusal.ts';
 import type { Tx } from '../../store/transaction.ts';
 import type { Engine } from '../engine.ts';
 import type { Once } from '../once.ts';
-import { type AddressFields, adjust, urlTaken } from './addresses.ts';
+import { type AddressFields, adjust, findAddress, urlTaken } from './addresses.ts';
 import { type Change, change } from './change.ts';
 import { admit, insertEndpoint, remove, urlFields } from './endpoints.ts';
 import { type Actor, pause, resume } from './pause.ts';
@@ -32,7 +32,7 @@ export async function findConnection(engine: Engine, account: AccountKey, tx?: T
 
 async function pointAt(made: Change, current: Endpoint | null, url: string, given: AddressFields): Promise<Endpoint> {
   if (url === current?.url) return current;
-  if (await made.engine.store.endpoints.findAddress(made.account._id, url, made.tx)) throw urlTaken();
+  if ((await findAddress(made, url))?.kind === 'address') throw urlTaken();
   if (current) return made.revise(current, urlFields(current, url, false));
   return insertEndpoint(made, 'connection', addressSettings(url, given.retry_schedule), {
     secret: given.webhook_secret,
