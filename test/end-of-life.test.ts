@@ -44,6 +44,16 @@ describe.concurrent('erasing an event', () => {
     expect(receiver.data()).toEqual(['erased-in-delivery', 'kept']);
   });
 
+  test('keeps nothing that could confirm a guess at its data, and its key still dedupes', async () => {
+    const api = await service.admin.newAccount();
+    const event = await api.publish('555-0100', { idempotency_key: 'phone' });
+    const { fingerprint } = await service.db.collection('events').findOne({ id: event.id });
+    await api.delete(`/v1/events/${event.id}`);
+    expect(await service.collectionsHolding(fingerprint)).toEqual([]);
+    for (const guess of ['555-0100', '555-0199'])
+      expect(await api.publish(guess, { idempotency_key: 'phone' })).toEqual(event);
+  });
+
   test('lets its batch go on without it', async () => {
     const { api, receiver, endpoint } = await setUp([500], { format: 'batch', retry_schedule: [3600] });
     const events = await api.publishNumbers(3);

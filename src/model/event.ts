@@ -38,6 +38,7 @@ export interface Event {
   target?: string;
   alerts?: string[];
   dedupeKey?: string;
+  /** Of a keyed event's type and data. It is erased with them, as it could confirm a guess. */
   fingerprint?: string;
 }
 
@@ -54,7 +55,7 @@ export const occurredAt = (event: EventHead) => event.occurredAt ?? event.create
 const FEED_ITEM_FRAME_BYTES = 160;
 
 export function batchWeight({ type, text, data }: NewEvent): number {
-  const line = text === undefined ? type.length : Buffer.byteLength(JSON.stringify(text));
+  const line = text ? Buffer.byteLength(JSON.stringify(text)) : type.length;
   return FEED_ITEM_FRAME_BYTES + type.length + line + data.length;
 }
 

@@ -116,7 +116,7 @@ export function eventStore(db: Db) {
     erase: (account: AccountKey, seq: number, tx: Tx) =>
       rows.updateOne(
         { _id: eventKey(account, seq) },
-        { $set: { data: null }, $unset: { text: true } },
+        { $set: { data: null }, $unset: { text: true, fingerprint: true } },
         { session: tx },
       ),
 

@@ -89,18 +89,18 @@ export class Commit {
 
   /** Refuses the call before any of it is added. Gives the fingerprints of its keyed events. */
   #check({ events, batch }: Call, routes: (Route | Refusal)[]): (string | undefined)[] {
-    const inCall = new Map<string, string>();
+    const inCall = new Map<string, Pick<Keyed, 'fingerprint'>>();
     return events.map((event, index) => {
       const key = event.idempotency_key;
-      const first = key && (this.#keyed.get(key)?.fingerprint ?? inCall.get(key));
+      const first = key && (this.#keyed.get(key) ?? inCall.get(key));
       if (!first && routes[index] instanceof Refusal) throw routes[index];
       if (!key) return undefined;
       const fingerprint = fingerprintOf(event);
-      if (first && first !== fingerprint) {
+      if (first && (first.fingerprint ?? fingerprint) !== fingerprint) {
         const field = batch ? `events[${index}].idempotency_key` : 'idempotency_key';
         throw new Refusal('idempotency_conflict', `${field} was already used with another type or data`, { field });
       }
-      inCall.set(key, fingerprint);
+      inCall.set(key, { fingerprint });
       return fingerprint;
     });
   }
