@@ -75,6 +75,7 @@ test('a test that would take too long is stopped and counts as a match, while ch
 describe('through the API', () => {
   test.each([
     [{ $where: 'sleep(1000)' }, /\$where/],
+    [{ a: { $in: [{ $regex: 'x' }] } }, /plain values/],
     [{ a: { $regex: '(a+)+$' } }, /\$regex/],
     [{ a: { $in: 1 } }, /list after \$in/],
     [{ a: { $gt: 1, b: 2 } }, /mixes/],

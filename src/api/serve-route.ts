@@ -25,7 +25,8 @@ function onceOf(ctx: RouterContext, route: Route, account: Account, body: Buffer
   if (key.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
     throw invalid('Idempotency-Key', `must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`);
   }
-  return { id: digest(JSON.stringify([account._id, route.name, ctx.params, key])), fingerprint: digest(body) };
+  const id = digest(JSON.stringify([account._id, route.name, ctx.params, key]));
+  return { id, fingerprint: digest(body.length > 0 ? body : '{}') };
 }
 
 /** Forms and scripts send `name=` for a parameter that they leave unset. */

@@ -120,7 +120,7 @@ function compileOperator(reach: Reach, operator: string, operand: unknown): Test
     case '$elemMatch': {
       if (!isObject(operand)) throw needs('an object');
       const testsValue = Object.keys(operand).some((name) => isOperator(name) && !isLogical(name));
-      const passes = testsValue ? compileCondition(reachItself, operand) : all([isObject, compileQuery(operand)]);
+      const passes = testsValue ? compileCondition(reachItself, operand) : all([isObject, compileFilter(operand)]);
       const passesItem: Test = (item, step) => {
         step();
         return passes(item, step);
@@ -150,15 +150,15 @@ function compileCondition(reach: Reach, condition: unknown): Test {
   );
 }
 
-function compileQuery(query: unknown): Test {
+export function compileFilter(query: unknown): Test {
   if (!isObject(query)) throw new FilterError('must be an object of paths and conditions');
   return all(
     Object.entries(query).map(([name, operand]): Test => {
       if (!isOperator(name)) return compileCondition(reachPath(name), operand);
-      if (name === '$not') return not(compileQuery(operand));
+      if (name === '$not') return not(compileFilter(operand));
       if (!isLogical(name)) throw unknownOperator(name);
       if (!Array.isArray(operand) || operand.length === 0) throw new FilterError(`needs a list of tests after ${name}`);
-      const tests = operand.map(compileQuery);
+      const tests = operand.map(compileFilter);
       return name === '$and' ? all(tests) : (value, step) => tests.some((test) => test(value, step));
     }),
   );
@@ -168,11 +168,16 @@ function checkValues(value: unknown, depth: number): void {
   if (typeof value === 'number' && !Number.isFinite(value)) throw new FilterError('holds a number that is too large');
   if (typeof value !== 'object' || value === null) return;
   if (depth > MAX_FILTER_DEPTH) throw new FilterError(`is nested more than ${MAX_FILTER_DEPTH} deep`);
-  for (const member of Object.values(value)) checkValues(member, depth + 1);
+  for (const [name, member] of Object.entries(value)) {
+    if ((name === '$in' || name === '$nin') && Array.isArray(member) && member.some(hasOperators))
+      throw new FilterError(`needs plain values after ${name}, not operators`);
+    checkValues(member, depth + 1);
+  }
 }
 
-export function compileFilter(filter: unknown): Test {
+/** For a filter that a caller gives. Throws a `FilterError` that says what is wrong with it. */
+export function checkFilter(filter: unknown): void {
   checkValues(filter, 1);
   if (Buffer.byteLength(JSON.stringify(filter)) > MAX_FILTER_BYTES) throw new FilterError('is larger than 4 KiB');
-  return compileQuery(filter);
+  compileFilter(filter);
 }

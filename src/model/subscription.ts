@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { compileFilter, FilterError, type Step, type Test } from './filter.ts';
+import { checkFilter, compileFilter, FilterError, type Step, type Test } from './filter.ts';
 
 /** Which events an endpoint or an alert wants. The filter is kept as JSON text. */
 export interface Subscription {
@@ -23,7 +23,7 @@ export const subscriptionFields = {
     .transform((filter, context) => {
       if (filter === null) return null;
       try {
-        compileFilter(filter);
+        checkFilter(filter);
         return JSON.stringify(filter);
       } catch (error) {
         if (!(error instanceof FilterError)) throw error;
