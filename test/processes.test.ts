@@ -1,5 +1,6 @@
 import { MongoClient } from 'mongodb';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { listen } from '../src/runtime/http-server.ts';
 import { readSettings } from '../src/runtime/settings.ts';
 import { numbers } from './support/api.ts';
 import { newInstallation } from './support/installation.ts';
@@ -35,6 +36,16 @@ test('a bad setting stops the command with its message', async () => {
   await expect(spawnService({ ...env, POSTRIDER_PORT: '-1' })).rejects.toThrow(
     /exit 1: postrider: POSTRIDER_PORT must be at least 0/,
   );
+});
+
+test('while it starts, a process is alive and not ready, and other calls wait', async () => {
+  const server = await listen({ host: '127.0.0.1', port: 0 });
+  onTestFinished(server.close);
+  const early = fetch(`${server.url}/v1/events`);
+  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+  expect((await fetch(`${server.url}/readyz`)).status).toBe(503);
+  server.serve((_request, response) => response.end('served'));
+  expect(await (await early).text()).toBe('served');
 });
 
 test('a feed reader sees every id once and in order, while 16 writers publish through two API processes with no Temporal', async () => {

@@ -4,15 +4,25 @@ import type { AddressInfo } from 'node:net';
 import type { Settings } from './settings.ts';
 
 const FINISH_REQUESTS_MS = 15_000;
+const PROBES = ['/healthz', '/readyz'];
+const MOST_WAITING = 1000;
 
-const answerStarting: RequestListener = (_request, response) => {
-  response.writeHead(503, { 'Content-Type': 'application/json', 'Retry-After': '2' });
-  response.end(JSON.stringify({ error: { code: 'unavailable', message: 'The service is starting.' } }));
+const answerStarting: RequestListener = ({ url }, response) => {
+  const refusal = { error: { code: 'unavailable', message: 'The service is starting.' } };
+  response.setHeader('Content-Type', 'application/json');
+  // A liveness probe must not end a slow first start.
+  if (url === '/healthz') response.end(JSON.stringify({ status: 'ok' }));
+  else response.writeHead(503, { 'Retry-After': '2' }).end(JSON.stringify(refusal));
 };
 
-/** Takes the port before anything slow is started, and answers 503 until it is given the app. */
+/** Takes the port before anything slow is started. Until it is given the app, it answers probes and has the rest wait. */
 export async function listen({ host, port }: Settings) {
-  let listener = answerStarting;
+  let listener: RequestListener | undefined;
+  const waiting: Parameters<RequestListener>[] = [];
+  function serve(app: RequestListener): void {
+    listener = app;
+    for (const call of waiting.splice(0)) app(...call);
+  }
   let closing = false;
   // A slow upload holds memory, so it gets little time. Idle connections outlast the usual load balancer's.
   const limits = {
@@ -23,7 +33,9 @@ export async function listen({ host, port }: Settings) {
   };
   const server = createServer(limits, (request, response) => {
     if (closing) response.setHeader('Connection', 'close');
-    listener(request, response);
+    if (listener) listener(request, response);
+    else if (PROBES.includes(request.url ?? '') || waiting.length >= MOST_WAITING) answerStarting(request, response);
+    else waiting.push([request, response]);
   });
   await once(server.listen({ host, port, backlog: 4096 }), 'listening').catch((cause) => {
     throw new Error(`Cannot listen on POSTRIDER_HOST ${host}, POSTRIDER_PORT ${port}: ${cause.message}`, { cause });
@@ -33,14 +45,13 @@ export async function listen({ host, port }: Settings) {
   return {
     url: `http://${reachableHost}:${(server.address() as AddressInfo).port}`,
 
-    serve(app: RequestListener): void {
-      listener = app;
-    },
+    serve,
 
     /** Lets requests in flight finish, for a while. */
     async close(): Promise<void> {
       if (closing) return;
       closing = true;
+      serve(listener ?? answerStarting);
       const closeIdle = setInterval(() => server.closeIdleConnections(), 20);
       const giveUp = setTimeout(() => server.closeAllConnections(), FINISH_REQUESTS_MS);
       await once(server.close(), 'close');
