@@ -1,9 +1,9 @@
 import { Context } from '@temporalio/activity';
-import { drainEndpoint } from '../src/engine/drain/lease.ts';
+import { takeTurn } from '../src/engine/drain/turn.ts';
 import type { Engine } from '../src/engine/engine.ts';
 import type { AccountKey } from '../src/model/ids.ts';
 
-const HEARTBEAT_EVERY_MS = 2000;
+const HEARTBEAT_EVERY_MS = 1000;
 
 export const drainActivity =
   (engine: Engine) =>
@@ -11,8 +11,8 @@ export const drainActivity =
     const context = Context.current();
     const heartbeats = setInterval(() => context.heartbeat(), HEARTBEAT_EVERY_MS);
     try {
-      const cancelled = context.cancellationSignal;
-      return await drainEndpoint(engine, { account: account as AccountKey, id, wasStopped, cancelled });
+      const turn = { account: account as AccountKey, id, wasStopped, brief: context.info.isLocal };
+      return await takeTurn(engine, { ...turn, cancelled: context.cancellationSignal });
     } finally {
       clearInterval(heartbeats);
     }

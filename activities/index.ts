@@ -5,7 +5,7 @@ import { drainActivity } from './drain.ts';
 import { signAndPostActivity } from './sign-and-post.ts';
 
 export type { Progress } from '../src/engine/attempt/progress.ts';
-export type { DrainReport } from '../src/engine/drain/lease.ts';
+export type { DrainReport } from '../src/engine/drain/report.ts';
 export type { SignalInput } from './control.ts';
 
 export const createActivities = (engine: Engine, client: Client) => ({

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { orLate } from '../src/engine/support/bell.ts';
+import { orLate } from '../src/model/or-late.ts';
 import { repeatsIn } from './checker/arrivals.ts';
 import { check } from './checker/check.ts';
 import { Random } from './rig/random.ts';

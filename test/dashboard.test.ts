@@ -49,8 +49,7 @@ const signedWith = ({ body, headers }, secret) =>
   Stripe.webhooks.signature.verifyHeader(body, headers['acme-signature'], secret, 300);
 
 describe.runIf(browser.available)('the dashboard', () => {
-  // This flow has missed a toast on a busy machine, so it gets a second try.
-  test('a customer adds, tests, edits, rotates and deletes an endpoint', { retry: 1 }, async () => {
+  test('a customer adds, tests, edits, rotates and deletes an endpoint', async () => {
     const api = await service.admin.newAccount();
     const receiver = await startReceiver();
     await api.ok('PUT', '/v1/event_types/invoice.paid', { description: 'Paid in full.', example: { total: 7 } });

@@ -135,6 +135,24 @@ describe.concurrent('an incident', () => {
     expect(receiver.requests[0].json).toMatchObject({ title: '2 events', alert: null });
   });
 
+  test('a batch stops at its limit, and one that a replay has mixed up is the same on every attempt', async () => {
+    const { api, receiver, endpoint } = await setUp([500], {
+      format: 'batch',
+      max_batch_events: 4,
+      retry_schedule: [1],
+    });
+    await api.post(`${endpoint.path}/pause`);
+    const [{ created_at }] = await api.publishNumbers(3);
+    await api.post(`${endpoint.path}/replay`, { since: created_at, only: 'all' });
+    await api.post(`${endpoint.path}/resume`);
+    const batches = (await receiver.gets(3)).map(({ json }) => json.events.map(({ data }) => data));
+    expect(batches).toEqual([
+      [1, 2, 3],
+      [1, 2, 3],
+      [2, 3],
+    ]);
+  });
+
   test('a replay queues at most 10,000 a call', async () => {
     const api = await service.admin.newAccount();
     const [{ created_at: since }] = await api.publishNumbers(5);

@@ -90,6 +90,17 @@ describe.concurrent('in Temporal', () => {
     expect(counts.sort((a, b) => a - b)[3]).toBeLessThanOrEqual(4);
   });
 
+  test('a lone event is drained inside the workflow task, and a busy endpoint gets a drain that stays', async () => {
+    const { api, receiver, endpoint } = await setUp(200, { workflow_per: 'failure' });
+    await api.publish(1);
+    await receiver.gets(1);
+    await eventually(() => historyText(endpoint.id)).toContain('markerRecordedEventAttributes');
+    expect(await historyText(endpoint.id)).not.toContain('activityTaskScheduledEventAttributes');
+
+    const publishAndLook = () => api.publish().then(() => historyText(endpoint.id));
+    await eventually(publishAndLook).toContain('activityTaskScheduledEventAttributes');
+  });
+
   test('a reset repeats no old signal, and new ones still work', async () => {
     const { api, receiver, endpoint } = await setUp(200);
     await api.post(`${endpoint.path}/pause`);
@@ -109,11 +120,11 @@ describe.concurrent('in Temporal', () => {
     await receiver.dataBecomes([1]);
   });
 
-  test('terminating both workflows loses nothing', async () => {
+  test.each(['terminate', 'cancel'])('to %s both workflows loses nothing', async (action) => {
     const { api, receiver, endpoint } = await setUp([500], { retry_schedule: [6] });
     await api.publishNumbers(2);
     const [{ id }] = await api.logBecomes(endpoint, ['retrying']);
-    await Promise.all([id, endpoint.id].map((each) => workflow(each).terminate()));
+    await Promise.all([id, endpoint.id].map((each) => workflow(each)[action]()));
     await receiver.dataBecomes([1, 1, 2]);
   });
 });

@@ -10,7 +10,7 @@ import {
 } from '@temporalio/workflow';
 import type { Activities, DrainReport, SignalInput } from '../activities/index.ts';
 import { MAX_HISTORY_LENGTH, UNTIL_IT_WORKS } from './retry.ts';
-import { pause, resume, status, wake } from './signals.ts';
+import { pause, poke, resume, status, wake } from './signals.ts';
 
 export interface EndpointInput {
   account: string;
@@ -22,13 +22,13 @@ export interface EndpointInput {
 
 const { drain } = proxyActivities<Activities>({
   startToCloseTimeout: '15m',
-  heartbeatTimeout: '6s',
+  heartbeatTimeout: '8s',
   retry: UNTIL_IT_WORKS,
   summary: 'Send what is queued',
 });
 
-// Local, so that a pause never waits for a slot behind drains.
-const { applySignal } = proxyLocalActivities<Activities>({
+// Local, so that a pause never waits for a slot behind drains, and a lone event needs no second task.
+const { applySignal, drain: drainBriefly } = proxyLocalActivities<Activities>({
   startToCloseTimeout: '30s',
   retry: UNTIL_IT_WORKS,
   localRetryThreshold: '2s',
@@ -39,6 +39,7 @@ export async function endpoint(input: EndpointInput): Promise<void> {
   const { account } = input;
   const id = workflowInfo().workflowId;
   let { signalCount = 0, report, woken = false } = input;
+  let poked = false;
   let draining = false;
   let unapplied = 0;
   let applying = Promise.resolve();
@@ -58,6 +59,10 @@ export async function endpoint(input: EndpointInput): Promise<void> {
 
   setHandler(wake, () => {
     woken = true;
+  });
+  setHandler(poke, () => {
+    woken = true;
+    poked = true;
   });
   setHandler(pause, () => apply({ name: 'pause' }));
   setHandler(resume, (options) => {
@@ -79,9 +84,11 @@ export async function endpoint(input: EndpointInput): Promise<void> {
     if (workflowInfo().historyLength > MAX_HISTORY_LENGTH) {
       await continueAsNew<typeof endpoint>({ account, signalCount, report, woken: true });
     }
+    const takeTurn = poked && report?.next !== 'more' ? drainBriefly : drain;
     woken = false;
+    poked = false;
     draining = true;
-    report = await drain({ account, id, wasStopped: Boolean(report && (report.pausedReason || !report.enabled)) });
+    report = await takeTurn({ account, id, wasStopped: Boolean(report && (report.pausedReason || !report.enabled)) });
     draining = false;
   }
 }

@@ -4,8 +4,8 @@ import type { Engine } from './engine.ts';
 import { Rounds } from './support/rounds.ts';
 import { Turns } from './support/turns.ts';
 
-/** So few that an event for hundreds of one account's endpoints leaves room for other accounts' wakes. */
-const SIGNALS_AT_ONCE_FOR_ACCOUNT = 2;
+/** So that an event for hundreds of one account's endpoints leaves room for other accounts' wakes. */
+const SIGNALS_AT_ONCE_FOR_ACCOUNT = 24;
 
 /** Tells endpoints that they have work. A wake is only a hint: the sweep makes up for any that is lost. */
 export class Waker {
@@ -36,7 +36,7 @@ export class Waker {
     const { _id, account, term } = endpoint;
     if (this.#unsent.has(_id) || this.#signalled.get(_id) === term) return;
     this.#unsent.add(_id);
-    const signalled = this.#turns.take(`${account}${this.#count++ % SIGNALS_AT_ONCE_FOR_ACCOUNT}`, async () => {
+    const signalled = this.#turns.take(`${account} ${this.#count++ % SIGNALS_AT_ONCE_FOR_ACCOUNT}`, async () => {
       this.#unsent.delete(_id);
       this.#signalled.set(_id, term);
       await scheduler.wakeEndpoint(endpoint).catch((error) => {

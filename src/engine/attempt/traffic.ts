@@ -9,8 +9,9 @@ const FAST_MS = 1000;
 const MAX_QUICK = 48;
 const MAX_DIRECT = 1024;
 
-/** A delivery that was just stored, with all that its first attempt would otherwise read. */
+/** A new delivery, with all that its first attempt would otherwise read. */
 export interface Prepared {
+  /** As it was when the events were read. */
   endpoint: Endpoint;
   delivery: Delivery;
   events: LiveEvent[];
@@ -36,7 +37,7 @@ export class Traffic {
     this.#fastEndpoints.set(endpointId, durationMs < FAST_MS);
   }
 
-  /** Whether this first attempt may run inside its workflow task, which costs Temporal a third as much. */
+  /** Whether this first attempt may run inside its workflow task, which spares Temporal three writes. */
   reserveQuick(prepared: Prepared): boolean {
     if (!this.#fastEndpoints.get(prepared.endpoint._id) || this.#quick.size >= MAX_QUICK) return false;
     this.#quick.set(prepared.delivery._id, prepared);

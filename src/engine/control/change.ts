@@ -1,13 +1,13 @@
 import type { Account } from '../../model/account.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { orLate } from '../../model/or-late.ts';
 import { found } from '../../model/refusal.ts';
 import type { Tx } from '../../store/transaction.ts';
 import { LeaseLost, Ledger } from '../drain/ledger.ts';
 import { writeOffChunk } from '../drain/write-off.ts';
 import type { Engine } from '../engine.ts';
 import { firstAnswer, newAnswer, type Once } from '../once.ts';
-import { orLate } from '../support/bell.ts';
 import { wakeOverdueDeliveries } from '../upkeep/sweep.ts';
 
 const START_PATIENCE_MS = 1000;
@@ -59,6 +59,7 @@ export async function change<T>(
   const { made, result } = await accountTurns.take(account, () =>
     store.transaction(async (tx) => {
       // A busy drain writes its endpoint all the time, and beats any transaction that does not write it first.
+      // The account goes in the same round trip, as a busy publisher would do the same to a later write.
       if (writesEveryEndpoint || wanted.size > 0) {
         const endpoints = store.endpoints.locking(account, writesEveryEndpoint ? undefined : [...wanted]);
         await store.writeAll([endpoints, store.accounts.locking(account)], tx);
@@ -99,7 +100,7 @@ function wakeRevised({ engine, revised }: Change): void {
   for (const endpoint of revised.values()) {
     recent.endpoints.forget(endpoint._id);
     waker.wake(endpoint._id);
-    // A short backlog is then in the log by the reply, even while Temporal is away.
+    // So that a short backlog gets into the log even while Temporal is away.
     if (!endpoint.held)
       background.run('writing off', writeOffChunk(engine, endpoint, new Ledger(engine)).catch(ignoreLeaseLost));
   }

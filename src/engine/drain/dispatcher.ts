@@ -1,12 +1,13 @@
 import { isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import { orLate } from '../../model/or-late.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import { attemptDelivery, newClaim } from '../attempt/attempt.ts';
 import type { Progress } from '../attempt/progress.ts';
 import { recordOutcome, sentAs } from '../attempt/record.ts';
 import { pace, sendUnlessChanged } from '../attempt/send.ts';
 import type { Engine } from '../engine.ts';
-import { type Bell, orLate } from '../support/bell.ts';
+import type { Bell } from '../support/bell.ts';
 import type { Ledger } from './ledger.ts';
 import type { Occupancy } from './occupancy.ts';
 import type { Cut } from './reader.ts';

@@ -8,7 +8,8 @@ import { type Cut, type Offer, QueueReader } from './reader.ts';
 import { writeOffChunk } from './write-off.ts';
 
 /** Staying a while spares the next event the trip through Temporal. */
-const LINGER_MS = 15_000;
+export const LINGER_MS = 15_000;
+const BRIEF_TURN_MS = 1000;
 const FIRST_ATTEMPT_PATIENCE_MS = 5000;
 const WRITE_OFF_EVERY_MS = 1000;
 
@@ -16,6 +17,10 @@ const WRITE_OFF_EVERY_MS = 1000;
 export class Drain {
   /** Waiting for new events. */
   lingering = false;
+  hasSent = false;
+  wasAskedToLeave = false;
+  readonly #startedAt = performance.now();
+  #stopped = false;
   readonly #bell = new Bell();
   readonly #ledger: Ledger;
   readonly #occupancy: Occupancy;
@@ -26,7 +31,8 @@ export class Drain {
 
   constructor(
     private readonly engine: Engine,
-    private endpoint: Endpoint,
+    public endpoint: Endpoint,
+    readonly brief: boolean,
   ) {
     this.#ledger = new Ledger(engine);
     this.#occupancy = new Occupancy(engine.store);
@@ -34,13 +40,14 @@ export class Drain {
     this.#reader = new QueueReader(engine, endpoint);
   }
 
-  get wasAskedToLeave(): boolean {
-    return this.endpoint.askedToLeave === this.endpoint.term;
+  get #timeLeftMs(): number {
+    const turnMs = this.brief ? BRIEF_TURN_MS : this.engine.drains.turnMs;
+    return this.#startedAt + turnMs - performance.now();
   }
 
-  async run(mustYield: () => boolean): Promise<void> {
+  async run(): Promise<void> {
     try {
-      while (!mustYield()) {
+      while (!this.#stopped && this.#timeLeftMs > 0) {
         this.#bell.reset();
         await this.#look();
         if (this.wasAskedToLeave) return;
@@ -53,6 +60,11 @@ export class Drain {
     }
   }
 
+  stop(): void {
+    this.#stopped = true;
+    this.#bell.ring();
+  }
+
   /** Something may have changed. `head` is where the queue's last run starts, if that is the news. Tells if it was. */
   nudge(head?: number): boolean {
     const isNews = this.#reader.expectMore(head);
@@ -63,6 +75,7 @@ export class Drain {
   /** Wakes the drain if the endpoint is not as it last saw it. */
   compare(latest: Endpoint | undefined): void {
     const { revision, wakes, term } = this.endpoint;
+    this.wasAskedToLeave ||= latest?.askedToLeave === term;
     if (latest?.revision !== revision || latest.wakes !== wakes || latest.term !== term) this.nudge();
   }
 
@@ -81,6 +94,7 @@ export class Drain {
     const { endpoints } = this.engine.recent;
     const latest = endpoints.peek(this.endpoint._id) ?? (await endpoints.read(this.endpoint._id));
     if (!latest || latest.term > this.endpoint.term) throw new LeaseLost();
+    this.wasAskedToLeave ||= latest.askedToLeave === this.endpoint.term;
     // A read that was sent before the lease was taken may come back after it.
     if (latest.term === this.endpoint.term && latest.revision >= this.endpoint.revision) this.endpoint = latest;
     if (this.endpoint.revision !== this.#reader.endpoint.revision) await this.#startOver();
@@ -104,6 +118,7 @@ export class Drain {
     }
     const [first, ...rest] = cuts;
     if (first && !(await this.#dispatcher.dispatch([first, ...rest]))) await this.#startOver();
+    this.hasSent ||= first !== undefined;
     return first !== undefined;
   }
 
@@ -120,10 +135,11 @@ export class Drain {
     const { endpoint } = this;
     const occupancy = this.#occupancy;
     if (!isSending(endpoint) || roomFor(endpoint, { first: 0, later: occupancy.later }) === 0) return false;
-    if (roomFor(endpoint, occupancy) === 0) return this.#bell.wait(FIRST_ATTEMPT_PATIENCE_MS);
-    const lingerMs = this.engine.drains.hasRoomToLinger ? LINGER_MS : 0;
-    this.lingering = true;
-    const rung = await this.#bell.wait(Math.max(lingerMs, occupancy.first > 0 ? FIRST_ATTEMPT_PATIENCE_MS : 0));
+    const hasRoom = roomFor(endpoint, occupancy) > 0;
+    const lingerMs = hasRoom && !this.brief && this.engine.drains.hasRoomToLinger ? LINGER_MS : 0;
+    const waitMs = Math.max(lingerMs, occupancy.first > 0 ? FIRST_ATTEMPT_PATIENCE_MS : 0);
+    this.lingering = hasRoom;
+    const rung = await this.#bell.wait(Math.min(waitMs, this.#timeLeftMs));
     this.lingering = false;
     return rung;
   }

@@ -71,6 +71,9 @@ export class Ledger {
       if (lines[0]) await this.#write(lines, lines[0].cut.endpoint);
       this.#unlogged -= lines.length;
     } catch (error) {
+      const about = { err: error, endpoint_id: lines[0]?.cut.endpoint._id };
+      if (lines.some((line) => line.attempted))
+        this.engine.log.warn(about, 'deliveries that were not logged will be sent again');
       this.#failure = error;
       throw error;
     }

@@ -1,18 +1,15 @@
 import { labelOf } from '../../model/alert.ts';
-import { type Delivery, ended, newDelivery } from '../../model/delivery.ts';
+import { ended, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
-import { type Event, isLive, type LiveEvent } from '../../model/event.ts';
+import { type Event, isLive } from '../../model/event.ts';
 import { deliveryIdAt } from '../../model/ids.ts';
 import { deliveryLength, type Queued, type Run } from '../../model/run.ts';
+import type { Prepared } from '../attempt/traffic.ts';
 import type { Engine } from '../engine.ts';
 
 /** A delivery that is cut from the queue in memory only. */
-export interface Cut {
-  /** The endpoint as it was when the queue and the events were read. */
-  endpoint: Endpoint;
+export interface Cut extends Prepared {
   queued: Queued[];
-  delivery: Delivery;
-  events: LiveEvent[];
 }
 
 /** A run that this process has just committed. */
@@ -77,7 +74,9 @@ export class QueueReader {
     if (this.#queued.slice(0, length).some(({ seq }) => !this.#events.has(seq))) await this.#readEvents(length);
     const queued = this.#queued.splice(0, length);
     this.#cutThrough = queued.at(-1)?.position ?? 0;
-    const stored = queued.flatMap(({ seq }) => this.#events.get(seq) ?? []);
+    // A replay can queue an event twice, or behind newer ones. A retry reads each once, oldest first, so this must too.
+    const seqs = [...new Set(queued.map(({ seq }) => seq))].sort((one, other) => one - other);
+    const stored = seqs.flatMap((seq) => this.#events.get(seq) ?? []);
     for (const event of stored) if (this.#events.delete(event.seq)) this.#eventBytes -= event.size;
     return this.#deliveryOf(queued, stored);
   }

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Delivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import { orLate } from '../../model/or-late.ts';
 import type { Entry, Run } from '../../model/run.ts';
 import type { Store } from '../../store/store.ts';
-import { orLate } from '../support/bell.ts';
 import { Rounds } from '../support/rounds.ts';
 
 /** Deliveries to store, and what is left of the runs they came from. It holds while the endpoint is as given. */

@@ -1,3 +1,5 @@
+import { orLate } from '../../model/or-late.ts';
+
 /** Wakes one waiter. A ring that comes before the wait is not lost. */
 export class Bell {
   #rung = false;
@@ -23,12 +25,4 @@ export class Bell {
     }
     return this.#rung;
   }
-}
-
-/** What the promise gives, or undefined if that takes longer than `ms`. */
-export function orLate<T>(promise: Promise<T>, ms: number): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, undefined);
-    promise.then(resolve, reject).then(() => clearTimeout(timer));
-  });
 }

@@ -22,7 +22,7 @@ export class TemporalScheduler implements Scheduler {
   readonly #client: Client;
   readonly #registering: Rounds<void>;
   // Apart, so that a flood of one kind of call does not delay the others.
-  readonly #lanes = { wakes: pLimit(8), endpointStarts: pLimit(2), deliveryStarts: pLimit(16) };
+  readonly #lanes = { pokes: pLimit(40), wakes: pLimit(8), endpointStarts: pLimit(2), deliveryStarts: pLimit(16) };
 
   constructor(
     { connection, namespace }: TemporalTarget,
@@ -50,9 +50,12 @@ export class TemporalScheduler implements Scheduler {
 
   async wakeEndpoint(ref: EndpointRef): Promise<void> {
     const options = { ...this.#endpointOptions(ref), ...WAKE };
-    await this.#call(this.#lanes.wakes, ({ workflow }) =>
-      workflow.signalWithStart<typeof endpoint>('endpoint', options),
-    );
+    const signal = () =>
+      this.#call(this.#lanes.wakes, ({ workflow }) => workflow.signalWithStart<typeof endpoint>('endpoint', options));
+    // An update needs a running workflow and a worker. A signal needs neither, and costs twice as much.
+    await this.#call(this.#lanes.pokes, ({ workflow }) =>
+      workflow.getHandle(ref._id).startUpdate('poke', { waitForStage: 'ACCEPTED' }),
+    ).catch(signal);
   }
 
   async startDelivery(ref: DeliveryRef, first: { quick: boolean; timeoutSeconds: number }): Promise<boolean> {

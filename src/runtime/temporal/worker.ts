@@ -2,7 +2,7 @@ import { Client } from '@temporalio/client';
 import { NativeConnection, type NativeConnectionOptions, Worker } from '@temporalio/worker';
 import { createActivities } from '../../../activities/index.ts';
 import { attemptsQueue } from '../../../workflows/queues.ts';
-import { MAX_DRAINS } from '../../engine/drain/lease.ts';
+import { MAX_DRAINS } from '../../engine/drain/drains.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { builtFile } from '../../model/built-file.ts';
 import type { TemporalScheduler } from './scheduler.ts';
@@ -73,9 +73,12 @@ export class TemporalWorker {
         taskQueue,
         workflowBundle: { codePath: builtFile('workflows.js') },
         maxConcurrentActivityTaskExecutions: MAX_DRAINS,
-        maxConcurrentWorkflowTaskExecutions: 100,
+        maxConcurrentWorkflowTaskExecutions: 128,
+        maxConcurrentLocalActivityExecutions: 128,
         maxConcurrentWorkflowTaskPolls: 8,
         maxCachedWorkflows: 600,
+        // By default a heartbeat is held back for four fifths of its timeout, which leaves a slow server no slack.
+        maxHeartbeatThrottleInterval: '4s',
         // How long a dead worker's workflows wait for it before another takes them.
         stickyQueueScheduleToStartTimeout: '3s',
       }),
