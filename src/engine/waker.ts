@@ -6,11 +6,14 @@ import { Turns } from './support/turns.ts';
 
 /** So that an event for hundreds of one account's endpoints leaves room for other accounts' wakes. */
 const SIGNALS_AT_ONCE_FOR_ACCOUNT = 24;
+/** After a longer wait, another process's sweep may well have woken the endpoint. */
+const LOOK_AGAIN_AFTER_MS = 2000;
 
 /** Tells endpoints that they have work. A wake is only a hint: the sweep makes up for any that is lost. */
 export class Waker {
   #wanted = new Set<string>();
-  readonly #unsent = new Set<string>();
+  /** Wakes that wait their turn, each with the latest term in which it was asked for. */
+  readonly #unsent = new Map<string, number>();
   /** The term in which each endpoint was last signalled. Until the term moves on, a drain is still to come. */
   readonly #signalled = new LRUCache<string, number>({ max: 10_000, ttl: 20_000 });
   readonly #rounds = new Rounds(() => this.#signalWanted());
@@ -32,19 +35,32 @@ export class Waker {
 
   /** Signals the endpoint's workflow, unless a signal from this process is still on its way to a drain. */
   signal(endpoint: Sleeper): void {
-    const { scheduler, background } = this.engine;
     const { _id, account, term } = endpoint;
-    if (this.#unsent.has(_id) || this.#signalled.get(_id) === term) return;
-    this.#unsent.add(_id);
-    const signalled = this.#turns.take(`${account} ${this.#count++ % SIGNALS_AT_ONCE_FOR_ACCOUNT}`, async () => {
-      this.#unsent.delete(_id);
-      this.#signalled.set(_id, term);
-      await scheduler.wakeEndpoint(endpoint).catch((error) => {
-        this.#signalled.delete(_id);
-        throw error;
-      });
+    if (this.#signalled.get(_id) === term) return;
+    const earlierTerm = this.#unsent.get(_id);
+    this.#unsent.set(_id, Math.max(term, earlierTerm ?? term));
+    if (earlierTerm !== undefined) return;
+    const askedAt = performance.now();
+    const turn = `${account} ${this.#count++ % SIGNALS_AT_ONCE_FOR_ACCOUNT}`;
+    this.engine.background.run(
+      'waking',
+      this.#turns.take(turn, () => this.#send(endpoint, askedAt)),
+    );
+  }
+
+  async #send(endpoint: Sleeper, askedAt: number): Promise<void> {
+    const { scheduler, recent } = this.engine;
+    const { _id } = endpoint;
+    const term = this.#unsent.get(_id) ?? endpoint.term;
+    this.#unsent.delete(_id);
+    // A drain that began after the wake was asked for has seen its work.
+    if (performance.now() - askedAt > LOOK_AGAIN_AFTER_MS && Number((await recent.endpoints.get(_id))?.term) > term)
+      return;
+    this.#signalled.set(_id, term);
+    await scheduler.wakeEndpoint(endpoint).catch((error) => {
+      this.#signalled.delete(_id);
+      throw error;
     });
-    background.run('waking', signalled);
   }
 
   async #signalWanted(): Promise<void> {

@@ -1,4 +1,9 @@
-import { Client, Connection, type ConnectionOptions } from '@temporalio/client';
+import {
+  Client,
+  Connection,
+  type ConnectionOptions,
+  WorkflowUpdateRPCTimeoutOrCancelledError,
+} from '@temporalio/client';
 import pLimit from 'p-limit';
 import type { delivery, endpoint } from '../../../workflows/index.ts';
 import type { Scheduler } from '../../engine/scheduler.ts';
@@ -11,6 +16,11 @@ import type { TemporalTarget } from './target.ts';
 const CALL_DEADLINE_MS = 10_000;
 /** Past this, a call is dropped: its mark in MongoDB stands. */
 const MAX_WAITING_CALLS = 5000;
+const FEWEST_POKES = 4;
+const FIRST_POKES = 12;
+const MOST_POKES = 40;
+/** A poke lasts as long as its brief drain. Any more is time spent in queues. */
+const SLOW_POKE_MS = 1800;
 const WAKE = { signal: 'wake', signalArgs: [] as [] };
 
 /** The engine's scheduler, on Temporal. It connects lazily, so that the API starts and serves while Temporal is away. */
@@ -22,7 +32,12 @@ export class TemporalScheduler implements Scheduler {
   readonly #client: Client;
   readonly #registering: Rounds<void>;
   // Apart, so that a flood of one kind of call does not delay the others.
-  readonly #lanes = { pokes: pLimit(40), wakes: pLimit(8), endpointStarts: pLimit(2), deliveryStarts: pLimit(16) };
+  readonly #lanes = {
+    pokes: pLimit(FIRST_POKES),
+    wakes: pLimit(8),
+    endpointStarts: pLimit(2),
+    deliveryStarts: pLimit(16),
+  };
 
   constructor(
     { connection, namespace }: TemporalTarget,
@@ -49,13 +64,17 @@ export class TemporalScheduler implements Scheduler {
   }
 
   async wakeEndpoint(ref: EndpointRef): Promise<void> {
-    const options = { ...this.#endpointOptions(ref), ...WAKE };
-    const signal = () =>
-      this.#call(this.#lanes.wakes, ({ workflow }) => workflow.signalWithStart<typeof endpoint>('endpoint', options));
-    // An update needs a running workflow and a worker. A signal needs neither, and costs twice as much.
-    await this.#call(this.#lanes.pokes, ({ workflow }) =>
-      workflow.getHandle(ref._id).startUpdate('poke', { waitForStage: 'ACCEPTED' }),
-    ).catch(signal);
+    try {
+      await this.#call(this.#lanes.pokes, (client) => this.#poke(client, ref));
+    } catch (error) {
+      // A second call would only add to the load of a Temporal that is too slow for the first.
+      if (error instanceof WorkflowUpdateRPCTimeoutOrCancelledError) throw error;
+      // An update needs a running workflow, and a server that allows it. A signal needs neither, and costs twice as much.
+      const options = { ...this.#endpointOptions(ref), ...WAKE };
+      await this.#call(this.#lanes.wakes, ({ workflow }) =>
+        workflow.signalWithStart<typeof endpoint>('endpoint', options),
+      );
+    }
   }
 
   async startDelivery(ref: DeliveryRef, first: { quick: boolean; timeoutSeconds: number }): Promise<boolean> {
@@ -77,6 +96,18 @@ export class TemporalScheduler implements Scheduler {
   close(): Promise<void> {
     this.#closed = true;
     return this.#connection.close();
+  }
+
+  /** More go at once while they are answered promptly, so that slow receivers overlap and a slow Temporal is not swamped. */
+  async #poke({ workflow }: Client, { _id }: EndpointRef): Promise<void> {
+    const { pokes } = this.#lanes;
+    const startedAt = performance.now();
+    try {
+      await workflow.getHandle(_id).startUpdate('poke', { waitForStage: 'ACCEPTED' });
+    } finally {
+      const step = performance.now() - startedAt > SLOW_POKE_MS ? -1 : Math.sign(pokes.pendingCount);
+      pokes.concurrency = Math.min(MOST_POKES, Math.max(FEWEST_POKES, pokes.concurrency + step));
+    }
   }
 
   #endpointOptions({ _id, account, accountId }: EndpointRef) {
