@@ -24,6 +24,8 @@ export interface Scenario {
 interface Installation extends Partial<Servers> {
   env?: Record<string, string>;
   seam?: Seam;
+  /** Runs before the load starts, which would slow it down. */
+  prepare?(): Promise<void>;
 }
 
 /** One run of one scenario: an installation of two APIs and two workers, and all that is found out about it. */
@@ -77,7 +79,7 @@ export class Trial {
   }
 
   /** Starts the four processes on a new database, and the steady load. */
-  async start({ env, seam, ...own }: Installation = {}): Promise<SteadyLoad> {
+  async start({ env, seam, prepare, ...own }: Installation = {}): Promise<SteadyLoad> {
     const { mongoUri, temporalAddress } = { ...this.servers, ...own };
     const uri = mongoUri.replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/chaos_${randomBytes(6).toString('hex')}`);
     const mongo = new MongoClient(uri);
@@ -103,6 +105,7 @@ export class Trial {
     this.apis.push(member('Api1', 'api'), member('Api2', 'api'));
     this.workers.push(member('Worker1', 'worker'), member('Worker2', 'worker'));
     await Promise.all(this.members.map((each) => each.start()));
+    await prepare?.();
     return startSteadyLoad(this);
   }
 

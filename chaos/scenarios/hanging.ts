@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import type { Api } from '../rig/api.ts';
+import { Api } from '../rig/api.ts';
 import type { Lane } from '../rig/lane.ts';
 import { watchMemory } from '../rig/memory.ts';
 import { startReceiver } from '../rig/receiver.ts';
@@ -9,11 +9,14 @@ import { range, seconds, timeOf, until } from '../rig/wait.ts';
 const LIMIT_MS = 5000;
 const MOST_GROWTH_MIB = 400;
 const LONGEST_ONSET_MS = 600_000;
+/** Past what the API allows. On a slow machine, the first attempts would otherwise end before the last have begun. */
+const TIMEOUT_SECONDS = 900;
 
 async function createStuck(api: Api, urls: string[], concurrency: number): Promise<void> {
+  await api.insist('PUT', `/v1/accounts/${api.account}`);
   const create = (url: string, index: number) => {
     const workflow_per = index % 2 === 0 ? 'delivery' : 'failure';
-    return api.post('/v1/webhook_endpoints', { url, workflow_per, timeout_seconds: 60, retry_schedule: [3600] }, url);
+    return api.post('/v1/webhook_endpoints', { url, workflow_per, retry_schedule: [3600] }, url);
   };
   await pMap(urls, create, { concurrency });
 }
@@ -33,7 +36,6 @@ export const hanging: Scenario = {
   name: 'hanging',
   alone: true,
   async run(trial) {
-    await trial.start({ seam: 'silent-dns' });
     const tarpit = await startReceiver();
     trial.cleanup.add(tarpit.close);
     const reached = new Set<string>();
@@ -41,11 +43,16 @@ export const hanging: Scenario = {
     const urls = range(trial.size(500, 30)).map(() => tarpit.add({ secrets: [], receive: hang }));
     const names = range(trial.size(50, 6)).map((index) => `https://name-${index}.invalid/`);
 
+    const [hangs, unresolved] = [new Api(trial, 'hangs'), new Api(trial, 'unresolved')];
+    async function prepare(): Promise<void> {
+      await Promise.all([createStuck(hangs, urls, 4), createStuck(unresolved, names, names.length)]);
+      await trial.db.collection('endpoints').updateMany({}, { $set: { timeout_seconds: TIMEOUT_SECONDS } });
+    }
+    await trial.start({ seam: 'silent-dns', prepare });
+
     const tenant = await trial.tenant('healthy');
     const early = await tenant.lane('early');
     const probes = await pMap(range(3), (index) => tenant.lane(`probe-${index}`));
-    const [hangs, unresolved] = [await trial.account('hangs'), await trial.account('unresolved')];
-    await Promise.all([createStuck(hangs, urls, 2), createStuck(unresolved, names, names.length)]);
 
     const stopWatching = watchMemory(trial, trial.workers);
     const events = range(2).map((data) => ({ type: 'stuck', data }));
@@ -57,8 +64,8 @@ export const hanging: Scenario = {
 
     const times = await pMap(probes, (lane) => probe(trial, lane), { concurrency: 1 });
     const { open, peak } = tarpit.sockets;
-    trial.expect(open > 0, 'No receiver was hanging any more by the last probe.');
-    trial.notes.push(`${urls.length} receivers hung (${peak} at once) and ${names.length} names`);
+    trial.expect(open === urls.length, `Only ${open} receivers were still hanging by the last probe.`);
+    trial.notes.push(`${open} receivers and ${names.length} names hung at once`);
     trial.limit('healthy delivery', Math.max(...times.map(({ deliveryMs }) => deliveryMs)), LIMIT_MS);
     trial.limit('pause signal', Math.max(...times.map(({ pauseMs }) => pauseMs)), LIMIT_MS);
     trial.notes.push(`healthy delivery while all of them were being woken ${seconds(onset.deliveryMs)}`);

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Sleeper } from '../store/leases.ts';
 import type { Engine } from './engine.ts';
+import { FairLane } from './support/fair-lane.ts';
 import { Rounds } from './support/rounds.ts';
-import { Turns } from './support/turns.ts';
 
-/** So that an event for hundreds of one account's endpoints leaves room for other accounts' wakes. */
-const SIGNALS_AT_ONCE_FOR_ACCOUNT = 24;
+/** A wake lasts as long as its brief drain. Slow receivers should overlap, and a slow Temporal must not be swamped. */
+const WAKES_AT_ONCE = { fewest: 2, first: 8, most: 40, slowMs: 1800 };
 /** After a longer wait, another process's sweep may well have woken the endpoint. */
 const LOOK_AGAIN_AFTER_MS = 2000;
 
@@ -17,8 +17,7 @@ export class Waker {
   /** The term in which each endpoint was last signalled. Until the term moves on, a drain is still to come. */
   readonly #signalled = new LRUCache<string, number>({ max: 10_000, ttl: 20_000 });
   readonly #rounds = new Rounds(() => this.#signalWanted());
-  readonly #turns = new Turns();
-  #count = 0;
+  readonly #lane = new FairLane(WAKES_AT_ONCE);
 
   constructor(private readonly engine: Engine) {}
 
@@ -41,26 +40,26 @@ export class Waker {
     this.#unsent.set(_id, Math.max(term, earlierTerm ?? term));
     if (earlierTerm !== undefined) return;
     const askedAt = performance.now();
-    const turn = `${account} ${this.#count++ % SIGNALS_AT_ONCE_FOR_ACCOUNT}`;
     this.engine.background.run(
       'waking',
-      this.#turns.take(turn, () => this.#send(endpoint, askedAt)),
+      this.#lane.run(account, () => this.#send(endpoint, askedAt)),
     );
   }
 
-  async #send(endpoint: Sleeper, askedAt: number): Promise<void> {
+  async #send(endpoint: Sleeper, askedAt: number): Promise<boolean> {
     const { scheduler, recent } = this.engine;
     const { _id } = endpoint;
     const term = this.#unsent.get(_id) ?? endpoint.term;
     this.#unsent.delete(_id);
     // A drain that began after the wake was asked for has seen its work.
     if (performance.now() - askedAt > LOOK_AGAIN_AFTER_MS && Number((await recent.endpoints.get(_id))?.term) > term)
-      return;
+      return false;
     this.#signalled.set(_id, term);
     await scheduler.wakeEndpoint(endpoint).catch((error) => {
       this.#signalled.delete(_id);
       throw error;
     });
+    return true;
   }
 
   async #signalWanted(): Promise<void> {

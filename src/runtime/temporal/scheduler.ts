@@ -16,11 +16,6 @@ import type { TemporalTarget } from './target.ts';
 const CALL_DEADLINE_MS = 10_000;
 /** Past this, a call is dropped: its mark in MongoDB stands. */
 const MAX_WAITING_CALLS = 5000;
-const FEWEST_POKES = 4;
-const FIRST_POKES = 12;
-const MOST_POKES = 40;
-/** A poke lasts as long as its brief drain. Any more is time spent in queues. */
-const SLOW_POKE_MS = 1800;
 const WAKE = { signal: 'wake', signalArgs: [] as [] };
 
 /** The engine's scheduler, on Temporal. It connects lazily, so that the API starts and serves while Temporal is away. */
@@ -33,7 +28,7 @@ export class TemporalScheduler implements Scheduler {
   readonly #registering: Rounds<void>;
   // Apart, so that a flood of one kind of call does not delay the others.
   readonly #lanes = {
-    pokes: pLimit(FIRST_POKES),
+    pokes: pLimit(40),
     wakes: pLimit(8),
     endpointStarts: pLimit(2),
     deliveryStarts: pLimit(16),
@@ -65,7 +60,7 @@ export class TemporalScheduler implements Scheduler {
 
   async wakeEndpoint(ref: EndpointRef): Promise<void> {
     try {
-      await this.#call(this.#lanes.pokes, (client) => this.#poke(client, ref));
+      await this.#call(this.#lanes.pokes, ({ workflow }) => workflow.getHandle(ref._id).executeUpdate('poke'));
     } catch (error) {
       // A second call would only add to the load of a Temporal that is too slow for the first.
       if (error instanceof WorkflowUpdateRPCTimeoutOrCancelledError) throw error;
@@ -96,18 +91,6 @@ export class TemporalScheduler implements Scheduler {
   close(): Promise<void> {
     this.#closed = true;
     return this.#connection.close();
-  }
-
-  /** More go at once while they are answered promptly, so that slow receivers overlap and a slow Temporal is not swamped. */
-  async #poke({ workflow }: Client, { _id }: EndpointRef): Promise<void> {
-    const { pokes } = this.#lanes;
-    const startedAt = performance.now();
-    try {
-      await workflow.getHandle(_id).startUpdate('poke', { waitForStage: 'ACCEPTED' });
-    } finally {
-      const step = performance.now() - startedAt > SLOW_POKE_MS ? -1 : Math.sign(pokes.pendingCount);
-      pokes.concurrency = Math.min(MOST_POKES, Math.max(FEWEST_POKES, pokes.concurrency + step));
-    }
   }
 
   #endpointOptions({ _id, account, accountId }: EndpointRef) {
