@@ -2,17 +2,19 @@ import type { Audience } from '../contenders/audience.ts';
 import type { Sample } from '../results/result.ts';
 import type { Rig } from '../rig.ts';
 import { now, until } from '../support/clock.ts';
-import { percentile } from '../support/lists.ts';
+import { percentile, range } from '../support/lists.ts';
 import { watchUsage } from '../support/usage.ts';
 import { Load, type Shape } from './load.ts';
 
-/** Sends one event to each endpoint, so that connections are open and senders awake. */
+/** Sends each endpoint an event twice, so that connections are open and senders take it for a busy one. */
 export async function prime(rig: Rig, audience: Audience): Promise<void> {
   await audience.contender.resume(audience.endpoints);
-  const load = new Load(rig.ledger, audience, { callers: 1 });
-  await load.flood(audience.endpoints.length);
-  await load.balance();
-  await finished(audience);
+  for (const _ of range(2)) {
+    const load = new Load(rig.ledger, audience, { callers: 1 });
+    await load.flood(audience.endpoints.length);
+    await load.balance();
+    await finished(audience);
+  }
 }
 
 /** Waits until the sender has logged all that it sent. */

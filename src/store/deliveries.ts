@@ -1,4 +1,4 @@
-import type { Db, Filter } from 'mongodb';
+import type { Db, Filter, UpdateFilter } from 'mongodb';
 import {
   type Attempt,
   type Delivery,
@@ -13,7 +13,7 @@ import { type AccountKey, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
 import type { PageRequest } from '../model/page.ts';
 import { IS_SET, Table } from './table.ts';
-import type { Tx } from './transaction.ts';
+import { type Tx, throwCause } from './transaction.ts';
 
 export type DeliveryRef = Pick<Delivery, '_id' | 'account' | 'accountId' | 'endpoint' | 'eventIds' | 'eventType'>;
 
@@ -22,6 +22,25 @@ interface Selection extends Span {
   event?: string | undefined;
   alert?: string | undefined;
   status?: Status | undefined;
+}
+
+export interface Update {
+  delivery: Delivery;
+  change: Partial<Delivery>;
+  attempt?: Attempt | undefined;
+}
+
+/** Holds only if nothing changed the delivery, and no one else claimed it, since it was read. */
+function conditional({
+  delivery: { _id, wakes, claim },
+  change,
+  attempt,
+}: Update): [Filter<Delivery>, UpdateFilter<Delivery>] {
+  const push = attempt && { $push: { attempts: { $each: [attempt], $slice: -KEPT_ATTEMPTS } } };
+  return [
+    { _id, wakes, 'claim.token': claim?.token ?? null },
+    { $set: change, ...push },
+  ];
 }
 
 const OPEN = { $in: [...OPEN_STATUSES] };
@@ -75,12 +94,16 @@ export function deliveryStore(db: Db) {
         { returnDocument: 'after', projection: { attempts: { $slice: -1 } } },
       ),
 
-    /** Holds only if nothing changed the delivery, and no one else claimed it, since it was read. */
-    async update({ _id, wakes, claim }: Delivery, change: Partial<Delivery>, attempt?: Attempt, tx?: Tx) {
-      const push = attempt && { $push: { attempts: { $each: [attempt], $slice: -KEPT_ATTEMPTS } } };
-      const unchanged = { _id, wakes, 'claim.token': claim?.token ?? null };
-      const { matchedCount } = await rows.updateOne(unchanged, { $set: change, ...push }, { session: tx });
+    async update(delivery: Delivery, change: Partial<Delivery>, attempt?: Attempt, tx?: Tx): Promise<boolean> {
+      const { matchedCount } = await rows.updateOne(...conditional({ delivery, change, attempt }), { session: tx });
       return matchedCount === 1;
+    },
+
+    /** In one round trip. Tells for each whether it held. */
+    async updateEach(updates: Update[]): Promise<boolean[]> {
+      const writes = updates.map((update) => table.update(...conditional(update)));
+      const { updateResults } = await db.client.bulkWrite(writes, { verboseResults: true }).catch(throwCause);
+      return updates.map((_, index) => updateResults?.get(index)?.matchedCount === 1);
     },
 
     changeOne: (account: AccountKey, id: string, change: Partial<Delivery>, tx: Tx) =>

@@ -30,10 +30,19 @@ const PASSING_CODES = new Set([
 
 const hasLabel = (error: unknown, label: string) => error instanceof MongoError && error.hasErrorLabel(label);
 
-export function isDuplicateKey(error: unknown): boolean {
-  if (!(error instanceof MongoServerError)) return false;
-  const others: { code: number }[] = [...(error.writeErrors?.values() ?? [])];
-  return [error, ...others].some(({ code }) => code === DUPLICATE_KEY);
+/** The server's codes: a bulk write has one for each write that failed, and for its write concern. */
+function codesOf(error: unknown): number[] {
+  if (!(error instanceof MongoServerError)) return [];
+  const inside =
+    error instanceof MongoClientBulkWriteError ? [...error.writeErrors.values(), ...error.writeConcernErrors] : [];
+  return [error, ...inside].map(({ code }) => Number(code));
+}
+
+export const isDuplicateKey = (error: unknown) => codesOf(error).includes(DUPLICATE_KEY);
+
+/** A bulk write's error lacks the labels of the one inside. A network error has them itself, and its cause has none. */
+export function throwCause(error: unknown): never {
+  throw error instanceof MongoClientBulkWriteError ? (error.cause ?? error) : error;
 }
 
 /** Storage is away or busy, and the same call may work later. */
@@ -41,7 +50,7 @@ export const isUnavailable = (error: unknown) =>
   error instanceof MongoNetworkError ||
   error instanceof MongoSystemError ||
   (error instanceof MongoError && error.errorLabels.length > 0) ||
-  (error instanceof MongoServerError && PASSING_CODES.has(Number(error.code)));
+  codesOf(error).some((code) => PASSING_CODES.has(code));
 
 export function transactions(client: MongoClient, appName: string) {
   async function commit(tx: Tx, deadline: number): Promise<void> {
@@ -84,10 +93,7 @@ export function transactions(client: MongoClient, appName: string) {
 
     /** Every update among the writes is a condition: if one matches too little, this throws. */
     async writeAll(writes: Write[], tx: Tx): Promise<void> {
-      const { matchedCount } = await client.bulkWrite(writes, { session: tx }).catch((error) => {
-        // This wrapper lacks the labels of the error inside. A network error has them itself, and its cause has none.
-        throw error instanceof MongoClientBulkWriteError ? (error.cause ?? error) : error;
-      });
+      const { matchedCount } = await client.bulkWrite(writes, { session: tx }).catch(throwCause);
       const conditions = writes.reduce((sum, { mustMatch = 0 }) => sum + mustMatch, 0);
       if (matchedCount < conditions) throw new Superseded();
     },

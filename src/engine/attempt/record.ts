@@ -15,7 +15,7 @@ export function sentAs(delivery: Delivery, outcome: Outcome) {
 
 /** Stores an attempt's outcome and all that follows from it. `signedUnder` is the endpoint as the attempt saw it. */
 export async function recordOutcome(engine: Engine, signedUnder: Endpoint, claimed: Delivery, outcome: Outcome) {
-  const { store, drains, background, log } = engine;
+  const { scribe, drains, background, log } = engine;
   const about = { delivery_id: claimed._id, endpoint_id: claimed.endpoint, account_id: claimed.accountId };
   const result = { ...about, attempt: claimed.tries + 1, error: outcome.error, response_code: outcome.responseCode };
   log[outcome.error ? 'info' : 'debug'](result, outcome.error ? 'attempt failed' : 'attempt succeeded');
@@ -24,7 +24,9 @@ export async function recordOutcome(engine: Engine, signedUnder: Endpoint, claim
   const drain = drains.of(claimed.endpoint);
   if (drain && !outcome.error && !signedUnder.failingSince && !claimed.unwatched && !claimed.erased) {
     const { attempt, change } = sentAs(claimed, outcome);
-    if (await background.insist(() => store.deliveries.update(claimed, { ...change, claim: null }, attempt))) {
+    if (
+      await background.insist(() => scribe.update({ delivery: claimed, change: { ...change, claim: null }, attempt }))
+    ) {
       drain.noteSent(claimed._id);
       return progressOf({ ...claimed, ...change, attempts: [attempt] });
     }

@@ -1,10 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Delivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
-import { orLate } from '../../model/or-late.ts';
 import type { Entry, Run } from '../../model/run.ts';
+import type { Update } from '../../store/deliveries.ts';
 import type { Store } from '../../store/store.ts';
-import { Rounds } from '../support/rounds.ts';
+import { Groups } from '../support/groups.ts';
 
 /** Deliveries to store, and what is left of the runs they came from. It holds while the endpoint is as given. */
 export interface Transfer {
@@ -13,40 +12,33 @@ export interface Transfer {
   left: Map<Run, Entry[]>;
 }
 
-/** A larger transfer pays for its own transaction, and would keep the small ones waiting. */
-const MOST_SHARED_DELIVERIES = 16;
-/** A transaction that waits on one endpoint's lock does not hold up the next for longer. */
-const MOST_WAIT_MS = 200;
+/** Larger transfers go apart from these, which a sender is usually waiting for. */
+const MOST_SMALL_DELIVERIES = 16;
 
-/** Commits transfers. Small ones of different endpoints share a transaction, which costs far more than its rows. */
+/** Writes the delivery log for all of this process's endpoints, which share its transactions and round trips. */
 export class Scribe {
-  readonly #waiting = new Map<Transfer, (written: Promise<void>) => void>();
-  readonly #rounds = new Rounds(() => this.#writeWaiting());
+  readonly #small = new Groups((group: Transfer[]) => this.#commitTogether(group), 200);
+  readonly #large = new Groups((group: Transfer[]) => this.#commitTogether(group), 8);
+  readonly #updates = new Groups((group: Update[]) => {
+    const held = this.store.deliveries.updateEach(group);
+    return group.map(async (_, index) => (await held)[index]);
+  }, 200);
 
   constructor(private readonly store: Store) {}
 
   write(transfer: Transfer): Promise<void> {
-    if (transfer.deliveries.length > MOST_SHARED_DELIVERIES) return this.#commit([transfer]);
-    return new Promise((resolve) => {
-      this.#waiting.set(transfer, resolve);
-      this.#rounds.join();
-    });
+    return (transfer.deliveries.length > MOST_SMALL_DELIVERIES ? this.#large : this.#small).add(transfer);
   }
 
-  async #writeWaiting(): Promise<void> {
-    // Lets in the other ledgers whose timers fire in this turn of the event loop.
-    await setImmediate();
-    const group = new Map(this.#waiting);
-    this.#waiting.clear();
-    if (group.size === 0) return;
-    const together = this.#commit([...group.keys()]);
+  /** Tells whether it held. */
+  update(update: Update): Promise<boolean | undefined> {
+    return this.#updates.add(update);
+  }
+
+  #commitTogether(group: Transfer[]): Promise<void>[] {
+    const together = this.#commit(group);
     // Only a try of its own tells each transfer whether it was the one that failed.
-    for (const [transfer, resolve] of group)
-      resolve(group.size === 1 ? together : together.catch(() => this.#commit([transfer])));
-    await orLate(
-      together.catch(() => {}),
-      MOST_WAIT_MS,
-    );
+    return group.map((transfer) => (group.length === 1 ? together : together.catch(() => this.#commit([transfer]))));
   }
 
   #commit(group: Transfer[]): Promise<void> {
