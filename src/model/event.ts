@@ -3,6 +3,8 @@ import { type AccountKey, sortable } from './ids.ts';
 export const MAX_DATA_BYTES = 1024 * 1024;
 export const MAX_DATA_DEPTH = 64;
 export const MAX_EVENTS_PER_CALL = 1000;
+/** A full call to a full account's endpoints. Much more does not fit in one transaction of a small MongoDB. */
+export const MAX_QUEUED_PER_CALL = 500_000;
 export const MAX_EVENTS_PER_COMMIT = 2000;
 export const MAX_CALL_BYTES = 16 * 1024 * 1024;
 

@@ -1,9 +1,16 @@
 import { createHash } from 'node:crypto';
 import type { Account } from '../../model/account.ts';
 import { type Delivery, ended, newDelivery } from '../../model/delivery.ts';
-import { batchWeight, type Event, eventKey, type NewEvent, type Receipt } from '../../model/event.ts';
+import {
+  batchWeight,
+  type Event,
+  eventKey,
+  MAX_QUEUED_PER_CALL,
+  type NewEvent,
+  type Receipt,
+} from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newRunId } from '../../model/ids.ts';
-import { Refusal } from '../../model/refusal.ts';
+import { invalid, Refusal } from '../../model/refusal.ts';
 import type { Route } from '../../model/routing.ts';
 import { type Run, RunBuilder } from '../../model/run.ts';
 import type { Answer } from '../../store/answers.ts';
@@ -89,6 +96,13 @@ export class Commit {
 
   /** Refuses the call before any of it is added. Gives the fingerprints of its keyed events. */
   #check({ events, batch }: Call, routes: (Route | Refusal)[]): (string | undefined)[] {
+    const queued = routes.reduce((sum, route) => sum + (route instanceof Refusal ? 0 : route.recipients.length), 0);
+    if (queued > MAX_QUEUED_PER_CALL) {
+      throw invalid(
+        'events',
+        `would be queued ${queued} times, and one call may queue ${MAX_QUEUED_PER_CALL}. Publish fewer at once`,
+      );
+    }
     const inCall = new Map<string, Pick<Keyed, 'fingerprint'>>();
     return events.map((event, index) => {
       const key = event.idempotency_key;
