@@ -94,7 +94,7 @@ describe('through the API', () => {
     );
   });
 
-  test('an account holds 500 endpoints and 500 alerts, and publishing reads them once', async () => {
+  test('an account holds 500 endpoints and 500 alerts, publishing reads them once, and a batch for too many is refused', async () => {
     const api = service.admin;
     const filter = { n: 0 };
     const endpoint = await api.endpoint({ url: 'http://127.0.0.1:1' }, { filter });
@@ -124,5 +124,12 @@ describe('through the API', () => {
     }
     for (const read of reads) expect(read).toHaveBeenCalledOnce();
     expect(await api.list(`/api/v1/alerts/${alert.id}-7/events`)).toMatchObject([{ data: { n: 7 } }]);
+
+    for (const collection of ['endpoints', 'alerts']) {
+      await service.db.collection(collection).updateMany({ _id: /-\d{1,3}$/ }, { $set: { filter: null } });
+    }
+    await api.put('/api/v1/connection', { webhook_url: endpoint.url });
+    const events = numbers(1000).map((data) => ({ type: 'to.all', data }));
+    expect(await api.refusal('POST', '/v1/events/batch', { events })).toMatchObject({ status: 422, field: 'events' });
   });
 });
