@@ -6,7 +6,7 @@ const CPU: Metric[] = ['cpuContender', 'cpuMongo', 'cpuTemporal', 'cpuRedis'];
 export const figure = (value: number): string =>
   value.toLocaleString('en-US', value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 
-export const table = (head: string[], rows: string[][]): string =>
+const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
 /** The median, then the lowest and the highest. */

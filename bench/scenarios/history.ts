@@ -6,7 +6,7 @@ import { range } from '../support/lists.ts';
 const PER_CALL = 1000;
 /** Every event is delivered in a batch. One in this many is also delivered alone, which takes most of the time. */
 const ALONE_EVERY = 4;
-export const COMMON_TYPE = 'history.common';
+const COMMON_TYPE = 'history.common';
 export const LOGGED_TYPE = 'history.logged';
 
 /** Fills the audience's account, through the API, with small events and the log of their delivery. */

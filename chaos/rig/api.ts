@@ -23,7 +23,7 @@ interface Surroundings {
   complain(violation: string): void;
 }
 
-export const isPassing = ({ status }: Reply<unknown>) => status === 0 || status === 429 || status >= 500;
+const isPassing = ({ status }: Reply<unknown>) => status === 0 || status === 429 || status >= 500;
 
 /** The admin key on one account, through each API process in turn. A 500 is always a violation. */
 export class Api {

@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Query, withQuery } from '../text/query-string.ts';
 
 /** Where the user is. It lives in the fragment, so the server has one page to serve and sees none of it. */
-export function currentPlace() {
+function currentPlace() {
   const [path, search] = location.hash.slice(1).split('?');
   const query: Partial<Record<string, string>> = Object.fromEntries(new URLSearchParams(search));
   return { path: path || '/', query };

@@ -5,7 +5,7 @@ import { Icon } from './icon.tsx';
 /** Beyond this, colouring would make the page crawl. */
 const MOST_COLOURED_PIECES = 5000;
 
-export function CopyButton({ text, what }: { text: string; what: string }) {
+function CopyButton({ text, what }: { text: string; what: string }) {
   const [outcome, setOutcome] = useState('');
   useEffect(() => {
     const timer = setTimeout(() => setOutcome(''), 3000);

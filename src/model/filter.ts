@@ -1,6 +1,6 @@
 /** A MongoDB-style test of an event's data. It reads own properties only and runs no code of the caller's. */
 
-export const MAX_FILTER_BYTES = 4096;
+const MAX_FILTER_BYTES = 4096;
 const MAX_FILTER_DEPTH = 16;
 
 export class FilterError extends Error {

@@ -16,7 +16,7 @@ const ERASE_CHUNK = 1000;
 
 export const within = ({ since, until }: Span) => ({ $gte: since ?? new Date(0), $lt: until });
 
-export const toPage = <Row>(rows: Row[], limit: number): Page<Row> => ({
+const toPage = <Row>(rows: Row[], limit: number): Page<Row> => ({
   rows: rows.slice(0, limit),
   hasMore: rows.length > limit,
 });

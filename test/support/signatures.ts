@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 
 /** The hex HMAC that the `timestamped` and `sha256` forms carry. */
-export const hexSignature = (secret, timestamp, body) =>
+const hexSignature = (secret, timestamp, body) =>
   createHmac('sha256', secret).update(`${timestamp}.`).update(body).digest('hex');
 
 /** Which of the secrets signed a `timestamped` request, in the header's order. An unknown signature is undefined. */
