@@ -129,5 +129,5 @@ async function startWorking(
 
 /** Drains and attempts end by themselves once the engine is stopping, each within its endpoint's timeout. */
 async function sendingOver({ drains, traffic }: Engine): Promise<void> {
-  while (drains.size + traffic.attempts.size + traffic.direct > 0) await sleep(20);
+  while (drains.size > 0 || !traffic.isIdle) await sleep(20);
 }

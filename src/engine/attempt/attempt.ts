@@ -24,10 +24,7 @@ export const newClaim = (endpoint: Endpoint, token = randomHex(16)) => ({
 export function attemptDelivery(engine: Engine, target: Target, prepared?: Prepared): Promise<Progress> {
   const { traffic } = engine;
   const id = target._id;
-  const running =
-    traffic.attempts.get(id) ?? run(engine, target, prepared ?? traffic.quick(id)).finally(() => traffic.finished(id));
-  traffic.attempts.set(id, running);
-  return running;
+  return traffic.underWay(id) ?? traffic.track(id, run(engine, target, prepared ?? traffic.quick(id)));
 }
 
 async function run(engine: Engine, target: Target, prepared: Prepared | undefined): Promise<Progress> {

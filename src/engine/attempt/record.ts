@@ -1,5 +1,6 @@
 import { type Attempt, type Delivery, type Ending, ended, finished, isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import type { AccountKey } from '../../model/ids.ts';
 import { afterSuccess, attemptOf, judge, type Outcome, type Verdict } from '../../model/outcome.ts';
 import type { Tx } from '../../store/transaction.ts';
 import type { Engine } from '../engine.ts';
@@ -49,18 +50,20 @@ export function endDelivery(engine: Engine, delivery: Delivery, ending: Ending):
   );
 }
 
+function commit<T>({ store, background, traffic }: Engine, account: AccountKey, work: (tx: Tx) => Promise<T>) {
+  return background.insist(() => traffic.recording.run(account, () => store.transaction(work)));
+}
+
 /** For a success that was logged without a delivery's own record of it. */
 export async function recordRecovery(engine: Engine, { account, _id }: Endpoint): Promise<void> {
   const { store, notices, background, recent } = engine;
-  await background.insist(() =>
-    store.transaction(async (tx) => {
-      const endpoint = await store.endpoints.lock(account, _id, tx);
-      if (!endpoint?.failingSince) return;
-      const verdict = afterSuccess(endpoint);
-      await store.endpoints.noteOutcome(endpoint, { ...verdict.health }, false, tx);
-      await notices.store(endpoint, verdict.notices, {}, tx);
-    }),
-  );
+  await commit(engine, account, async (tx) => {
+    const endpoint = await store.endpoints.lock(account, _id, tx);
+    if (!endpoint?.failingSince) return;
+    const verdict = afterSuccess(endpoint);
+    await store.endpoints.noteOutcome(endpoint, { ...verdict.health }, false, tx);
+    await notices.store(endpoint, verdict.notices, {}, tx);
+  });
   recent.endpoints.forget(_id);
   background.run('relaying notices', notices.relay());
 }
@@ -72,15 +75,13 @@ async function conclude(
   decide: (delivery: Delivery, endpoint: Endpoint) => Decision | undefined,
 ): Promise<Progress> {
   const { store, recent, waker, notices, background } = engine;
-  const { delivery, noticed } = await background.insist(() =>
-    store.transaction(async (tx) => {
-      const endpoint = await store.endpoints.lock(account, endpointId, tx);
-      const current = await store.deliveries.find(account, _id, tx);
-      if (!current || !endpoint) return { delivery: null, noticed: false };
-      const decision = decide(current, endpoint);
-      return decision ? apply(engine, endpoint, current, decision, tx) : { delivery: current, noticed: false };
-    }),
-  );
+  const { delivery, noticed } = await commit(engine, account, async (tx) => {
+    const endpoint = await store.endpoints.lock(account, endpointId, tx);
+    const current = await store.deliveries.find(account, _id, tx);
+    if (!current || !endpoint) return { delivery: null, noticed: false };
+    const decision = decide(current, endpoint);
+    return decision ? apply(engine, endpoint, current, decision, tx) : { delivery: current, noticed: false };
+  });
   recent.endpoints.forget(endpointId);
   waker.wake(endpointId);
   if (noticed) background.run('relaying notices', notices.relay());

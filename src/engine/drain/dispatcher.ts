@@ -108,7 +108,7 @@ export class Dispatcher {
     await this.ledger.store([cut], true);
     this.occupancy.add(delivery._id);
     const recorded = coming.then((late) => recordOutcome(this.engine, endpoint, delivery, late));
-    this.#finishAlone(cut, recorded);
+    this.#finishAlone(cut, this.engine.traffic.track(delivery._id, recorded));
   }
 
   async #startFirst(cut: Cut, quick: boolean): Promise<void> {

@@ -19,8 +19,8 @@ export class FairLane {
     this.#limit = limits.first;
   }
 
-  /** The job tells whether it did its work. One that found none says nothing about speed. */
-  async run(owner: string, job: () => Promise<boolean>): Promise<void> {
+  /** A job that found no work gives false, and says nothing about speed. */
+  async run<Result>(owner: string, job: () => Promise<Result>): Promise<Result> {
     await new Promise<void>((start) => {
       if (!this.#waiting.get(owner)?.push(start)) this.#waiting.set(owner, [start]);
       this.#startNext();
@@ -29,7 +29,9 @@ export class FairLane {
     const startedAt = performance.now();
     let worked = false;
     try {
-      worked = await job();
+      const result = await job();
+      worked = result !== false;
+      return result;
     } finally {
       const step = performance.now() - startedAt > slowMs ? -1 : Number(worked && this.#waiting.size > 0);
       this.#limit = Math.min(most, Math.max(fewest, this.#limit + step));

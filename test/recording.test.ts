@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { eventually } from './support/eventually.ts';
+import { heldAnswer, startReceiver } from './support/receiver.ts';
+import { useService } from './support/service.ts';
+
+const service = useService();
+
+async function slowFastPathAttempts(count, fields) {
+  const api = await service.admin.newAccount();
+  const answer = heldAnswer();
+  const receiver = await startReceiver(answer);
+  const endpoint = await api.endpoint(receiver, { workflow_per: 'failure', ...fields });
+  await api.publishNumbers(count);
+  const log = await api.logBecomes(endpoint, Array(count).fill('pending'));
+  await eventually(() => service.engine.drains.size).toBe(0);
+  return { api, answer, receiver, endpoint, log };
+}
+
+test('an outcome that waits for storage until its claim is over is not sent again', async () => {
+  const { api, answer, receiver, endpoint, log } = await slowFastPathAttempts(1, { timeout_seconds: 60 });
+  const session = service.db.client.startSession();
+  onTestFinished(() => session.endSession());
+  session.startTransaction();
+  await service.db.collection('endpoints').updateOne({ _id: endpoint.id }, { $inc: { cuts: 1 } }, { session });
+  answer.release(200);
+
+  const now = new Date();
+  await service.db
+    .collection('deliveries')
+    .updateOne({ _id: log[0].id }, { $set: { 'claim.until': now, checkAt: now } });
+  const workflow = service.temporal.workflow.getHandle(log[0].id);
+  const activitiesOf = ({ raw }) => raw.pendingActivities.filter(({ lastStartedTime }) => lastStartedTime).length;
+  await eventually(() => workflow.describe().then(activitiesOf)).toBe(1);
+  await sleep(1000);
+  await session.abortTransaction();
+
+  await api.logBecomes(endpoint, ['sent']);
+  await workflow.result();
+  expect(receiver.data()).toEqual([1]);
+});
+
+test('outcomes that come all at once leave connections for other work', async () => {
+  const { api, answer, endpoint } = await slowFastPathAttempts(40, {
+    ordered: false,
+    max_in_flight: 40,
+    timeout_seconds: 60,
+  });
+  const { store } = service.engine;
+  const { transaction } = store;
+  let open = 0;
+  let mostOpen = 0;
+  vi.spyOn(store, 'transaction').mockImplementation((work) => {
+    mostOpen = Math.max(mostOpen, ++open);
+    return transaction(work).finally(() => open--);
+  });
+  answer.release(200);
+
+  await api.logBecomes(endpoint, Array(40).fill('sent'));
+  expect(mostOpen).toBeGreaterThan(1);
+  expect(mostOpen).toBeLessThanOrEqual(store.events.table.rows.client.options.maxPoolSize / 2);
+});
