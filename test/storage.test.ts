@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../src/store/store.ts';
+import { numbers } from './support/api.ts';
 import { newInstallation } from './support/installation.ts';
 
 async function open(changeUri) {
@@ -47,4 +48,19 @@ test('a transaction whose connection is reset is tried again', async () => {
   await store.transaction((tx) => store.writeAll([store.notices.table.insertion({ _id: 'once' })], tx));
   expect(resets).toBe(2);
   expect(await store.notices.oldest(10)).toEqual([{ _id: 'once' }]);
+});
+
+test('a crowd of transactions takes turns, so that none waits for a connection between its steps', async () => {
+  const store = await open(() => {});
+  const { table } = store.notices;
+  let running = 0;
+  let mostRunning = 0;
+  async function insert(_id, tx) {
+    mostRunning = Math.max(mostRunning, ++running);
+    await store.writeAll([table.insertion({ _id })], tx);
+    running--;
+  }
+  await Promise.all(numbers(60).map((id) => store.transaction((tx) => insert(id, tx))));
+  expect(await table.rows.countDocuments()).toBe(60);
+  expect(mostRunning).toBeLessThan(table.rows.client.options.maxPoolSize);
 });

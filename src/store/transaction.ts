@@ -10,6 +10,7 @@ import {
   MongoServerError,
   MongoSystemError,
 } from 'mongodb';
+import pLimit from 'p-limit';
 
 export type Tx = ClientSession;
 /** A write to any collection, to be sent with others in one round trip. An update says how many rows it must match. */
@@ -20,6 +21,14 @@ export class Superseded extends Error {
   override name = 'Superseded';
 }
 
+/** A transaction waited too long for its turn. It changed nothing. */
+class Crowded extends Error {
+  override name = 'Crowded';
+}
+
+/** Fewer than the connections. Otherwise each step would queue behind all others, until they looked abandoned. */
+const MOST_OPEN = 16;
+const MOST_WAIT_MS = 20_000;
 const PATIENCE_MS = 10_000;
 const ABANDONED_AFTER_MICROS = 3_000_000;
 const DUPLICATE_KEY = 11_000;
@@ -47,13 +56,17 @@ export function throwCause(error: unknown): never {
 
 /** Storage is away or busy, and the same call may work later. */
 export const isUnavailable = (error: unknown) =>
+  error instanceof Crowded ||
   error instanceof MongoNetworkError ||
   error instanceof MongoSystemError ||
   (error instanceof MongoError && error.errorLabels.length > 0) ||
   codesOf(error).some((code) => PASSING_CODES.has(code));
 
 export function transactions(client: MongoClient, appName: string) {
-  async function commit(tx: Tx, deadline: number): Promise<void> {
+  const inTurn = pLimit(MOST_OPEN);
+
+  async function commit(tx: Tx): Promise<void> {
+    const deadline = performance.now() + PATIENCE_MS;
     for (;;) {
       try {
         return await tx.commitTransaction();
@@ -65,24 +78,32 @@ export function transactions(client: MongoClient, appName: string) {
     }
   }
 
+  async function tryOnce<T>(work: (tx: Tx) => Promise<T>, tx: Tx, askedAt: number): Promise<T> {
+    if (performance.now() - askedAt > MOST_WAIT_MS) throw new Crowded('Too many transactions are waiting.');
+    tx.startTransaction();
+    try {
+      const result = await work(tx);
+      await commit(tx);
+      return result;
+    } finally {
+      if (tx.inTransaction()) await tx.abortTransaction();
+    }
+  }
+
   return {
     /**
      * Runs `work` in a transaction, again after a conflict. The driver's own helper keeps trying for two minutes
      * and backs off so far that a busy publisher in another process would starve it.
      */
     async transaction<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
-      const deadline = performance.now() + PATIENCE_MS;
+      const askedAt = performance.now();
       const tx = client.startSession({ causalConsistency: false });
       try {
         for (let tries = 1; ; tries++) {
-          tx.startTransaction();
           try {
-            const result = await work(tx);
-            await commit(tx, deadline);
-            return result;
+            return await inTurn(() => tryOnce(work, tx, askedAt));
           } catch (error) {
-            if (tx.inTransaction()) await tx.abortTransaction();
-            if (!hasLabel(error, 'TransientTransactionError') || performance.now() > deadline) throw error;
+            if (!hasLabel(error, 'TransientTransactionError') || performance.now() - askedAt > PATIENCE_MS) throw error;
             await sleep(Math.random() * Math.min(4 * tries, 40));
           }
         }
