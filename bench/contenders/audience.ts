@@ -33,7 +33,6 @@ export interface Settings {
   workflow_per?: 'failure';
   ordered?: false;
   format?: 'batch';
-  timeout_seconds?: number;
 }
 
 export const FAST: Settings = { workflow_per: 'failure' };

@@ -2,13 +2,10 @@ import { type Audience, audienceOf, FAST } from '../contenders/audience.ts';
 import { postrider } from '../contenders/postrider.ts';
 import type { Rig } from '../rig.ts';
 
-/** With the longest timeout, so that attempts which hang stay open. */
-const SETTINGS = { ...FAST, timeout_seconds: 60 };
-
 /** Many endpoints are slow to create, so every scenario that needs them shares one installation. */
 export const crowdedPostrider = (rig: Rig) => postrider(rig, 'crowd');
 
 export async function crowd(rig: Rig, { accountEach = false } = {}): Promise<Audience> {
-  const plan = { settings: SETTINGS, size: rig.options.many, accountEach };
+  const plan = { settings: FAST, size: rig.options.many, accountEach };
   return { ...(await audienceOf(rig, crowdedPostrider(rig), plan)), label: 'Postrider, `workflow_per: failure`' };
 }

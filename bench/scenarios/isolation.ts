@@ -12,6 +12,9 @@ import { crowd, crowdedPostrider } from './crowd.ts';
 import { STEADY_PER_SECOND } from './queues.ts';
 import type { Scenario } from './scenario.ts';
 
+/** Past what the API allows. On a slow machine, the first attempts would otherwise end before the last have begun. */
+const HANGING_TIMEOUT_SECONDS = 900;
+
 const healthyIn = (rig: Rig, installation: Promise<Contender>) =>
   audienceOf(rig, installation, { settings: FAST, size: 1, purpose: 'healthy' });
 
@@ -63,10 +66,13 @@ export const besideHanging: Scenario = {
     const healthy = await healthyIn(rig, crowdedPostrider(rig));
     const [before] = await alternate(rig, [alone(rig, healthy)]);
 
+    const endpoints = rig.mongo.database(hangers.contender.accountPrefix).collection('endpoints');
+    await endpoints.updateMany({}, { $set: { timeout_seconds: HANGING_TIMEOUT_SECONDS } });
     const load = new Load(rig.ledger, hangers, { treatment: () => 'hang' });
     await hangers.contender.resume(hangers.endpoints);
     await load.flood(many);
     await until('every endpoint has had an attempt hang', () => held.everHung >= many, { patienceMs: 1_200_000 });
+    await rig.settle();
     await prime(rig, healthy);
     async function besideThem(): Promise<Sample> {
       const openAtStart = held.hanging;
@@ -75,15 +81,19 @@ export const besideHanging: Scenario = {
     const [beside] = await alternate(rig, [{ label: `Beside ${many} that hang`, measure: besideThem }]);
 
     rig.receiver.release();
+    const [during] = await alternate(
+      rig,
+      [{ label: 'While they all answer', measure: () => measureHealthy(rig, healthy) }],
+      1,
+    );
     await load.balance();
     await finished(hangers);
     await healthy.contender.pause(healthy.endpoints);
-    // Where Temporal is slow, the first attempts time out before the last have begun.
     const fewest = Math.min(...valuesOf(beside, 'hanging'));
     const findings = [
       ratio('p99', beside, before, { atMost: 2 }),
       finding('Attempts that were hanging meanwhile', fewest, '', { atLeast: many }),
     ];
-    return { series: [before, beside], shown: ['p50', 'p99', 'hanging'], findings };
+    return { series: [before, beside, during], shown: ['p50', 'p99', 'hanging'], findings };
   },
 };

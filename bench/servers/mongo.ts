@@ -29,6 +29,8 @@ export async function openMongo(dir: string, report: Report, cleanup: Cleanup) {
     emulated,
     description: `MongoDB ${version} (${emulated ? 'emulated' : 'native'})`,
 
+    database: (name: string) => client.db(name),
+
     newDatabase() {
       const name = `bench_${randomBytes(6).toString('hex')}`;
       const named = new URL(serverUri);
