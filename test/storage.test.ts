@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../src/store/store.ts';
+import { isUnavailable } from '../src/store/transaction.ts';
 import { numbers } from './support/api.ts';
 import { newInstallation } from './support/installation.ts';
 
@@ -28,15 +29,13 @@ test('no option in the URI weakens writes or reads', async () => {
   ]);
 });
 
-test('a transaction whose connection is reset is tried again', async () => {
-  let resets = 0;
-  const store = await open(async (uri) => {
+/** A store whose connection is reset whenever `shouldReset` says so of the bytes that it sends. */
+function openFlaky(shouldReset) {
+  return open(async (uri) => {
     const target = { host: uri.hostname, port: Number(uri.port) };
     const proxy = createServer((client) => {
       const server = connect(target);
-      client.on('data', (bytes) =>
-        bytes.includes('bulkWrite') && resets++ === 0 ? client.resetAndDestroy() : server.write(bytes),
-      );
+      client.on('data', (bytes) => (shouldReset(bytes) ? client.resetAndDestroy() : server.write(bytes)));
       client.on('error', () => {}).on('close', () => server.destroy());
       server.on('error', () => client.destroy()).pipe(client);
     });
@@ -45,9 +44,25 @@ test('a transaction whose connection is reset is tried again', async () => {
     uri.port = proxy.address().port;
     uri.searchParams.set('directConnection', 'true');
   });
+}
+
+test('a transaction whose connection is reset is tried again', async () => {
+  let resets = 0;
+  const store = await openFlaky((bytes) => bytes.includes('bulkWrite') && resets++ === 0);
   await store.transaction((tx) => store.writeAll([store.notices.table.insertion({ _id: 'once' })], tx));
   expect(resets).toBe(2);
   expect(await store.notices.oldest(10)).toEqual([{ _id: 'once' }]);
+});
+
+test('a connection that breaks during or after a write counts as storage being away', async () => {
+  const { rows } = (await openFlaky((bytes) => bytes.includes('doomed'))).notices.table;
+  for (const length of [1, 12_000_000]) {
+    const row = () => ({ _id: 'doomed', padding: 'x'.repeat(length) });
+    await expect(rows.insertOne(row())).rejects.toSatisfy(isUnavailable);
+    await expect(rows.insertMany([row()])).rejects.toSatisfy(isUnavailable);
+  }
+  await rows.insertOne({ _id: 'taken' });
+  await expect(rows.insertMany([{ _id: 'taken' }])).rejects.not.toSatisfy(isUnavailable);
 });
 
 test('a crowd of transactions takes turns, so that none waits for a connection between its steps', async () => {

@@ -3,6 +3,7 @@ import {
   type AnyClientBulkWriteModel,
   type ClientSession,
   type Document,
+  MongoBulkWriteError,
   type MongoClient,
   MongoClientBulkWriteError,
   MongoError,
@@ -36,6 +37,8 @@ const DUPLICATE_KEY = 11_000;
 const PASSING_CODES = new Set([
   6, 7, 50, 64, 89, 91, 112, 133, 134, 189, 251, 262, 9001, 10_107, 11_600, 11_601, 11_602, 13_435, 13_436,
 ]);
+/** A socket that breaks in the middle of a write gives its own error, which the driver passes on as it is. */
+const SOCKET_CODES = new Set(['EPIPE', 'ECONNRESET', 'ETIMEDOUT', 'EHOSTUNREACH', 'ENETUNREACH']);
 
 const hasLabel = (error: unknown, label: string) => error instanceof MongoError && error.hasErrorLabel(label);
 
@@ -55,7 +58,9 @@ export function throwCause(error: unknown): never {
 }
 
 /** Storage is away or busy, and the same call may work later. */
-export const isUnavailable = (error: unknown) =>
+export const isUnavailable = (error: unknown): boolean =>
+  SOCKET_CODES.has(String((error as NodeJS.ErrnoException | undefined)?.code)) ||
+  (error instanceof MongoBulkWriteError && isUnavailable(error.errorResponse)) ||
   error instanceof Crowded ||
   error instanceof MongoNetworkError ||
   error instanceof MongoSystemError ||
