@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { eventually } from './support/eventually.ts';
-import { startReceiver } from './support/receiver.ts';
+import { heldAnswer, startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
 
 const service = useService();
@@ -77,6 +77,18 @@ describe.concurrent('in Temporal', () => {
 
     const shown = [await historyText(delivery.id), await historyText(endpoint.id), ...service.logLines].join('');
     for (const secret of ['private-', endpoint.secret, endpoint.url]) expect(shown).not.toContain(secret);
+  });
+
+  test('status names a blocker that failed only after its drain had left', async () => {
+    const answer = heldAnswer();
+    const { api, receiver, endpoint } = await setUp(answer, { retry_schedule: [3600], timeout_seconds: 60 });
+    await api.publish();
+    await receiver.gets(1);
+    const status = () => workflow(endpoint.id).query('status');
+    await eventually(status).toMatchObject({ draining: false });
+    answer.release(503);
+    const [delivery] = await api.logBecomes(endpoint, ['retrying']);
+    await eventually(status).toMatchObject({ blocked_by: delivery.id });
   });
 
   test('a delivery to a prompt receiver takes at most 4 state transitions', async () => {

@@ -97,8 +97,10 @@ async function apply(engine: Engine, endpoint: Endpoint, before: Delivery, decis
 
   const pausedReason = endpoint.pausedReason || endpoint.deletedAt ? undefined : decision.pause;
   const freesRoom = !isOpen(delivery) || !endpoint.ordered;
+  // Only a drain tells the endpoint's workflow what blocks it.
+  const needsDrain = freesRoom || (before.tries === 0 && before.unwatched === true);
   if (pausedReason) await store.endpoints.revise(endpoint, { ...health, pausedReason }, tx);
-  else await store.endpoints.noteOutcome(endpoint, endpoint.deletedAt ? {} : { ...health }, freesRoom, tx);
+  else await store.endpoints.noteOutcome(endpoint, endpoint.deletedAt ? {} : { ...health }, needsDrain, tx);
 
   const details = { delivery_id: before._id, error: attempt?.error, response_code: attempt?.responseCode };
   const types = pausedReason ? [...decision.notices, 'endpoint.paused' as const] : decision.notices;
