@@ -13,7 +13,8 @@ async function slowFastPathAttempts(count, fields) {
   const endpoint = await api.endpoint(receiver, { workflow_per: 'failure', ...fields });
   await api.publishNumbers(count);
   const log = await api.logBecomes(endpoint, Array(count).fill('pending'));
-  await eventually(() => service.engine.drains.size).toBe(0);
+  const left = { _id: endpoint.id, held: false, stalled: true };
+  await eventually(() => service.db.collection('endpoints').countDocuments(left)).toBe(1);
   return { api, answer, receiver, endpoint, log };
 }
 
@@ -21,8 +22,12 @@ test('an outcome that waits for storage until its claim is over is not sent agai
   const { api, answer, receiver, endpoint, log } = await slowFastPathAttempts(1, { timeout_seconds: 60 });
   const session = service.db.client.startSession();
   onTestFinished(() => session.endSession());
-  session.startTransaction();
-  await service.db.collection('endpoints').updateOne({ _id: endpoint.id }, { $inc: { cuts: 1 } }, { session });
+  async function lockEndpoint() {
+    if (session.inTransaction()) await session.abortTransaction();
+    session.startTransaction();
+    return service.db.collection('endpoints').updateOne({ _id: endpoint.id }, { $inc: { cuts: 1 } }, { session });
+  }
+  await eventually(lockEndpoint).toMatchObject({ modifiedCount: 1 });
   answer.release(200);
 
   const now = new Date();
