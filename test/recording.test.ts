@@ -65,3 +65,25 @@ test('outcomes that come all at once leave connections for other work', async ()
   expect(mostOpen).toBeGreaterThan(1);
   expect(mostOpen).toBeLessThanOrEqual(store.events.table.rows.client.options.maxPoolSize / 2);
 });
+
+test('stored attempts that are still open count towards the 256 that a crash can repeat', async () => {
+  const api = await service.admin.newAccount();
+  const slow = heldAnswer();
+  const receiver = await startReceiver(({ json }) => (json.data <= 3 ? slow() : 200));
+  const endpoint = await api.endpoint(receiver, { workflow_per: 'failure', ordered: false, timeout_seconds: 60 });
+  await api.publishNumbers(3);
+  await api.logBecomes(endpoint, Array(3).fill('pending'));
+  const { scribe } = service.engine;
+  const write = scribe.write.bind(scribe);
+  const storage = heldAnswer();
+  vi.spyOn(scribe, 'write').mockImplementation((transfer) => storage().then(() => write(transfer)));
+
+  await api.publishNumbers(300, 4);
+  await receiver.gets(200);
+  await sleep(2000);
+  const unlogged = receiver.requests.length;
+  storage.release();
+  slow.release(200);
+  await api.logBecomes(endpoint, Array(303).fill('sent'));
+  expect(unlogged).toBeLessThanOrEqual(256);
+});

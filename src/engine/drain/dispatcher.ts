@@ -72,7 +72,7 @@ export class Dispatcher {
   async #sendFirst(cut: Cut): Promise<boolean> {
     const { engine, ledger, occupancy } = this;
     const { endpoint, delivery, events } = cut;
-    while (!ledger.hasRoom(occupancy.unstored)) await ledger.flush();
+    while (!ledger.hasRoom(occupancy.mayBeInFlight)) await ledger.flush();
     while (!(await pace(engine, endpoint))) if (!(await engine.background.pause(1000))) return false;
     const message = { deliveryId: delivery._id, attempt: 1, events };
     const started = await sendUnlessChanged(engine, endpoint, message, { needsLease: true });

@@ -1,6 +1,9 @@
 import type { Endpoint, OpenDeliveries } from '../../model/endpoint.ts';
 import type { Store } from '../../store/store.ts';
 
+/** Retries mostly wait. Counting more of them as in flight would leave no room for new events. */
+const MOST_RETRIES_COUNTED = 128;
+
 /** A drain's picture of its endpoint's unfinished deliveries. It is read again only when the endpoint says so. */
 export class Occupancy implements OpenDeliveries {
   later = 0;
@@ -17,6 +20,10 @@ export class Occupancy implements OpenDeliveries {
 
   get first(): number {
     return this.#first.size + this.unstored;
+  }
+
+  get mayBeInFlight(): number {
+    return this.first + Math.min(this.later, MOST_RETRIES_COUNTED);
   }
 
   isCurrentFor(endpoint: Endpoint): boolean {
