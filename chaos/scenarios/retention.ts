@@ -1,7 +1,7 @@
 import type { Api } from '../rig/api.ts';
 import type { FeedPage } from '../rig/tenant.ts';
 import type { Scenario, Trial } from '../rig/trial.ts';
-import { poll, range, sleep } from '../rig/wait.ts';
+import { poll, sleep } from '../rig/wait.ts';
 
 const RETENTION_MS = 20_000;
 const DAY_MS = 86_400_000;
@@ -44,7 +44,8 @@ export const retention: Scenario = {
     const reader = readAtTheFloor(trial, tenant.api);
 
     const spans: { since: Date; until: Date }[] = [];
-    for (const _ of range(trial.size(40, 25))) {
+    // By the clock, so that even on a slow machine the first span is still kept when the replays begin.
+    for (const end = Date.now() + RETENTION_MS / 2; Date.now() < end; ) {
       const since = new Date();
       await tenant.publish('old', EVENTS_PER_SPAN);
       await sleep(300);
