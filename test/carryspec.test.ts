@@ -149,6 +149,7 @@ describe.concurrent("an alert's webhook", () => {
       error: null,
       error_code: null,
       events: 0,
+      response_body: '',
       seconds: expect.any(Number),
       status_code: 200,
     });

@@ -1,11 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseNetwork } from '../src/wire/address.ts';
+import { isListed, parseNetwork } from '../src/wire/address.ts';
 import { Guard, parseDestination } from '../src/wire/guard.ts';
 
 // Nothing here connects: the guard only judges.
 const PUBLIC = '93.184.216.34';
-const NAMES = { 'public.test': [PUBLIC], 'mixed.test': [PUBLIC, '10.0.0.1'], 'inside.test': ['127.0.0.1'] };
+const NAMES = {
+  'dns64.test': [PUBLIC, '64:ff9b::5db8:d822'],
+  'public.test': [PUBLIC],
+  'mixed.test': [PUBLIC, '10.0.0.1'],
+  'inside.test': ['127.0.0.1'],
+};
 
 async function resolve(host) {
   if (host === 'silent.test') throw Object.assign(new Error('timeout'), { code: 'ETIMEOUT' });
@@ -23,6 +28,7 @@ describe('by default', () => {
     `https://${PUBLIC}/`,
     'https://[2606:4700::1111]/',
     'https://silent.test/',
+    'https://dns64.test/',
   ])('admits %s', async (url) => {
     await expect(guard.admit(url)).resolves.toBeUndefined();
   });
@@ -53,8 +59,11 @@ describe('by default', () => {
       '[::ffff:127.0.0.1]',
       '①②⑦.0.0.1',
     ].map((host) => [`https://${host}/`, /loopback/]),
-    ...['10.1.2.3', '172.16.0.1', '192.168.1.1', '[fd00:ec2::254]'].map((host) => [`https://${host}/`, /private/]),
-    ...['169.254.169.254', '168.63.129.16', '[fe80::1]', '[::ffff:a9fe:a9fe]'].map((host) => [
+    ...['10.1.2.3', '172.16.0.1', '192.168.1.1', '[fd00:ec2::254]', '[64:ff9b::a00:1]'].map((host) => [
+      `https://${host}/`,
+      /private/,
+    ]),
+    ...['169.254.169.254', '168.63.129.16', '[fe80::1]', '[::ffff:a9fe:a9fe]', '[64:ff9b::a83f:8110]'].map((host) => [
       `https://${host}/`,
       /metadata/,
     ]),
@@ -69,7 +78,7 @@ describe('by default', () => {
       '203.0.113.1',
       '[::]',
       '[::7f00:1]',
-      '[64:ff9b::a00:1]',
+      '[64:ff9b:1::5db8:d822]',
       '[2002:7f00:1::]',
       '[2001::1]',
       '[2001:db8::1]',
@@ -119,3 +128,39 @@ test.each([
 ])('the path of %s is sent as %s', (url, path) => {
   expect(parseDestination(url).path).toBe(path);
 });
+
+test("the ports of the service's own servers are refused on this machine, even where it is allowed", async () => {
+  const ports = [];
+  const lenient = new Guard(['0.0.0.0/0', '::/0'].map(parseNetwork), resolve, () => ports);
+  await expect(lenient.admit('http://localhost:8233/')).resolves.toBeUndefined();
+  ports.push(8233, 80);
+  for (const host of ['localhost', 'inside.test', '127.9.9.9', '0.0.0.0', '[::]', '[::1]', '[::ffff:127.0.0.1]']) {
+    await expect(lenient.admit(`http://${host}:8233/`)).rejects.toThrow(/port belongs/);
+    await expect(lenient.admit(`http://${host}/`)).rejects.toThrow(/port belongs/);
+    await expect(lenient.admit(`http://${host}:8234/`)).resolves.toBeUndefined();
+  }
+  await expect(lenient.admit('https://public.test:8233/')).resolves.toBeUndefined();
+});
+
+test.each([
+  ['192.168.1.0/24', '192.168.1.255', '192.168.0.1'],
+  ['192.168.1.7', '192.168.1.7', '192.168.1.6'],
+  ['fd00::1', 'fd00::1', 'fd00::'],
+  ['fd00::/8', 'fdff::1', 'fc00::1'],
+  ['::ffff:10.0.0.0/104', '10.9.9.9', '11.0.0.0'],
+  ['10.0.0.0/8', '64:ff9b::a00:1', '64:ff9b::b00:1'],
+])('the network %s holds %s and not %s', (text, inside, outside) => {
+  expect([inside, outside].map((address) => isListed(address, [parseNetwork(text)]))).toEqual([true, false]);
+});
+
+test.each([
+  '192.168.1/24',
+  '10/8',
+  '127.1',
+  '010.0.0.0/8',
+  '0x7f.0.0.1',
+  '10.0.0.0/',
+  '10.0.0.0/33',
+  '::/129',
+  'a.test',
+])('the network %s is refused by name', (text) => expect(() => parseNetwork(text)).toThrow(`${text} is not`));

@@ -1111,6 +1111,8 @@ export interface components {
             error: string | null;
             /** @enum {string|null} */
             error_code: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | null;
+            /** @description The first 4 KiB of what the receiver answered. */
+            response_body: string | null;
             seconds: number;
             events: number;
         };

@@ -3,8 +3,8 @@ import type { Account, ApiKey } from '../model/account.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { EndpointDefaults } from '../model/endpoint-settings.ts';
 import type { Store } from '../store/store.ts';
-import type { Courier } from '../wire/courier.ts';
 import type { Guard } from '../wire/guard.ts';
+import type { HttpSender } from '../wire/http-sender.ts';
 import { Traffic } from './attempt/traffic.ts';
 import { Drains } from './drain/drains.ts';
 import { Scribe } from './drain/scribe.ts';
@@ -30,7 +30,7 @@ interface Dependencies {
   scheduler: Scheduler;
   vault: Vault;
   guard: Guard;
-  courier: Courier;
+  sender: HttpSender;
   settings: EngineSettings;
   log: Logger;
 }

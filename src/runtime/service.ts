@@ -8,8 +8,8 @@ import { startPruning } from '../engine/upkeep/prune.ts';
 import { startSweeping } from '../engine/upkeep/sweep.ts';
 import { orLate } from '../model/or-late.ts';
 import { Refusal } from '../model/refusal.ts';
-import { Courier } from '../wire/courier.ts';
 import { Guard } from '../wire/guard.ts';
+import { HttpSender } from '../wire/http-sender.ts';
 import { type Resolve, systemResolver } from '../wire/resolver.ts';
 import { Cleanup } from './cleanup.ts';
 import { lockDataDir } from './embedded/data-dir.ts';
@@ -65,13 +65,13 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   const [{ store, vault }, temporal] = await Promise.all(starts);
 
   const guard = new Guard(settings.allowedDestinations, options.resolve ?? systemResolver());
-  const courier = new Courier(guard, options.ca);
+  const sender = new HttpSender(guard, options.ca);
   const scheduler = new TemporalScheduler(temporal, `postrider-${store.installation.id}`);
   const engine = createEngine({
     store,
     vault,
     guard,
-    courier,
+    sender,
     settings,
     log,
     scheduler: options.wrapScheduler?.(scheduler) ?? scheduler,
@@ -87,7 +87,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     await orLate(engine.background.finished(), TEMPORAL_PATIENCE_MS);
     // A workflow task that was under way may have begun one more attempt.
     await sendingOver(engine);
-    await Promise.allSettled([engine.meter.saveTallies(), scheduler.close(), courier.close()]);
+    await Promise.allSettled([engine.meter.saveTallies(), scheduler.close(), sender.close()]);
   });
 
   async function checkReady(): Promise<void> {

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { orLate } from '../model/or-late.ts';
-import { isListed, type Network, nonPublicKind } from './address.ts';
+import { isListed, isThisMachine, type Network, nonPublicKind } from './address.ts';
 import type { Resolve } from './resolver.ts';
 
 export class DestinationRefused extends Error {
@@ -19,6 +19,7 @@ export interface Destination {
   origin: string;
   /** Without the brackets of an IPv6 address. */
   host: string;
+  port: number;
   /** Path and query as given. */
   path: string;
   /** Why only a listed address will do, if the scheme or the port is not an allowed one. */
@@ -40,7 +41,7 @@ export function parseDestination(text: string): Destination {
   if (!authority || !URL.canParse(text)) throw new DestinationRefused('The URL must be a valid https:// URL.');
 
   const url = new URL(text);
-  const port = Number(url.port || 443);
+  const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
   if (port === 0) throw new DestinationRefused('The port must not be 0.');
   let irregularity: string | undefined;
   if (url.protocol !== 'https:') irregularity = 'The URL must start with https://.';
@@ -48,7 +49,7 @@ export function parseDestination(text: string): Destination {
 
   // URL.pathname would resolve dot segments and escape more than HTTP needs.
   const path = (rest.startsWith('/') ? rest : `/${rest}`).replace(/[^!-~]+/gu, encodeURIComponent);
-  return { origin: url.origin, host: url.hostname.replace(/^\[|\]$/g, ''), path, irregularity };
+  return { origin: url.origin, host: url.hostname.replace(/^\[|\]$/g, ''), port, path, irregularity };
 }
 
 /** Decides where requests may go. */
@@ -56,12 +57,17 @@ export class Guard {
   constructor(
     private readonly allowed: Network[],
     private readonly resolve: Resolve,
+    /** The ports of the service's own servers on this machine. They are refused even where loopback is allowed. */
+    private readonly ownPorts: () => number[] = () => [],
   ) {}
 
   /** The addresses to connect to, all of them checked. */
-  async addressesOf({ host, irregularity }: Destination): Promise<string[]> {
+  async addressesOf({ host, port, irregularity }: Destination): Promise<string[]> {
     if (irregularity && this.allowed.length === 0) throw new DestinationRefused(irregularity);
     const addresses = await this.#lookUp(host);
+    if (this.ownPorts().includes(port) && addresses.some(isThisMachine)) {
+      throw new DestinationRefused('The port belongs to one of the servers that this service runs on.');
+    }
     for (const address of addresses.filter((each) => !isListed(each, this.allowed))) {
       const kind = nonPublicKind(address);
       if (kind) throw new DestinationRefused(`The host is ${kind} address, not one on the public internet.`);

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import type { Described } from '../../engine/backlog.ts';
-import { ATTEMPT_ERRORS } from '../../model/delivery.ts';
 import { ENDPOINT_KINDS, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
 import { FORMATS, SIGNATURES } from '../../model/endpoint-settings.ts';
-import type { Outcome } from '../../model/outcome.ts';
 import { presentSubscription, subscriptionReply, time } from './fields.ts';
 
 export const pauseReply = { status: z.enum(['active', 'paused']), paused_reason: z.enum(PAUSE_REASONS).nullable() };
@@ -75,24 +73,4 @@ export const presentEndpoint = ({
   next_attempt_at: backlog.nextAttemptAt,
   failing_since: endpoint.failingSince,
   created_at: endpoint.createdAt,
-});
-
-export const testReply = z
-  .object({
-    delivered: z.boolean(),
-    status_code: z.int().nullable(),
-    error: z.string().nullable().describe('Why not, in words.'),
-    error_code: z.enum(ATTEMPT_ERRORS).nullable(),
-    seconds: z.number(),
-    events: z.int(),
-  })
-  .meta({ id: 'TestResult' });
-
-export const presentTest = ({ outcome, events }: { outcome: Outcome; events: number }): z.output<typeof testReply> => ({
-  delivered: outcome.error === null,
-  status_code: outcome.responseCode,
-  error: outcome.errorMessage,
-  error_code: outcome.error,
-  seconds: outcome.durationMs / 1000,
-  events,
 });

@@ -18,8 +18,8 @@ import { actorOf } from '../access.ts';
 import { listOf, nextSeq, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
 import { alertReply, presentAlert } from '../replies/alert.ts';
 import { presentSend, sendReply } from '../replies/delivery.ts';
-import { presentTest, testReply } from '../replies/endpoint.ts';
 import { feedItemReply } from '../replies/event.ts';
+import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { rotation } from './endpoint-actions.ts';
 

@@ -6,7 +6,7 @@ import { actorOf } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { connectionReply, presentConnection } from '../replies/alert.ts';
 import { presentSend, sendReply } from '../replies/delivery.ts';
-import { presentTest, testReply } from '../replies/endpoint.ts';
+import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { rotation } from './endpoint-actions.ts';
 

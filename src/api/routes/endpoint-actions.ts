@@ -10,9 +10,10 @@ import { found } from '../../model/refusal.ts';
 import { eventTypeName } from '../../model/text.ts';
 import { actorOf } from '../access.ts';
 import { encodeNumber, listOf, numberCursor, numberedPageQuery } from '../paging.ts';
-import { endpointReply, presentEndpoint, presentTest, testReply } from '../replies/endpoint.ts';
+import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
 import { eventReply, presentEvent } from '../replies/event.ts';
 import { unsetIfNull } from '../replies/fields.ts';
+import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 
 export const rotation = z

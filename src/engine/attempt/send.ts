@@ -1,35 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import { maskHeaderValues } from '../../wire/custom-headers.ts';
 import type { Message } from '../../wire/render.ts';
-import { signedRequest } from '../../wire/request.ts';
 import type { Engine } from '../engine.ts';
+import { signAndPost } from '../sign-and-post.ts';
 
 export const MOST_PACING_MS = 2000;
 const STALE_READS_BEFORE_SLOW = 3;
-
-/** The one place where a request is signed and sent: first tries, retries and tests, in every format. */
-export async function signAndPost(
-  { vault, courier, settings }: Engine,
-  endpoint: Endpoint,
-  message: Message,
-): Promise<Outcome> {
-  const now = new Date();
-  const secrets = endpoint.secrets
-    .filter(({ expiresAt }) => expiresAt === null || expiresAt > now)
-    .map(({ sealed }) => vault.openText(sealed));
-  const { headers, body } = signedRequest({ brand: settings.brand, endpoint, secrets }, message, now);
-  const custom = endpoint.sealedHeaders && JSON.parse(vault.openText(endpoint.sealedHeaders));
-  const outcome = await courier.post({
-    url: endpoint.url,
-    headers: custom ? { ...custom, ...headers } : headers,
-    body,
-    timeoutSeconds: endpoint.timeout_seconds,
-  });
-  if (custom && outcome.responseBody) outcome.responseBody = maskHeaderValues(outcome.responseBody, custom);
-  return outcome;
-}
 
 /**
  * Starts an attempt, unless the endpoint has changed since the caller prepared it. No `await` stands between the

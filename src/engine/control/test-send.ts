@@ -3,8 +3,8 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import type { LiveEvent } from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newRunId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
-import { signAndPost } from '../attempt/send.ts';
 import type { Engine } from '../engine.ts';
+import { signAndPost } from '../sign-and-post.ts';
 
 const TEST_TYPE = 'webhook.test';
 const REST_MS = 5000;

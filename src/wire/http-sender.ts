@@ -22,7 +22,7 @@ const POOL_OPTIONS = {
 };
 
 /** POSTs requests over kept-alive connections, each made to an address that the guard has just passed. */
-export class Courier {
+export class HttpSender {
   /** One per timeout: undici sets the time allowed for connecting by pool, not by request. */
   readonly #agents = new Map<number, Agent>();
   readonly #destinations = new LRUCache<string, Destination>({ max: 10_000, memoMethod: parseDestination });

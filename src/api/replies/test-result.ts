@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { ATTEMPT_ERRORS } from '../../model/delivery.ts';
+import type { Outcome } from '../../model/outcome.ts';
+
+export const testReply = z
+  .object({
+    delivered: z.boolean(),
+    status_code: z.int().nullable(),
+    error: z.string().nullable().describe('Why not, in words.'),
+    error_code: z.enum(ATTEMPT_ERRORS).nullable(),
+    response_body: z.string().nullable().describe('The first 4 KiB of what the receiver answered.'),
+    seconds: z.number(),
+    events: z.int(),
+  })
+  .meta({ id: 'TestResult' });
+
+export const presentTest = ({ outcome, events }: { outcome: Outcome; events: number }): z.output<typeof testReply> => ({
+  delivered: outcome.error === null,
+  status_code: outcome.responseCode,
+  error: outcome.errorMessage,
+  error_code: outcome.error,
+  response_body: outcome.responseBody,
+  seconds: outcome.durationMs / 1000,
+  events,
+});
