@@ -1,12 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { compileFilter } from '../src/model/filter.ts';
-import { Candidate, compileSubscription, FilterBudget } from '../src/model/subscription.ts';
+import { parseExact, stringifyExact } from '../src/model/exact-json.ts';
+import { FilterWork, MAX_BATCH_STEPS } from '../src/model/filter-work.ts';
+import { Router } from '../src/model/routing.ts';
+import { Candidate, compileSubscription } from '../src/model/subscription.ts';
 import { numbers } from './support/api.ts';
 import { useService } from './support/service.ts';
 
 const service = useService();
-const matches = (filter, data) => compileFilter(filter)(data, () => {});
+const textOf = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+const candidate = (data, work) => new Candidate('a', Buffer.from(textOf(data)), work);
+const matcher = (filter) => compileSubscription({ events: null, filter: textOf(filter) });
+const matches = async (filter, data) => matcher(filter)(candidate(data));
 
 test('filters agree with MongoDB', async () => {
   const scalar = fc.constantFrom(0, 1, 2.5, 'a', 'b', true, null);
@@ -41,9 +46,12 @@ test('filters agree with MongoDB', async () => {
   const oracle = service.db.collection('oracle');
   await oracle.insertMany(documents.map((document, _id) => ({ _id, ...document })));
 
+  // Each document meets every filter, as an event meets those of all its subscribers.
+  const events = documents.map((document) => candidate(document));
   const property = fc.asyncProperty(query, async (filter) => {
     const expected = await oracle.find(filter, { projection: { _id: 1 }, batchSize: 200 }).toArray();
-    const found = documents.filter((document) => matches(filter, document));
+    const verdicts = await Promise.all(events.map(matcher(filter)));
+    const found = documents.filter((_, index) => verdicts[index]);
     expect(found).toEqual(expected.map(({ _id }) => documents[_id]));
   });
   await fc.assert(property, { seed: 3, numRuns: 250 });
@@ -58,21 +66,154 @@ test.each([
   [{ toString: { $exists: true } }, '{}', false],
   [JSON.parse('{"__proto__.k":1}'), '{"__proto__":{"k":1}}', true],
   [{ a: { $exists: false } }, '7', true],
-])('%j on %s is %s', (filter, data, expected) => {
-  expect(matches(filter, JSON.parse(data))).toBe(expected);
+  [{ 'a.1': 4 }, '{"a":[{"1":3},4]}', true],
+  [{ 'a.b.1': 3 }, '{"a":[{"b":[1]},{"b":[2,3]}]}', true],
+  [{ a: { $in: ['[1]', '1'] } }, '{"a":[1]}', false],
+  [{ a: { $elemMatch: { $elemMatch: { $gt: 1 } } } }, '{"a":[[1],[2]]}', true],
+  ['{"a":7188340912345678901}', '{"a":7188340912345678900}', false],
+  ['{"a":7188340912345678901}', '{"a":[7188340912345678901.0]}', true],
+  ['{"a":7188340912345678901}', '{"a":"7188340912345678901"}', false],
+  ['{"a":{"b":[9007199254740993]}}', '{"a":{"b":[9007199254740992]}}', false],
+  ['{"a":1e23}', '{"a":100000000000000000000000}', true],
+  ['{"a":{"$gt":1.5}}', '{"a":9007199254740993}', true],
+  ['{"a":{"$lt":-9007199254740993}}', '{"a":-1e999999999}', true],
+  ['{"a":0}', '{"a":-0.0}', true],
+])('%j on %s is %s', async (filter, data, expected) => {
+  expect(await matches(filter, data)).toBe(expected);
 });
 
-test('a test that would take too long is stopped and counts as a match, while cheap ones stay exact', () => {
-  const event = new Candidate('a', Buffer.from(JSON.stringify({ list: Array(200_000).fill(0) })));
-  const matcher = (filter) => compileSubscription({ events: null, filter: JSON.stringify(filter) });
-  const budget = new FilterBudget();
-  expect(matcher({ list: 1 })(event, budget)).toBe(false);
-  const costly = matcher({ list: { $in: numbers(500) } });
-  for (let endpoint = 0; endpoint < 500; endpoint++) expect(costly(event, budget)).toBe(true);
-  expect(matcher({ other: 1 })(event, budget)).toBe(false);
+const integer = fc.oneof(
+  ...[2n ** 53n, -(2n ** 63n), 10n ** 400n].map((middle) => fc.bigInt({ min: middle - 3n, max: middle + 3n })),
+);
+
+test('integers of any size compare exactly, alone and in lists', async () => {
+  const property = fc.asyncProperty(integer, integer, fc.boolean(), async (value, bound, listed) => {
+    const data = listed ? `{"n":[${value}]}` : `{"n":${value}}`;
+    expect(await matches(`{"n":{"$in":[1,${bound}]}}`, data)).toBe(value === bound);
+    expect(await matches(`{"n":{"$gt":${bound}}}`, data)).toBe(value > bound);
+    expect(await matches(`{"n":{"$lte":${bound}}}`, data)).toBe(value <= bound);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 500 });
+});
+
+test('JSON with large integers reads back as written, and digits in text stay text', () => {
+  const large = integer.filter((value) => !Number.isSafeInteger(Number(value)));
+  const text = fc.constantFrom('__proto__', '10000000000000000', '\\', '":9007199254740993,"', '1e30]');
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.oneof(large, text, fc.constantFrom(1e21, -2.5e300, 0.1234567890123456, 2 ** 53 - 1, null)),
+      fc.array(tie('value'), { maxLength: 4 }),
+      fc.array(fc.tuple(text, tie('value')), { maxLength: 3 }).map(Object.fromEntries),
+    ),
+  }));
+  const property = fc.property(value, (each) => {
+    expect(parseExact(stringifyExact(each))).toEqual(each);
+  });
+  fc.assert(property, { seed: 5, numRuns: 500 });
+});
+
+describe('the work of filters', () => {
+  const routerOf = (filters) =>
+    new Router(
+      [],
+      filters.map((filter, index) => ({ _id: `alert-${index}`, events: null, filter: JSON.stringify(filter) })),
+    );
+  const eventOf = (data) => ({ type: 'a', data: Buffer.from(JSON.stringify(data)) });
+
+  test('grows with the data plus the filters, and not with their product', async () => {
+    const work = new FilterWork();
+    const event = candidate({ items: numbers(20_000).map((n) => ({ n })) }, work);
+    for (const n of numbers(500)) {
+      const filter = {
+        $or: [{ 'items.n': { $in: numbers(300, -n - 300) } }, { [`items.x${n}`]: 1 }, { 'items.n': { $lt: 1 } }],
+      };
+      expect(await matcher(filter)(event)).toBe(false);
+    }
+    expect(work.steps).toBeLessThan(500_000);
+  });
+
+  test('lets other work run in the middle of one filter, and still finds the last item', async () => {
+    let turns = 0;
+    let counter = setImmediate(function count() {
+      turns++;
+      counter = setImmediate(count);
+    });
+    const data = { items: numbers(50_000).map((n) => ({ n })) };
+    const wanting = (n) => ({ items: { $elemMatch: { n: { $gte: n, $ne: 0 } } } });
+    expect([await matches(wanting(50_000), data), await matches(wanting(50_001), data)]).toEqual([true, false]);
+    clearImmediate(counter);
+    expect(turns).toBeGreaterThan(5);
+  });
+
+  test('past its limit refuses a batch, but not the next call, nor one event that takes as much', async () => {
+    // Charged as it starts, which spares this test the seconds that so much real work takes.
+    const { spend } = FilterWork.prototype;
+    const spy = vi.spyOn(FilterWork.prototype, 'spend').mockImplementationOnce(function () {
+      spend.call(this, MAX_BATCH_STEPS);
+    });
+    const router = routerOf([{ n: 1 }]);
+    const events = [eventOf({ n: 1 }), eventOf({ n: 2 })];
+    expect(await router.routeCall(events, true)).toMatchObject({
+      code: 'invalid',
+      message: expect.stringMatching(/filters. Publish fewer at once/),
+    });
+    expect(await router.routeCall(events, true)).toMatchObject([{ alerts: ['alert-0'] }, { alerts: [] }]);
+    spy.mockImplementationOnce(function () {
+      spend.call(this, MAX_BATCH_STEPS);
+    });
+    expect(await router.routeCall([events[0]], false)).toMatchObject([{ alerts: ['alert-0'] }]);
+    spy.mockRestore();
+  });
+
+  test('does not double at each level where a name is also a position', async () => {
+    const data = `{"a":${'[{"0":'.repeat(30)}1${'}]'.repeat(30)}}`;
+    expect(await matches({ [`a${'.0'.repeat(45)}`]: 2 }, data)).toBe(false);
+  });
 });
 
 describe('through the API', () => {
+  test('a full batch is matched exactly against long lists', async () => {
+    const api = await service.admin.newAccount();
+    const filter = { 'items.sku': { $in: numbers(300).map((n) => `SKU-${n}`) } };
+    const alerts = await Promise.all(
+      numbers(10).map(() => api.post('/api/v1/alerts', { name: 'a', channel: 'page', filter })),
+    );
+    const events = numbers(1000).map((order) => ({
+      type: 'order.created',
+      data: { order, items: numbers(20).map((n) => ({ sku: order === 990 && n === 20 ? 'SKU-300' : `OTHER-${n}` })) },
+    }));
+    await api.post('/v1/events/batch', { events });
+    for (const { id } of alerts)
+      expect(await api.list(`/api/v1/alerts/${id}/events`)).toMatchObject([{ data: { order: 990 } }]);
+  });
+
+  test('a batch that takes too much work is a 422, and nothing of it is stored', async () => {
+    const api = await service.admin.newAccount();
+    // Long integers cost the most steps for the least time.
+    const filter = `{"list":{"$elemMatch":{"$or":[${numbers(150).map((n) => `{"n":${10n ** 16n + BigInt(n)}}`)}]}}}`;
+    await Promise.all(
+      numbers(3).map(() => api.post('/api/v1/alerts', `{"name":"a","channel":"page","filter":${filter}}`)),
+    );
+    const event = `{"type":"a","data":{"list":[${Array(20).fill(`{"n":${10n ** 19n}}`)}]}}`;
+    const refusal = await api.refusal('POST', '/v1/events/batch', `{"events":[${Array(1000).fill(event)}]}`);
+    expect(refusal).toMatchObject({ status: 422, field: 'events', message: expect.stringMatching(/fewer at once/) });
+    expect(await api.post('/v1/events', event)).toMatchObject({ seq: 1 });
+  });
+
+  test.each([
+    ['/v1/webhook_endpoints', '"url":"http://127.0.0.1:1","enabled":false'],
+    ['/api/v1/alerts', '"name":"a","channel":"page"'],
+  ])("a filter's integers keep their digits in %s", async (path, fields) => {
+    const api = await service.admin.newAccount();
+    const [first, second] = ['"filter":{"shop":7188340912345678901}', '"filter":{"shop":{"$in":[-9007199254740993]}}'];
+    const created = await api.call('POST', path, `{${fields},${first}}`);
+    expect(created.text).toContain(first);
+    expect((await api.call('PATCH', `${path}/${created.body.id}`, `{${second}}`)).text).toContain(second);
+    expect((await api.call('GET', path)).text).toContain(second);
+    expect(await api.patch(`${path}/${created.body.id}`, { filter: null })).toMatchObject({ filter: null });
+  });
+
   test.each([
     [{ $where: 'sleep(1000)' }, /\$where/],
     [{ a: { $in: [{ $regex: 'x' }] } }, /plain values/],
@@ -86,16 +227,15 @@ describe('through the API', () => {
     [JSON.parse(`${'{"$not":'.repeat(20)}{}${'}'.repeat(20)}`), /deep/],
   ])('filter %# is a 422 that names the cause', async (filter, cause) => {
     const refusal = { status: 422, field: 'filter', message: expect.stringMatching(cause) };
-    expect(
-      await service.admin.refusal('POST', '/v1/webhook_endpoints', { url: 'http://127.0.0.1:1', filter }),
-    ).toMatchObject(refusal);
-    expect(await service.admin.refusal('POST', '/api/v1/alerts', { name: 'a', channel: 'page', filter })).toMatchObject(
+    const api = service.admin.on('default');
+    expect(await api.refusal('POST', '/v1/webhook_endpoints', { url: 'http://127.0.0.1:1', filter })).toMatchObject(
       refusal,
     );
+    expect(await api.refusal('POST', '/api/v1/alerts', { name: 'a', channel: 'page', filter })).toMatchObject(refusal);
   });
 
   test('an account holds 500 endpoints and 500 alerts, publishing reads them once, and a batch for too many is refused', async () => {
-    const api = service.admin;
+    const api = await service.admin.newAccount();
     const filter = { n: 0 };
     const endpoint = await api.endpoint({ url: 'http://127.0.0.1:1' }, { filter });
     const alert = await api.post('/api/v1/alerts', { name: 'a', channel: 'page', filter });

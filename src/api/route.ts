@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Engine } from '../engine/engine.ts';
 import type { Once } from '../engine/once.ts';
 import type { Account } from '../model/account.ts';
@@ -73,3 +73,7 @@ export const route = <
 ) => definition as unknown as Route;
 
 export const statusesOf = (definition: Route) => definition.statuses ?? [definition.reply ? 200 : 204];
+
+/** Any body with a filter keeps that as bytes, so that its integers keep their digits. */
+export const rawFieldOf = ({ rawField, body }: Route) =>
+  rawField ?? (body instanceof z.ZodObject && 'filter' in body.shape ? { name: 'filter' } : undefined);

@@ -11,7 +11,7 @@ import { validate } from '../model/validate.ts';
 import { ACCESS, ACCOUNT_HEADER, accountOf, authenticate, authorize, type Caller } from './access.ts';
 import { DEFAULT_MAX_BYTES, parseBody, readBody } from './http/body.ts';
 import { Intake } from './http/intake.ts';
-import { type ApiSettings, type Route, statusesOf } from './route.ts';
+import { type ApiSettings, type Route, rawFieldOf, statusesOf } from './route.ts';
 
 const NOTHING = z.strictObject({});
 const NO_BYTES = Buffer.alloc(0);
@@ -69,7 +69,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         },
         path: ctx.params,
         query,
-        body: validate(route.body ?? NOTHING, parseBody(bytes, route.rawField), 'body'),
+        body: validate(route.body ?? NOTHING, parseBody(bytes, rawFieldOf(route)), 'body'),
         once: route.idempotent && account ? onceOf(ctx, route, account, bytes) : undefined,
         hangUp: () => hangUpOf(ctx),
         reauthenticate,

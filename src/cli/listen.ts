@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type FollowedEvent, type Postrider, PostriderError } from '../client/index.ts';
 import { FORMATS, SIGNATURES, secret } from '../model/endpoint-settings.ts';
 import type { LiveEvent } from '../model/event.ts';
-import { Candidate, compileSubscription, FilterBudget, subscriptionFields } from '../model/subscription.ts';
+import { Candidate, compileSubscription, subscriptionFields } from '../model/subscription.ts';
 import { validate } from '../model/validate.ts';
 import { makeSecret } from '../wire/secret.ts';
 import { type ApiOptions, connect, serviceOf, webUrl } from './connect.ts';
@@ -76,7 +76,7 @@ export async function listen(options: ListenOptions): Promise<void> {
 
   try {
     for await (const item of client.follow({ after, signal })) {
-      if (endpoint.wants(new Candidate(item.type, null), new FilterBudget())) {
+      if (await endpoint.wants(new Candidate(item.type, null))) {
         const status = await forward(url, sender, await eventOf(client, item, signal), signal);
         const { id, event_id, type } = item;
         printResult(options, { id, event_id, type, status_code: status }, `${id}  ${event_id}  ${type}  ${status}`);

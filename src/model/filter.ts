@@ -1,135 +1,97 @@
 /** A MongoDB-style test of an event's data. It reads own properties only and runs no code of the caller's. */
 
-const MAX_FILTER_BYTES = 4096;
+import { stringifyExact } from './exact-json.ts';
+import type { FilterData, Found } from './filter-data.ts';
+import {
+  isNumber,
+  isObject,
+  type Json,
+  MAX_FILTER_BYTES,
+  type Ordered,
+  parseValue,
+  wantedOf,
+} from './filter-values.ts';
+import { type Verdict, whenKnown } from './filter-work.ts';
+
 const MAX_FILTER_DEPTH = 16;
 
 export class FilterError extends Error {
   override name = 'FilterError';
 }
 
-/** Counts the values that a test looks at, and may throw to stop it. */
-export type Step = () => void;
-export type Test = (value: unknown, step: Step) => boolean;
-/** Whether any value at some path passes. `opened` also offers the items of an array found there. */
-type Reach = (root: unknown, test: Test, step: Step, opened: boolean) => boolean;
-type Json = Record<string, unknown>;
+export type Test = (found: Found, data: FilterData) => Verdict;
 
-const isObject = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const isOperator = (name: string) => name.startsWith('$');
 const isLogical = (name: string) => name === '$and' || name === '$or';
-const own = (object: Json, name: string) => (Object.hasOwn(object, name) ? object[name] : undefined);
+const opposite = (passed: boolean) => !passed;
 
-const all =
-  (tests: Test[]): Test =>
-  (value, step) =>
-    tests.every((test) => test(value, step));
 const not =
   (test: Test): Test =>
-  (value, step) =>
-    !test(value, step);
+  (found, data) =>
+    whenKnown(test(found, data), opposite);
+const any =
+  (tests: Test[]): Test =>
+  (found, data) =>
+    data.work.some(tests, (test) => test(found, data));
+const all = (tests: Test[]): Test => (tests.length === 1 ? (tests[0] as Test) : not(any(tests.map(not))));
 
-function same(wanted: unknown, value: unknown, step: Step): boolean {
-  step();
-  if (Array.isArray(wanted)) {
-    return (
-      Array.isArray(value) && value.length === wanted.length && wanted.every((item, i) => same(item, value[i], step))
-    );
-  }
-  if (!isObject(wanted) || !isObject(value)) return wanted === value;
-  for (const name in value) {
-    step();
-    if (!Object.hasOwn(wanted, name)) return false;
-  }
-  return Object.entries(wanted).every(([name, member]) => same(member, own(value, name), step));
+function among(values: unknown[]): Test {
+  const wanted = wantedOf(values);
+  return (found, data) => data.isAmong(found, wanted);
 }
 
-const equals =
-  (wanted: unknown): Test =>
-  (value, step) =>
-    same(wanted, value ?? null, step);
-
-function reachPath(path: string): Reach {
+function atPath(path: string, test: Test): Test {
   const names = path.split('.');
   if (names.includes('')) throw new FilterError(`has an empty name in the path "${path}"`);
-  const indexes = names.map((name) => (/^(0|[1-9]\d*)$/.test(name) ? Number(name) : -1));
-
-  return (root, test, step, opened) => {
-    function visit(value: unknown, depth: number): boolean {
-      step();
-      const name = names[depth];
-      if (name === undefined) {
-        return test(value, step) || (opened && Array.isArray(value) && value.some((item) => visitItem(item)));
-      }
-      if (!Array.isArray(value)) return visit(isObject(value) ? own(value, name) : undefined, depth + 1);
-      const index = indexes[depth] ?? -1;
-      if (index >= 0 && index < value.length && visit(value[index], depth + 1)) return true;
-      return value.some((item) => {
-        step();
-        return isObject(item) && visit(item, depth);
-      });
-    }
-    function visitItem(item: unknown): boolean {
-      step();
-      return test(item, step);
-    }
-    return visit(root, 0);
-  };
+  const parts = names.map((name) => ({ name, position: /^(0|[1-9]\d*)$/.test(name) ? Number(name) : undefined }));
+  return (found, data) => test(data.follow(found, parts), data);
 }
 
-const reachItself: Reach = (root, test, step) => test(root, step);
-
-const ORDERINGS = new Map<string, (value: number | string, bound: number | string) => boolean>([
+const ORDERINGS = new Map<string, (value: Ordered, bound: Ordered) => boolean>([
   ['$gt', (value, bound) => value > bound],
   ['$gte', (value, bound) => value >= bound],
   ['$lt', (value, bound) => value < bound],
   ['$lte', (value, bound) => value <= bound],
 ]);
 
-function compileOperator(reach: Reach, operator: string, operand: unknown): Test {
-  const some =
-    (test: Test, opened = true): Test =>
-    (root, step) =>
-      reach(root, test, step, opened);
+function compileOperator(operator: string, operand: unknown): Test {
   const needs = (what: string) => new FilterError(`needs ${what} after ${operator}`);
 
   const ordering = ORDERINGS.get(operator);
   if (ordering) {
-    if (typeof operand !== 'number' && typeof operand !== 'string') throw needs('a number or a string');
-    return some((value) => typeof value === typeof operand && ordering(value as typeof operand, operand));
+    if (!isNumber(operand) && typeof operand !== 'string') throw needs('a number or a string');
+    const isComparable = isNumber(operand) ? isNumber : (value: unknown) => typeof value === 'string';
+    const isBeyond = (value: unknown) => isComparable(value) && ordering(value as Ordered, operand);
+    return (found, data) => data.someBeyond(found, isBeyond);
   }
   switch (operator) {
     case '$eq':
-      return some(equals(operand));
+      return among([operand]);
     case '$ne':
-      return not(some(equals(operand)));
+      return not(among([operand]));
     case '$in':
-    case '$nin': {
+    case '$nin':
       if (!Array.isArray(operand)) throw needs('a list');
-      const listed = some((value, step) => operand.some((wanted) => same(wanted, value ?? null, step)));
-      return operator === '$in' ? listed : not(listed);
-    }
-    case '$exists': {
+      return operator === '$in' ? among(operand) : not(among(operand));
+    case '$exists':
       if (typeof operand !== 'boolean') throw needs('true or false');
-      const exists = some((value) => value !== undefined, false);
-      return operand ? exists : not(exists);
-    }
+      return (found, data) => data.exists(found) === operand;
     case '$not':
       if (!hasOperators(operand)) throw needs('an object of operators');
-      return not(compileCondition(reach, operand));
-    case '$elemMatch': {
+      return not(compileCondition(operand));
+    case '$elemMatch':
       if (!isObject(operand)) throw needs('an object');
-      const testsValue = Object.keys(operand).some((name) => isOperator(name) && !isLogical(name));
-      const passes = testsValue ? compileCondition(reachItself, operand) : all([isObject, compileFilter(operand)]);
-      const passesItem: Test = (item, step) => {
-        step();
-        return passes(item, step);
-      };
-      return some((value, step) => Array.isArray(value) && value.some((item) => passesItem(item, step)), false);
-    }
+      return compileElemMatch(operand);
     default:
       throw unknownOperator(operator);
   }
+}
+
+function compileElemMatch(query: Json): Test {
+  const testsValue = Object.keys(query).some((name) => isOperator(name) && !isLogical(name));
+  const test = testsValue ? compileCondition(query) : compileFilter(query);
+  return (found, data) =>
+    data.work.some(data.itemsOf(found), (item) => (testsValue || isObject(item)) && test(item, data));
 }
 
 const unknownOperator = (name: string) =>
@@ -140,12 +102,12 @@ const unknownOperator = (name: string) =>
 const hasOperators = (condition: unknown): condition is Json =>
   isObject(condition) && Object.keys(condition).some(isOperator);
 
-function compileCondition(reach: Reach, condition: unknown): Test {
-  if (!hasOperators(condition)) return compileOperator(reach, '$eq', condition);
+function compileCondition(condition: unknown): Test {
+  if (!hasOperators(condition)) return among([condition]);
   return all(
     Object.entries(condition).map(([operator, operand]) => {
       if (!isOperator(operator)) throw new FilterError(`mixes operators with the field name "${operator}"`);
-      return compileOperator(reach, operator, operand);
+      return compileOperator(operator, operand);
     }),
   );
 }
@@ -154,12 +116,11 @@ export function compileFilter(query: unknown): Test {
   if (!isObject(query)) throw new FilterError('must be an object of paths and conditions');
   return all(
     Object.entries(query).map(([name, operand]): Test => {
-      if (!isOperator(name)) return compileCondition(reachPath(name), operand);
+      if (!isOperator(name)) return atPath(name, compileCondition(operand));
       if (name === '$not') return not(compileFilter(operand));
       if (!isLogical(name)) throw unknownOperator(name);
       if (!Array.isArray(operand) || operand.length === 0) throw new FilterError(`needs a list of tests after ${name}`);
-      const tests = operand.map(compileFilter);
-      return name === '$and' ? all(tests) : (value, step) => tests.some((test) => test(value, step));
+      return (name === '$and' ? all : any)(operand.map(compileFilter));
     }),
   );
 }
@@ -175,9 +136,13 @@ function checkValues(value: unknown, depth: number): void {
   }
 }
 
-/** For a filter that a caller gives. Throws a `FilterError` that says what is wrong with it. */
-export function checkFilter(filter: unknown): void {
+/** The text to store for a filter that a caller gives. Throws a `FilterError` that says what is wrong with it. */
+export function storedFilter(given: string): string | null {
+  const filter = parseValue(given);
+  if (filter === null) return null;
   checkValues(filter, 1);
-  if (Buffer.byteLength(JSON.stringify(filter)) > MAX_FILTER_BYTES) throw new FilterError('is larger than 4 KiB');
+  const text = stringifyExact(filter);
+  if (Buffer.byteLength(text) > MAX_FILTER_BYTES) throw new FilterError('is larger than 4 KiB');
   compileFilter(filter);
+  return text;
 }

@@ -1,10 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Alert } from './alert.ts';
 import type { Ending } from './delivery.ts';
 import type { Endpoint, EndpointRef } from './endpoint.ts';
 import type { NewEvent } from './event.ts';
+import { FilterWork, whenKnown } from './filter-work.ts';
 import { invalid, Refusal } from './refusal.ts';
-import { Candidate, compileSubscription, type FilterBudget, type Matcher } from './subscription.ts';
+import { Candidate, compileSubscription, type Matcher } from './subscription.ts';
 
 export type Routable = EndpointRef & Pick<Endpoint, 'url' | 'enabled' | 'events' | 'filter' | 'deletedAt'>;
 
@@ -62,22 +62,41 @@ export class Router {
     this.#byId.set(deleted._id, deleted);
   }
 
-  /** `prefix` starts the field's name in an error, as in `events[3].`. */
-  async route(event: NewEvent, budget: FilterBudget, prefix: string): Promise<Route | Refusal> {
+  /**
+   * Routes the events of one publish call, and refuses it whole if its filters take too much work.
+   * With `batch`, errors name fields as `events[3].endpoint_id`.
+   */
+  async routeCall(events: NewEvent[], batch: boolean): Promise<(Route | Refusal)[] | Refusal> {
+    const work = new FilterWork(events.length > 1 ? 'batch' : 'event');
+    const routes: (Route | Refusal)[] = [];
+    try {
+      for (const [index, event] of events.entries()) {
+        routes.push(await this.#route(event, work, batch ? `events[${index}].` : ''));
+      }
+      return routes;
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      throw error;
+    }
+  }
+
+  async #route(event: NewEvent, work: FilterWork, prefix: string): Promise<Route | Refusal> {
     const target = this.#target(event, prefix);
     if (target instanceof Refusal) return target;
     if (target) {
       const ending = target.deletedAt ? 'endpoint_deleted' : target.enabled ? undefined : 'endpoint_disabled';
       return { recipients: [{ endpoint: target, ending }], alerts: [], target: target._id };
     }
-    const candidate = new Candidate(event.type, event.data);
+    const candidate = new Candidate(event.type, event.data, work);
     const route: Route = { recipients: [], alerts: [] };
-    for (const { matches, recipients, alert } of this.#subscribers) {
-      if (budget.takeBreak()) await setImmediate();
-      if (!matches(candidate, budget)) continue;
-      route.recipients.push(...recipients);
-      if (alert) route.alerts.push(alert);
-    }
+    // No subscriber ends the search, so that all are asked.
+    await work.some(this.#subscribers, ({ matches, recipients, alert }) =>
+      whenKnown(matches(candidate), (matched) => {
+        if (matched) route.recipients.push(...recipients);
+        if (matched && alert) route.alerts.push(alert);
+        return false;
+      }),
+    );
     return route;
   }
 

@@ -1,5 +1,9 @@
 import { z } from 'zod';
-import { checkFilter, compileFilter, FilterError, type Step, type Test } from './filter.ts';
+import { stringifyExact } from './exact-json.ts';
+import { compileFilter, FilterError, storedFilter, type Test } from './filter.ts';
+import { FilterData } from './filter-data.ts';
+import { parseValue } from './filter-values.ts';
+import { FilterWork, type Verdict } from './filter-work.ts';
 
 /** Which events an endpoint or an alert wants. The filter is kept as JSON text. */
 export interface Subscription {
@@ -21,10 +25,9 @@ export const subscriptionFields = {
       description: "A MongoDB-style test of the event's data.",
     })
     .transform((filter, context) => {
-      if (filter === null) return null;
       try {
-        checkFilter(filter);
-        return JSON.stringify(filter);
+        // A request's filter comes as its bytes, so that no integer has been rounded.
+        return storedFilter(Buffer.isBuffer(filter) ? filter.toString() : stringifyExact(filter ?? null));
       } catch (error) {
         if (!(error instanceof FilterError)) throw error;
         context.addIssue({ code: 'custom', message: error.message });
@@ -35,63 +38,39 @@ export const subscriptionFields = {
 
 /** An event being matched. Its data is parsed once, and only if a filter asks. */
 export class Candidate {
-  #parsed: { value: unknown } | undefined;
+  #data: FilterData | undefined;
 
   constructor(
     readonly type: string,
     private readonly bytes: Buffer | null,
+    readonly work = new FilterWork(),
   ) {}
 
-  get data(): unknown {
-    this.#parsed ??= { value: JSON.parse(this.bytes?.toString() ?? 'null') };
-    return this.#parsed.value;
+  get data(): FilterData {
+    this.#data ??= new FilterData(this.bytes, this.work);
+    return this.#data;
   }
 }
 
-const STEPS_PER_CALL = 50_000_000;
-const MOST_STEPS_PER_TEST = 5_000_000;
-const LEAST_STEPS_PER_TEST = 200;
-const STEPS_BETWEEN_BREAKS = 200_000;
-const OUT_OF_STEPS = Symbol('out of steps');
+/** Throws or rejects with a refusal if the event's work passes its limit. */
+export type Matcher = (event: Candidate) => Verdict;
 
-/**
- * Bounds the work that filters can add to one call. A test that runs out of steps counts as a match:
- * an extra webhook to the account's own endpoint is better than a lost one or a stalled publisher.
- */
-export class FilterBudget {
-  #spent = 0;
-  #stopAt = 0;
-  #breakAt = STEPS_BETWEEN_BREAKS;
-
-  readonly #step: Step = () => {
-    if (++this.#spent > this.#stopAt) throw OUT_OF_STEPS;
-  };
-
-  passes(test: Test, data: unknown): boolean {
-    const left = Math.min(STEPS_PER_CALL - this.#spent, MOST_STEPS_PER_TEST);
-    this.#stopAt = this.#spent + Math.max(left, LEAST_STEPS_PER_TEST);
-    try {
-      return test(data, this.#step);
-    } catch (error) {
-      if (error === OUT_OF_STEPS) return true;
-      throw error;
-    }
-  }
-
-  /** True now and then, when the caller should let other requests run. */
-  takeBreak(): boolean {
-    if (this.#spent < this.#breakAt) return false;
-    this.#breakAt = this.#spent + STEPS_BETWEEN_BREAKS;
-    return true;
-  }
-}
-
-export type Matcher = (event: Candidate, budget: FilterBudget) => boolean;
+const COMPILING_STEPS_PER_CHARACTER = 4;
 
 export function compileSubscription({ events, filter }: Subscription): Matcher {
   const names = new Set(events);
   const prefixes = [...names].filter((name) => name.endsWith('*')).map((name) => name.slice(0, -1));
-  const test = filter === null ? undefined : compileFilter(JSON.parse(filter));
   const wantsType = (type: string) => !events || names.has(type) || prefixes.some((prefix) => type.startsWith(prefix));
-  return (event, budget) => wantsType(event.type) && (!test || budget.passes(test, event.data));
+  let test: Test | undefined;
+
+  return (event) => {
+    const { work } = event;
+    work.hastenBreak(prefixes.length);
+    if (!wantsType(event.type)) return false;
+    if (filter === null) return true;
+    // At first use, so that there are breaks between an account's thousand filters.
+    if (!test) work.hastenBreak(filter.length * COMPILING_STEPS_PER_CHARACTER);
+    test ??= compileFilter(parseValue(filter));
+    return test(event.data.root, event.data);
+  };
 }

@@ -19,7 +19,8 @@ export const subscriptionReply = {
 
 export const presentSubscription = ({ events, filter }: { events: string[] | null; filter: string | null }) => ({
   events,
-  filter: filter === null ? null : (JSON.parse(filter) as Record<string, unknown>),
+  // As bytes, which go into the reply as they are: parsing would round large integers.
+  filter: filter === null ? null : (Buffer.from(filter) as unknown as Record<string, unknown>),
 });
 
 /** Many languages write an unset field as null. */

@@ -1,11 +1,11 @@
-import { setImmediate } from 'node:timers/promises';
 import { isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import { FilterWork, MAX_BATCH_STEPS } from '../../model/filter-work.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import type { Span } from '../../model/instant.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import { type Queueable, RunBuilder } from '../../model/run.ts';
-import { Candidate, compileSubscription, FilterBudget } from '../../model/subscription.ts';
+import { Candidate, compileSubscription } from '../../model/subscription.ts';
 import type { Engine } from '../engine.ts';
 import type { Once } from '../once.ts';
 import { type Change, change } from './change.ts';
@@ -42,7 +42,7 @@ async function append(
 /** The span's events that match the endpoint now, or named it. `last` is set if the span goes on. */
 async function scan({ store }: Engine, endpoint: Endpoint, { since, until, cursor = 0 }: ReplayRequest) {
   const matches = compileSubscription(endpoint);
-  const budget = new FilterBudget();
+  const work = new FilterWork();
   const seqs: number[] = [];
   let last = cursor;
   let examined = 0;
@@ -56,8 +56,8 @@ async function scan({ store }: Engine, endpoint: Endpoint, { since, until, curso
     for (const { seq, type, data, target } of page.rows) {
       if (seqs.length === MOST_QUEUED || examined++ === MOST_EXAMINED || bytes > MOST_FILTERED_BYTES)
         return { seqs, last };
-      if (budget.takeBreak()) await setImmediate();
-      if (target ? target === endpoint._id : matches(new Candidate(type, data), budget)) seqs.push(seq);
+      if (work.steps > MAX_BATCH_STEPS) return { seqs, last };
+      if (target ? target === endpoint._id : await matches(new Candidate(type, data, work))) seqs.push(seq);
       bytes += data?.length ?? 0;
       last = seq;
     }

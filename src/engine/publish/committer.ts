@@ -4,7 +4,6 @@ import type { AccountKey } from '../../model/ids.ts';
 import { found, type Refusal } from '../../model/refusal.ts';
 import { type Route, Router } from '../../model/routing.ts';
 import type { Run } from '../../model/run.ts';
-import { FilterBudget } from '../../model/subscription.ts';
 import { isDuplicateKey, Superseded, type Tx } from '../../store/transaction.ts';
 import type { Engine } from '../engine.ts';
 import { Commit } from './commit.ts';
@@ -74,13 +73,9 @@ export class Committer {
         if (endpoint.deletedAt) router.learn(endpoint);
     }
 
-    const budget = new FilterBudget();
     for (const call of calls.filter((each) => !routed.has(each))) {
-      const routes: Routed = [];
-      for (const [index, event] of call.events.entries()) {
-        routes.push(await router.route(event, budget, call.batch ? `events[${index}].` : ''));
-      }
-      routed.set(call, routes);
+      const routes = await router.routeCall(call.events, call.batch);
+      routed.set(call, Array.isArray(routes) ? routes : call.events.map(() => routes));
     }
     return calls.map((call) => routed.get(call) ?? []);
   }
