@@ -115,7 +115,8 @@ test('a listed network waives the address, scheme and port rules for itself alon
   await expect(lenient.addressesOf(parseDestination('http://localhost:80/'))).resolves.toEqual(['127.0.0.1']);
   await expect(lenient.admit('http://inside.test:81/')).resolves.toBeUndefined();
   await expect(lenient.admit('http://public.test/')).rejects.toThrow(/https/);
-  await expect(lenient.admit('http://silent.test/')).rejects.toThrow(/https/);
+  await expect(lenient.admit('http://silent.test/')).rejects.toThrow(/name server gave no answer/);
+  await expect(lenient.admit('http://unknown.test/')).rejects.toThrow(/does not exist/);
   await expect(lenient.admit('https://[::1]/')).rejects.toThrow(/loopback/);
   await expect(lenient.admit('http://a:b@127.0.0.1/')).rejects.toThrow(/headers/);
 });
@@ -164,3 +165,18 @@ test.each([
   '::/129',
   'a.test',
 ])('the network %s is refused by name', (text) => expect(() => parseNetwork(text)).toThrow(`${text} is not`));
+
+test.each(['200B', '200E', '202A', '2060', 'FEFF', '00AD', '00A0', '2028', '3164', '2800', 'FE0F', 'E0041', '0009'])(
+  'a URL with the invisible U+%s is refused by name, wherever it stands',
+  async (code) => {
+    const url = 'https://public.test/hooks?a=1';
+    for (const at of [0, 10, 22, url.length]) {
+      const pasted = url.slice(0, at) + String.fromCodePoint(Number.parseInt(code, 16)) + url.slice(at);
+      await expect(guard.admit(pasted)).rejects.toThrow(`U+${code}, at position ${at + 1}.`);
+    }
+  },
+);
+
+test('a URL that was stored with an invisible character is still sent to as before', () => {
+  expect(parseDestination('https://public.test/a\u200b').path).toBe('/a%E2%80%8B');
+});

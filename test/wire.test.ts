@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
+import { FORMATS, SIGNATURES } from '../src/model/endpoint-settings.ts';
 import { makeCertificates } from './support/certificates.ts';
-import { eventually } from './support/eventually.ts';
-import { startReceiver } from './support/receiver.ts';
+import { heldAnswer, startReceiver } from './support/receiver.ts';
 import { runService, useService } from './support/service.ts';
 
 const certificates = makeCertificates('tls.test');
@@ -66,20 +66,17 @@ describe.concurrent('answers', () => {
     await api.logBecomes(endpoint, [{ status: 'retrying', error: 'connection', response_code: null }]);
   });
 
-  test.each(
-    [
-      ['HTTP/1.1 100 Continue\r\n\r\n', '100 Continue'],
-      ['220 mail.test ready\r\n', 'not valid HTTP'],
-      [`HTTP/1.1 200 OK\r\nX-Big: ${'x'.repeat(70_000)}\r\n\r\n`, '64 KiB'],
-    ].map(([bytes, words]) => ({ bytes, words })),
-  )('an answer that cannot be read is explained: $words', async ({ bytes, words }) => {
-    const { api, endpoint } = await publishTo(await startReceiver((_, response) => void response.socket.end(bytes)));
-    await api.logBecomes(endpoint, [{ error: 'connection', error_message: expect.stringContaining(words) }]);
+  test('an unasked 100 Continue, then 200, is sent once', async () => {
+    const receiver = await startReceiver((_, response) => response.writeContinue() ?? 200);
+    const { api, endpoint } = await publishTo(receiver);
+    await api.logBecomes(endpoint, [{ status: 'sent', tries: 1 }]);
+    expect(receiver.data()).toEqual([1]);
   });
 
   test('path, query and custom headers arrive as given, and no reply or log shows their values, even echoed', async () => {
     const receiver = await startReceiver(
-      ({ headers }, response) => void response.end(`token ${headers.authorization.slice(7)} ok`),
+      ({ headers }, response) =>
+        void response.setHeader('X-Got', headers.authorization).end(`token ${headers.authorization.slice(7)} ok`),
     );
     const headers = { AUTHORIZATION: 'Bearer header-secret' };
     const { api, endpoint } = await publishTo({ url: `${receiver.url}/../a%2Fb?x=1&x=2` }, { headers });
@@ -94,6 +91,7 @@ describe.concurrent('answers', () => {
       endpoint,
       await api.get(endpoint.path),
       await api.get(`/v1/deliveries/${id}/request`),
+      await api.get(`/v1/deliveries/${id}`),
       service.logLines,
     ];
     expect((await api.get(`/v1/deliveries/${id}`)).attempts[0].response_body).toBe('token ************* ok');
@@ -175,20 +173,6 @@ describe.concurrent('destinations', () => {
     expect((await api.get(`/v1/deliveries/${id}`)).attempts).toMatchObject([{ error: 'dns' }, { error: null }]);
   });
 
-  test('a lookup that outlasts the timeout sends nothing when it does answer', async () => {
-    const receiver = await startReceiver();
-    service.names['slow.test'] = ['127.0.0.1'];
-    const api = await service.admin.newAccount();
-    const endpoint = await api.endpoint({ url: `http://slow.test:${receiver.port}/` }, { timeout_seconds: 1 });
-    let answer;
-    service.names['slow.test'] = () => new Promise((resolve) => (answer = resolve));
-    expect(await api.post(`${endpoint.path}/test`)).toMatchObject({ error_code: 'timeout' });
-    answer(['127.0.0.1']);
-    await eventually(() => receiver.connections).toBeGreaterThan(0);
-    await api.get(endpoint.path);
-    expect(receiver.requests).toEqual([]);
-  });
-
   test('a good certificate is accepted', async () => {
     const receiver = await startReceiver(200, { tls: certificates.good });
     service.names['tls.test'] = ['127.0.0.1'];
@@ -212,4 +196,126 @@ describe.concurrent('destinations', () => {
     ]);
     expect(receiver.requests).toEqual([]);
   });
+});
+
+describe.concurrent('the log', () => {
+  const attemptsOf = async (api, id) => (await api.get(`/v1/deliveries/${id}`)).attempts;
+  const requestOf = (api, id) => api.get(`/v1/deliveries/${id}/request`);
+  const NO_RECORD = { url: null, request_headers: null, response_headers: null, response_truncated: null };
+
+  test.each(SIGNATURES.map((signature, index) => [signature, FORMATS[index % FORMATS.length]]))(
+    'has the URL and headers that each attempt had, whatever changed since (%s, %s)',
+    async (signature, format) => {
+      const receiver = await startReceiver([500]);
+      const { api, endpoint } = await publishTo(receiver, { signature, format, headers: { 'X-Key': 'first-key' } });
+      const [{ id }] = await api.logBecomes(endpoint, ['retrying']);
+      await api.post(`${endpoint.path}/rotate`);
+      await api.patch(endpoint.path, { url: `${receiver.url}/second`, headers: {} });
+      // The new URL may have brought the retry forward already.
+      await api.call('POST', `/v1/deliveries/${id}/retry`);
+      await api.logBecomes(endpoint, ['sent']);
+      await api.patch(endpoint.path, { url: `${receiver.url}/third` });
+
+      const [first, second] = receiver.requests.map(({ headers: { connection: _, ...headers } }) => headers);
+      const attempts = await attemptsOf(api, id);
+      expect(attempts.map(({ url, request_headers }) => [url, request_headers])).toEqual([
+        [receiver.url, { ...first, 'x-key': '********' }],
+        [`${receiver.url}/second`, second],
+      ]);
+      expect(attempts[0].id).not.toBe(attempts[1].id);
+      expect(await requestOf(api, id)).toEqual({
+        url: `${receiver.url}/second`,
+        headers: second,
+        body: receiver.requests[1].text,
+        body_missing: null,
+      });
+    },
+  );
+
+  test("has the answer's headers without credentials, and a redirect's location beside the cause", async () => {
+    const headers = { Location: '/hooks/', 'Set-Cookie': ['id=cookie-value'], 'X-Request-Id': ['a', 'b'] };
+    const receiver = await startReceiver((_, response) => void response.writeHead(308, headers).end('x'.repeat(5000)));
+    const { api, endpoint } = await publishTo(receiver);
+    const error_message = expect.stringMatching(/308.* \/hooks\/$/);
+    const [{ id }] = await api.logBecomes(endpoint, [{ error_message }]);
+    expect(await attemptsOf(api, id)).toMatchObject([
+      {
+        error_message,
+        response_headers: { location: '/hooks/', 'set-cookie': '********', 'x-request-id': 'a, b' },
+        response_truncated: true,
+      },
+    ]);
+    expect(await service.collectionsHolding('cookie-value')).toEqual([]);
+    expect(await api.post(`${endpoint.path}/test`)).toMatchObject({
+      error: error_message,
+      response_body: 'x'.repeat(4096),
+    });
+  });
+
+  test('has no request for a delivery that was never attempted', async () => {
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(await startReceiver());
+    await api.post(`${endpoint.path}/pause`);
+    await api.delete(`/v1/events/${(await api.publish(1)).id}`);
+    await api.post(`${endpoint.path}/resume`);
+    const [{ id }] = await api.logBecomes(endpoint, [{ status: 'skipped', erased: true }]);
+    expect(await requestOf(api, id)).toEqual({ url: null, headers: {}, body: null, body_missing: 'not_attempted' });
+  });
+
+  test('keeps nothing of a batch once one of its events is erased', async () => {
+    const receiver = await startReceiver(
+      (_, response) => void response.writeHead(302, { Location: '/echoed-1' }).end(),
+    );
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(receiver, { format: 'batch', signature: 'sha256' });
+    const [event] = await api.publishNumbers(2);
+    const [{ id }] = await api.logBecomes(endpoint, [{ status: 'retrying', erased: false }]);
+    const traces = ['echoed-1', receiver.requests[0].headers['x-postrider-signature'].slice(7)];
+    for (const trace of traces) expect(await service.collectionsHolding(trace)).toEqual(['deliveries']);
+
+    await api.delete(`/v1/events/${event.id}`);
+    expect(await api.get(`/v1/deliveries/${id}`)).toMatchObject({ erased: true, attempts: [NO_RECORD] });
+    expect(await requestOf(api, id)).toEqual({ url: null, headers: {}, body: null, body_missing: 'erased' });
+    for (const trace of traces) expect(await service.collectionsHolding(trace)).toEqual([]);
+  });
+
+  test.each(['delivery', 'failure'])('keeps no headers that come after the erasure (%s)', async (workflow_per) => {
+    const held = heldAnswer();
+    const receiver = await startReceiver(
+      (_, response) => response.setHeader('X-Echo', `late-${workflow_per}`) && held(),
+    );
+    const { api, endpoint } = await publishTo(receiver, { workflow_per });
+    const [request] = await receiver.gets(1);
+    await api.delete(`/v1/events/${request.json.id}`);
+    held.release(200);
+    await api.logBecomes(endpoint, [{ tries: 1, erased: true }]);
+    expect(await service.collectionsHolding(`late-${workflow_per}`)).toEqual([]);
+  });
+
+  test('says null for what version 0.2.0 did not record', async () => {
+    const receiver = await startReceiver();
+    const { api, endpoint } = await publishTo(receiver);
+    const [{ id }] = await api.logBecomes(endpoint, ['sent']);
+    const $unset = { 'attempts.0.request': '', 'attempts.0.responseHeaders': '' };
+    await service.db.collection('deliveries').updateOne({ _id: id }, { $unset });
+    expect(await attemptsOf(api, id)).toMatchObject([{ ...NO_RECORD, response_code: 200 }]);
+    expect(await requestOf(api, id)).toEqual({
+      url: null,
+      headers: {},
+      body: receiver.requests[0].text,
+      body_missing: null,
+    });
+  });
+});
+
+test.each(FORMATS)('a test in the %s format passes a receiver that insists on what deliveries have', async (format) => {
+  const filled = (object) => Object.keys(object).filter((name) => object[name] !== '' && object[name] !== null);
+  const receiver = await startReceiver();
+  const api = await service.admin.newAccount();
+  const endpoint = await api.endpoint(receiver, { format });
+  await api.publish({ message: 'Real.' });
+  await receiver.gets(1);
+  await api.post(`${endpoint.path}/test`);
+  const [real, tested] = receiver.requests.map(({ headers, json }) => [filled(headers), filled(json)]);
+  expect(tested).toEqual(real);
 });

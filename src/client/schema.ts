@@ -353,7 +353,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Render a delivery's latest request again, without its signature or custom headers
+         * Read the request of a delivery's latest attempt
          * @description Keys: admin, manage, read.
          */
         get: operations["getDeliveryRequest"];
@@ -1133,6 +1133,8 @@ export interface components {
              * @enum {string|null}
              */
             ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "event_erased" | "alert_removed" | null;
+            /** @description One of its events was erased, and with it what its attempts sent and got. */
+            erased: boolean;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
@@ -1160,6 +1162,8 @@ export interface components {
              * @enum {string|null}
              */
             ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "event_erased" | "alert_removed" | null;
+            /** @description One of its events was erased, and with it what its attempts sent and got. */
+            erased: boolean;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
@@ -1172,6 +1176,7 @@ export interface components {
             attempts: components["schemas"]["Attempt"][];
         };
         Attempt: {
+            id: string;
             number: number;
             /** Format: date-time */
             started_at: string;
@@ -1180,17 +1185,34 @@ export interface components {
             /** @enum {string|null} */
             error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
             error_message: string | null;
-            /** @description The first 4 KiB. */
+            /** @description Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
+            url: string | null;
+            /** @description Names are in lower case, and custom values are masked. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
+            request_headers: {
+                [key: string]: string;
+            } | null;
+            /** @description Up to 4 KiB, with credentials masked. Null if no answer came. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
+            response_headers: {
+                [key: string]: string;
+            } | null;
+            /** @description The first 4 KiB, as text. */
             response_body: string | null;
+            /** @description Whether `response_body` is only the start. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
+            response_truncated: boolean | null;
         };
         DeliveryRequest: {
-            /** @description The endpoint's URL now. */
-            url: string;
+            /** @description Of the latest attempt, if there is one. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
+            url: string | null;
+            /** @description That attempt's `request_headers`. Empty when `url` is null. */
             headers: {
                 [key: string]: string;
             };
-            /** @description Null once its events are erased or expired. */
             body: string | null;
+            /**
+             * @description Why `body` is null.
+             * @enum {string|null}
+             */
+            body_missing: "not_attempted" | "erased" | "expired" | null;
         };
         Stats: {
             bucket_seconds: number;
@@ -1280,6 +1302,8 @@ export interface components {
              * @enum {string|null}
              */
             ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "event_erased" | "alert_removed" | null;
+            /** @description One of its events was erased, and with it what its attempts sent and got. */
+            erased: boolean;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */

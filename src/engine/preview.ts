@@ -1,22 +1,40 @@
 import { isLive } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { found } from '../model/refusal.ts';
-import { render } from '../wire/render.ts';
-import type { Engine } from './engine.ts';
+import type { Store } from '../store/store.ts';
+import { renderBody } from '../wire/render.ts';
+import { recordedRequest } from '../wire/request-record.ts';
 
-/** Requests are not stored, as they follow from the events. This renders a delivery's latest one again, unsigned. */
-export async function previewRequest({ store, settings }: Engine, account: AccountKey, id: string) {
+export { recordedRequest };
+
+export const BODY_MISSING_REASONS = ['not_attempted', 'erased', 'expired'] as const;
+
+interface SentRequest {
+  url: string | null;
+  headers: Record<string, string>;
+  body: string | null;
+  body_missing: (typeof BODY_MISSING_REASONS)[number] | null;
+}
+
+const NO_REQUEST = { url: null, headers: {}, body: null };
+
+/** The request of a delivery's latest attempt. Bodies are not stored: one is rendered again if all its events remain. */
+export async function previewRequest(
+  { store }: { store: Store },
+  account: AccountKey,
+  id: string,
+): Promise<SentRequest> {
   const delivery = found(await store.deliveries.find(account, id), 'delivery');
-  const endpoint = found(await store.endpoints.findEvenDeleted(account, delivery.endpoint), 'delivery');
-  const events = (await store.events.withSeqs(account, delivery.seqs)).filter(isLive);
-  if (events.length === 0) return { url: endpoint.url, headers: {}, body: null };
+  const attempt = delivery.attempts.at(-1);
+  if (!attempt) return { ...NO_REQUEST, body_missing: 'not_attempted' };
+  const events = await store.events.withSeqs(account, delivery.seqs);
+  if (delivery.erased || !events.every(isLive)) return { ...NO_REQUEST, body_missing: 'erased' };
 
-  const message = { deliveryId: id, attempt: Math.max(1, delivery.tries), events, alert: delivery.alert };
-  const { headers, body } = render(
-    settings.brand,
-    endpoint,
-    message,
-    delivery.attempts.at(-1)?.startedAt ?? new Date(),
-  );
-  return { url: endpoint.url, headers, body: body.toString() };
+  const request = recordedRequest(delivery, attempt);
+  const head = { url: request?.url ?? null, headers: request?.headers ?? {} };
+  const format = request?.format ?? (await store.endpoints.findEvenDeleted(account, delivery.endpoint))?.format;
+  if (!format || events.length < delivery.seqs.length) return { ...head, body: null, body_missing: 'expired' };
+
+  const message = { deliveryId: id, attempt: attempt.number, events, alert: delivery.alert };
+  return { ...head, body: renderBody(format, message, attempt.startedAt).toString(), body_missing: null };
 }

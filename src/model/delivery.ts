@@ -40,6 +40,21 @@ export interface Attempt {
   responseBody: string | null;
   error: AttemptError | null;
   errorMessage: string | null;
+  /** What `wire/request-record.ts` needs to tell the URL and headers. Version 0.2.0 kept neither this nor the next two. */
+  request?: string;
+  /** A `name:value` line for each, as one text is cheaper to store than a field for each. */
+  responseHeaders?: string;
+  responseTruncated?: true;
+}
+
+/** What goes with an erased event: a receiver can echo its data, and a signature could confirm a guess at it. */
+export const ERASED_FIELDS = ['request', 'responseHeaders', 'responseTruncated'] as const;
+
+/** The attempt as it may be kept once one of its events is erased. */
+export function withoutResponse(attempt: Attempt): Attempt {
+  const kept = { ...attempt, responseBody: null };
+  for (const field of ERASED_FIELDS) delete kept[field];
+  return kept;
 }
 
 export interface Delivery {

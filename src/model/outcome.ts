@@ -26,7 +26,11 @@ export function retryAfterMs(header: string | undefined, now: Date): number {
 
 export function attemptOf(outcome: Outcome, number: number): Attempt {
   const { startedAt, durationMs, responseCode, responseBody, error, errorMessage } = outcome;
-  return { number, startedAt, durationMs, responseCode, responseBody, error, errorMessage };
+  const attempt: Attempt = { number, startedAt, durationMs, responseCode, responseBody, error, errorMessage };
+  if (outcome.request) attempt.request = outcome.request;
+  if (outcome.responseHeaders) attempt.responseHeaders = outcome.responseHeaders;
+  if (outcome.responseTruncated) attempt.responseTruncated = true;
+  return attempt;
 }
 
 export interface Verdict {

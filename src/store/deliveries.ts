@@ -2,6 +2,7 @@ import type { Db, Filter, UpdateFilter } from 'mongodb';
 import {
   type Attempt,
   type Delivery,
+  ERASED_FIELDS,
   FINAL_STATUSES,
   KEPT_ATTEMPTS,
   OPEN_STATUSES,
@@ -183,7 +184,11 @@ export function deliveryStore(db: Db) {
     eraseResponses: (account: AccountKey, seq: number, tx: Tx) =>
       rows.updateMany(
         { account, seqs: seq },
-        { $set: { erased: true, 'attempts.$[].responseBody': null }, $inc: { wakes: 1 } },
+        {
+          $set: { erased: true, 'attempts.$[].responseBody': null },
+          $unset: Object.fromEntries(ERASED_FIELDS.map((field) => [`attempts.$[].${field}`, ''])),
+          $inc: { wakes: 1 },
+        },
         { session: tx, hint: 'by_event' },
       ),
 

@@ -27,14 +27,3 @@ export function checkCustomHeaders(headers: Record<string, string>, brand: strin
     seen.add(lowerCase);
   }
 }
-
-/** Anything shorter is no secret, and would blot out ordinary words. */
-const SHORTEST_MASKED = 6;
-
-/** Receivers echo credentials, as in "invalid token abc". A value's last word counts too, for `Bearer abc`. */
-export function maskHeaderValues(text: string, headers: Record<string, string>): string {
-  return Object.values(headers)
-    .flatMap((value) => [JSON.stringify(value).slice(1, -1), value, value.slice(value.lastIndexOf(' ') + 1)])
-    .filter((secret) => secret.length >= SHORTEST_MASKED)
-    .reduce((masked, secret) => masked.replaceAll(secret, '*'.repeat(secret.length)), text);
-}

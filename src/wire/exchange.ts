@@ -1,60 +1,80 @@
-import { StringDecoder } from 'node:string_decoder';
 import type { Dispatcher } from 'undici';
-import type { Outcome } from '../model/outcome.ts';
 import { type Failure, failureOfError, failureOfStatus } from './failure.ts';
+import { type BodyStart, READ_BYTES } from './response-body.ts';
+import type { ResponseHeaders } from './response-headers.ts';
+import type { StatusLineReader } from './status-line.ts';
 
-const KEPT_RESPONSE_BYTES = 4096;
 /** The status decides the outcome, so a slow body may hold up the queue only briefly. */
 const BODY_PATIENCE_MS = 1000;
 /** A timer this late means that we were frozen, and the receiver may well have answered in time. */
 const FROZEN_AFTER_MS = 1500;
-const STOPPED = new Error('The attempt is over.');
+/** Beyond those that `StatusLineReader` drops. An endless stream of them would keep this process busy. */
+const MAX_INTERIM_ANSWERS = 100;
+const ENDLESS: Failure = {
+  error: 'connection',
+  errorMessage: 'The receiver kept sending 1xx answers and no final one.',
+};
 
-/** Follows one request to its outcome. */
+export interface Exchanged {
+  durationMs: number;
+  failure: Failure;
+  response: { status: number; headers: ResponseHeaders; body: BodyStart } | undefined;
+  /** The answer was read to its end, so the connection can take another request. */
+  complete: boolean;
+}
+
+/** Follows one request to its end. Whoever is told of an incomplete one must close the connection. */
 export class Exchange implements Dispatcher.DispatchHandler {
-  readonly #startedAt = new Date();
   readonly #start = performance.now();
   readonly #chunks: Buffer[] = [];
   #timer: NodeJS.Timeout;
-  #controller: Dispatcher.DispatchController | undefined;
+  #written = false;
+  #interimAnswers = 0;
   #status: number | null = null;
-  #retryAfter: string | undefined;
+  #headers: ResponseHeaders = {};
   #bytes = 0;
   #over = false;
 
   constructor(
     private readonly timeoutMs: number,
-    private readonly resolve: (outcome: Outcome) => void,
+    private readonly statusLine: StatusLineReader,
+    private readonly onEnd: (result: Exchanged) => void,
   ) {
-    this.#timer = setTimeout(() => this.#stop(), timeoutMs);
+    this.#timer = setTimeout(() => this.#finish(), timeoutMs);
   }
 
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.#controller = controller;
-    // The connection came up after the deadline: nothing may be sent on it now.
-    if (this.#over) controller.abort(STOPPED);
+  onRequestStart(): void {
+    this.#written = true;
+    this.statusLine.expectAnswer();
   }
 
-  onResponseStart(_: unknown, status: number, headers: Record<string, string | string[] | undefined>): void {
-    if (status < 200) return;
+  onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
+    if (this.#over) return;
+    if (status < 200) {
+      if (++this.#interimAnswers > MAX_INTERIM_ANSWERS) this.#finish({ failure: ENDLESS });
+      return;
+    }
     this.#status = status;
-    this.#retryAfter = [headers['retry-after']].flat()[0];
+    this.#headers = headers;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#stop(), Math.min(BODY_PATIENCE_MS, this.timeoutMs - this.#elapsed()));
+    this.#timer = setTimeout(() => this.#finish(), Math.min(BODY_PATIENCE_MS, this.timeoutMs - this.#elapsed()));
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     this.#chunks.push(chunk);
     this.#bytes += chunk.length;
-    if (this.#bytes > KEPT_RESPONSE_BYTES) this.#stop();
+    if (this.#bytes > READ_BYTES) this.#finish();
   }
 
   onResponseEnd(): void {
-    this.#finish(() => this.#timedOut());
+    this.#finish({ complete: true });
   }
 
   onResponseError(_: unknown, error: Error): void {
-    this.#finish(() => (this.#elapsed() >= this.timeoutMs ? this.#timedOut() : failureOfError(error)));
+    if (this.#over) return;
+    // The receiver has given its answer, even if what follows the status line cannot be read.
+    if (this.#written) this.#status ??= this.statusLine.status;
+    this.#finish(this.#elapsed() < this.timeoutMs ? { failure: failureOfError(error) } : {});
   }
 
   #elapsed(): number {
@@ -66,24 +86,18 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return { error: 'timeout', errorMessage: `No answer came within ${this.timeoutMs / 1000} s.`, ownFault };
   }
 
-  #stop(): void {
-    this.#finish(() => this.#timedOut());
-    this.#controller?.abort(STOPPED);
-  }
-
-  #finish(withoutStatus: () => Failure): void {
+  /** `failure` counts only if no status came. With neither, the time has run out. */
+  #finish({ complete = false, failure }: { complete?: boolean; failure?: Failure } = {}): void {
     if (this.#over) return;
     this.#over = true;
     clearTimeout(this.#timer);
-    const kept = Buffer.concat(this.#chunks, Math.min(this.#bytes, KEPT_RESPONSE_BYTES));
-    this.resolve({
-      startedAt: this.#startedAt,
+    const status = this.#status;
+    const body = { bytes: Buffer.concat(this.#chunks, Math.min(this.#bytes, READ_BYTES)), truncated: !complete };
+    this.onEnd({
       durationMs: Math.round(this.#elapsed()),
-      responseCode: this.#status,
-      // The decoder drops a character that the cap cut in two.
-      responseBody: this.#status === null ? null : new StringDecoder().write(kept),
-      retryAfter: this.#retryAfter,
-      ...(this.#status === null ? withoutStatus() : failureOfStatus(this.#status)),
+      failure: status === null ? (failure ?? this.#timedOut()) : failureOfStatus(status),
+      response: status === null ? undefined : { status, headers: this.#headers, body },
+      complete,
     });
   }
 }

@@ -5,14 +5,22 @@ export type Failure = Pick<Outcome, 'error' | 'errorMessage' | 'ownFault'>;
 
 const TLS_CODE = /^ERR_(SSL|TLS|OSSL)_|CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$|^PATH_LENGTH|^EPROTO$/;
 const OUT_OF_RESOURCES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM']);
+const PRIVATE_AUTHORITY = 'The certificate is from a private authority, or another that is not trusted.';
+const WANTS_CLIENT_CERTIFICATE = 'The receiver wants a client certificate, and none is sent.';
 const WORDS_BY_CODE: Record<string, string> = {
-  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'The certificate cannot be verified: its intermediate certificate may be missing.',
-  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: 'The certificate was not issued by a trusted authority.',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE:
+    'The certificate cannot be verified: it is from a private authority, or its intermediate certificate is missing.',
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: PRIVATE_AUTHORITY,
   DEPTH_ZERO_SELF_SIGNED_CERT: 'The certificate is self-signed.',
-  SELF_SIGNED_CERT_IN_CHAIN: 'The certificate chain ends in a self-signed certificate that is not trusted.',
+  SELF_SIGNED_CERT_IN_CHAIN: PRIVATE_AUTHORITY,
   CERT_HAS_EXPIRED: 'The certificate has expired.',
   ERR_TLS_CERT_ALTNAME_INVALID: 'The certificate names another host.',
   ERR_SSL_WRONG_VERSION_NUMBER: 'The port does not speak TLS.',
+  CERT_NOT_YET_VALID: 'The certificate is not valid yet.',
+  ALERT_CERTIFICATE_REQUIRED: WANTS_CLIENT_CERTIFICATE,
+  ALERT_BAD_CERTIFICATE: WANTS_CLIENT_CERTIFICATE,
+  // Before TLS 1.3, one alert stands for both.
+  ALERT_HANDSHAKE_FAILURE: 'The receiver ended the TLS handshake: it wants a client certificate, or shares no cipher.',
   ECONNREFUSED: 'The connection was refused.',
   ECONNRESET: 'The connection was reset before an answer came.',
   UND_ERR_SOCKET: 'The connection was closed before an answer came.',
@@ -24,14 +32,13 @@ const WORDS_BY_CODE: Record<string, string> = {
 export function failureOfError(cause: NodeJS.ErrnoException): Failure {
   if (cause instanceof DestinationRefused) return { error: 'destination_refused', errorMessage: cause.message };
   if (cause instanceof LookupFailed) return { error: 'dns', errorMessage: cause.message };
-  if (cause.name === 'HTTPParserError')
+  if (cause.name === 'HTTPParserError' || cause.message === 'bad response')
     return { error: 'connection', errorMessage: 'The answer is not valid HTTP/1.1.' };
-  if (cause.message === 'bad response') {
-    return { error: 'connection', errorMessage: 'The receiver answered 100 Continue, which was not asked for.' };
-  }
-  const code = cause.code ?? cause.name;
+  const code = String(cause.code ?? cause.name);
   const error = TLS_CODE.test(code) ? 'tls' : 'connection';
-  const errorMessage = WORDS_BY_CODE[code] ?? `The ${error === 'tls' ? 'TLS handshake' : 'request'} failed (${code}).`;
+  // What comes before an alert's name differs between versions of OpenSSL.
+  const words = WORDS_BY_CODE[code.replace(/^ERR_SSL_.*(?=ALERT_)/, '')];
+  const errorMessage = words ?? `The ${error === 'tls' ? 'TLS handshake' : 'request'} failed (${code}).`;
   return { error, errorMessage, ownFault: OUT_OF_RESOURCES.has(code) };
 }
 

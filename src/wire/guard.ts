@@ -7,11 +7,17 @@ export class DestinationRefused extends Error {
   override name = 'DestinationRefused';
 }
 
+const LOOKUP_FAILURES = {
+  unknown: 'The host name does not exist.',
+  empty: 'The host name has no address.',
+  unanswered: 'The name server gave no answer for the host name.',
+};
+
 export class LookupFailed extends Error {
   override name = 'LookupFailed';
 
-  constructor(readonly nameIsUnknown: boolean) {
-    super(nameIsUnknown ? 'The host name does not exist.' : 'The name server gave no answer for the host name.');
+  constructor(readonly kind: keyof typeof LOOKUP_FAILURES) {
+    super(LOOKUP_FAILURES[kind]);
   }
 }
 
@@ -27,6 +33,8 @@ export interface Destination {
 }
 
 const MAX_URL_LENGTH = 2048;
+/** U+2800 is the blank Braille pattern. */
+const INVISIBLE = /(?! )[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
 const LOOPBACK = ['127.0.0.1', '::1'];
 const LOOKUP_PATIENCE_MS = 5000;
 
@@ -52,6 +60,16 @@ export function parseDestination(text: string): Destination {
   return { origin: url.origin, host: url.hostname.replace(/^\[|\]$/g, ''), port, path, irregularity };
 }
 
+/** These come along when a URL is copied from a document or a chat, and would be sent as part of its path. */
+function refuseInvisible(url: string): void {
+  const found = INVISIBLE.exec(url);
+  if (!found) return;
+  const code = found[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+  throw new DestinationRefused(
+    `The URL holds an invisible or control character, U+${code}, at position ${found.index + 1}. Remove it.`,
+  );
+}
+
 /** Decides where requests may go. */
 export class Guard {
   constructor(
@@ -61,7 +79,7 @@ export class Guard {
     private readonly ownPorts: () => number[] = () => [],
   ) {}
 
-  /** The addresses to connect to, all of them checked. */
+  /** The addresses to connect to: at least one, and all of them checked. */
   async addressesOf({ host, port, irregularity }: Destination): Promise<string[]> {
     if (irregularity && this.allowed.length === 0) throw new DestinationRefused(irregularity);
     const addresses = await this.#lookUp(host);
@@ -78,13 +96,14 @@ export class Guard {
 
   /** The check at registration. A silent name server refuses nothing: each connection is checked again. */
   async admit(url: string): Promise<void> {
+    refuseInvisible(url);
     const destination = parseDestination(url);
     try {
-      if (!(await orLate(this.addressesOf(destination), LOOKUP_PATIENCE_MS))) throw new LookupFailed(false);
+      if (!(await orLate(this.addressesOf(destination), LOOKUP_PATIENCE_MS))) throw new LookupFailed('unanswered');
     } catch (error) {
       if (!(error instanceof LookupFailed)) throw error;
-      if (destination.irregularity) throw new DestinationRefused(destination.irregularity);
-      if (error.nameIsUnknown) throw new DestinationRefused(error.message);
+      // An irregular URL is admitted only for a listed address, so its name must give one now.
+      if (error.kind === 'unknown' || destination.irregularity) throw new DestinationRefused(error.message);
     }
   }
 
@@ -94,10 +113,10 @@ export class Guard {
       const listed = LOOPBACK.filter((address) => isListed(address, this.allowed));
       return listed.length > 0 ? listed : LOOPBACK;
     }
-    try {
-      return await this.resolve(host);
-    } catch (error) {
-      throw new LookupFailed((error as NodeJS.ErrnoException).code === 'ENOTFOUND');
-    }
+    const addresses = await this.resolve(host).catch(({ code }) => {
+      throw new LookupFailed(code === 'ENOTFOUND' ? 'unknown' : 'unanswered');
+    });
+    if (addresses.length === 0) throw new LookupFailed('empty');
+    return addresses;
   }
 }

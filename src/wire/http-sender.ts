@@ -1,9 +1,10 @@
-import { isIP, type LookupFunction } from 'node:net';
 import { LRUCache } from 'lru-cache';
-import { Agent, buildConnector, Pool } from 'undici';
-import type { Outcome } from '../model/outcome.ts';
-import { Exchange } from './exchange.ts';
+import { Connection } from './connection.ts';
+import { Dialer } from './dialer.ts';
+import { type Failure, failureOfError } from './failure.ts';
 import { type Destination, type Guard, parseDestination } from './guard.ts';
+import { textOf } from './response-body.ts';
+import type { ResponseHeaders } from './response-headers.ts';
 
 export interface Request {
   url: string;
@@ -12,79 +13,96 @@ export interface Request {
   timeoutSeconds: number;
 }
 
-const POOL_OPTIONS = {
-  // A receiver that closes an idle connection just as we use it fails the attempt, and many wait only 2 s.
-  keepAliveTimeout: 1500,
-  keepAliveMaxTimeout: 30_000,
-  // So that a busy endpoint's name is looked up again, and requests follow it to a new host.
-  clientTtl: 30_000,
-  maxHeaderSize: 64 * 1024,
-};
+export interface PostResult {
+  durationMs: number;
+  /** Its `error` is null for a 2xx. */
+  failure: Failure;
+  response?: { status: number; headers: ResponseHeaders; text: string; truncated: boolean };
+}
 
-/** POSTs requests over kept-alive connections, each made to an address that the guard has just passed. */
+/** Past this many, a connection is closed after its request. */
+const MAX_KEPT_CONNECTIONS = 10_000;
+
+/**
+ * POSTs requests over kept-alive connections. It pools them itself: undici's `Agent` closes the replacement of a pool
+ * that has expired, and cannot give up a connection that is still being made.
+ */
 export class HttpSender {
-  /** One per timeout: undici sets the time allowed for connecting by pool, not by request. */
-  readonly #agents = new Map<number, Agent>();
+  readonly #dialer: Dialer;
   readonly #destinations = new LRUCache<string, Destination>({ max: 10_000, memoMethod: parseDestination });
+  readonly #connections = new Set<Connection>();
+  /** By origin, the most recently used last. An origin with no idle connection has no entry. */
+  readonly #idle = new Map<string, Connection[]>();
 
-  constructor(
-    private readonly guard: Guard,
-    private readonly ca?: string,
-  ) {}
+  constructor(guard: Guard, ca?: string) {
+    this.#dialer = new Dialer(guard, ca);
+  }
 
-  /** Never rejects: whatever goes wrong is an outcome. */
-  post({ url, headers, body, timeoutSeconds }: Request): Promise<Outcome> {
-    return new Promise((resolve) => {
-      const exchange = new Exchange(timeoutSeconds * 1000, resolve);
-      try {
-        const { origin, path } = this.#destinations.memo(url);
-        this.#agent(Math.ceil(timeoutSeconds)).dispatch({ origin, path, method: 'POST', headers, body }, exchange);
-      } catch (error) {
-        exchange.onResponseError(undefined, error as Error);
-      }
-    });
+  /** In use, idle or being made. */
+  get connectionCount(): number {
+    return this.#connections.size;
+  }
+
+  /** Never rejects: whatever goes wrong is in the result. */
+  async post({ url, headers, body, timeoutSeconds }: Request): Promise<PostResult> {
+    let destination: Destination;
+    let connection: Connection;
+    try {
+      destination = this.#destinations.memo(url);
+      connection = this.#takeIdle(destination.origin) ?? this.#create(destination);
+    } catch (error) {
+      return { durationMs: 0, failure: failureOfError(error as Error) };
+    }
+
+    const request = { path: destination.path, method: 'POST', headers, body };
+    const { durationMs, failure, response, complete } = await connection.exchange(request, timeoutSeconds * 1000);
+    if (complete && connection.isReusable && this.#connections.size <= MAX_KEPT_CONNECTIONS) this.#keep(connection);
+    else this.#discard(connection);
+
+    if (!response) return { durationMs, failure };
+    const { text, truncated } = await textOf(response.body, response.headers);
+    return { durationMs, failure, response: { status: response.status, headers: response.headers, text, truncated } };
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+    this.#idle.clear();
+    for (const connection of this.#connections) this.#discard(connection);
   }
 
-  #agent(timeoutSeconds: number): Agent {
-    const agent =
-      this.#agents.get(timeoutSeconds) ??
-      new Agent({
-        factory: (origin) =>
-          new Pool(origin, { ...POOL_OPTIONS, connect: this.#connector(String(origin), timeoutSeconds) }),
-      });
-    this.#agents.set(timeoutSeconds, agent);
-    return agent;
+  #create(destination: Destination): Connection {
+    const connection = new Connection(destination, this.#dialer, this.#discardIfIdle);
+    this.#connections.add(connection);
+    return connection;
   }
 
-  #connector(origin: string, timeoutSeconds: number): buildConnector.connector {
-    const destination = parseDestination(origin);
-    let passed: string[] = [];
-    const lookup: LookupFunction = (_host, _options, answer) => {
-      const addresses = passed.map((address) => ({ address, family: isIP(address) }));
-      setImmediate(answer, null, addresses);
-    };
-    const connect = buildConnector({
-      lookup,
-      autoSelectFamily: true,
-      // Node drops one address for the next after this long. Its default, 250 ms, is too short for a distant host.
-      autoSelectFamilyAttemptTimeout: Math.min(2500, timeoutSeconds * 300),
-      timeout: timeoutSeconds * 1000 + 1000,
-      ca: this.ca,
-    });
+  #takeIdle(origin: string): Connection | undefined {
+    const idle = this.#idle.get(origin) ?? [];
+    let connection = idle.pop();
+    for (; connection && !connection.isReusable; connection = idle.pop()) this.#discard(connection);
+    if (idle.length === 0) this.#idle.delete(origin);
+    return connection;
+  }
 
-    // The guard runs here and not in `lookup`, which Node skips for an IP literal.
-    return (options, done) => {
-      this.guard
-        .addressesOf(destination)
-        .then((addresses) => {
-          passed = addresses;
-          connect(options, done);
-        })
-        .catch((error) => done(error, null));
-    };
+  #keep(connection: Connection): void {
+    const { origin } = connection.destination;
+    const idle = this.#idle.get(origin);
+    if (idle) idle.push(connection);
+    else this.#idle.set(origin, [connection]);
+  }
+
+  /** One that is in use is dealt with when its request ends. */
+  readonly #discardIfIdle = (connection: Connection): void => {
+    const { origin } = connection.destination;
+    const idle = this.#idle.get(origin);
+    const index = idle?.indexOf(connection) ?? -1;
+    if (!idle || index < 0) return;
+    idle.splice(index, 1);
+    if (idle.length === 0) this.#idle.delete(origin);
+    this.#discard(connection);
+  };
+
+  #discard(connection: Connection): void {
+    this.#connections.delete(connection);
+    connection.close();
   }
 }

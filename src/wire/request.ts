@@ -1,6 +1,6 @@
 import type { Endpoint } from '../model/endpoint.ts';
 import { type Message, render } from './render.ts';
-import { sign } from './sign.ts';
+import { signatureHeaders, signaturesOf } from './sign.ts';
 
 export interface Sender {
   brand: string;
@@ -9,13 +9,18 @@ export interface Sender {
   secrets: string[];
 }
 
+export const unixSeconds = (time: Date) => Math.floor(time.getTime() / 1000);
+
+export const commonHeaders = (brand: string) => ({
+  'Content-Type': 'application/json',
+  'User-Agent': `${brand}-Webhook/1`,
+});
+
 /** The headers and body of one attempt. */
 export function signedRequest({ brand, endpoint, secrets }: Sender, message: Message, now: Date) {
   const { id, headers, body } = render(brand, endpoint, message, now);
-  const timestamp = Math.floor(now.getTime() / 1000);
-  const signature = sign(endpoint.signature, { brand, id, timestamp, body, secrets });
-  return {
-    headers: { 'Content-Type': 'application/json', 'User-Agent': `${brand}-Webhook/1`, ...headers, ...signature },
-    body,
-  };
+  const signable = { brand, id, timestamp: unixSeconds(now), body, secrets };
+  const signatures = signaturesOf(endpoint.signature, signable);
+  const signed = signatureHeaders(endpoint.signature, signable, signatures);
+  return { headers: Object.assign(commonHeaders(brand), headers, signed), body, signatures };
 }

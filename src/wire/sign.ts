@@ -26,30 +26,44 @@ function v1aSignatures({ secrets, id, timestamp, body }: Signable): string[] {
   return secrets.map((secret) => `v1a,${signWithKey(null, content, privateKey(secret)).toString('base64')}`);
 }
 
-const standardHeaders = (prefix: string, { id, timestamp }: Signable, signatures: string[]) => ({
+/** One signature for each live secret, except in the `sha256` form, which has room for the newest only. */
+export function signaturesOf(form: Signature, request: Signable): string[] {
+  switch (form) {
+    case 'timestamped':
+      return hexSignatures(request);
+    case 'sha256':
+      return hexSignatures(request).slice(0, 1);
+    case 'standard':
+    case 'svix':
+      return v1Signatures(request);
+    case 'ed25519':
+      return v1aSignatures(request);
+  }
+}
+
+type Signed = Pick<Signable, 'brand' | 'id' | 'timestamp'>;
+
+const standardHeaders = (prefix: string, { id, timestamp }: Signed, signatures: string[]) => ({
   [`${prefix}-id`]: id,
   [`${prefix}-timestamp`]: String(timestamp),
   [`${prefix}-signature`]: signatures.join(' '),
 });
 
-/** The headers that carry a request's signature. */
-export function sign(signature: Signature, request: Signable): Record<string, string> {
+export function signatureHeaders(form: Signature, request: Signed, signatures: string[]): Record<string, string> {
   const { brand, timestamp } = request;
-  switch (signature) {
+  switch (form) {
     case 'timestamped':
-      return { [`${brand}-Signature`]: `t=${timestamp},v1=${hexSignatures(request).join(',v1=')}` };
+      return { [`${brand}-Signature`]: `t=${timestamp},v1=${signatures.join(',v1=')}` };
     case 'sha256':
-      return {
-        [`X-${brand}-Timestamp`]: String(timestamp),
-        [`X-${brand}-Signature`]: `sha256=${hexSignatures(request)[0]}`,
-      };
+      return { [`X-${brand}-Timestamp`]: String(timestamp), [`X-${brand}-Signature`]: `sha256=${signatures[0]}` };
     case 'standard':
-      return standardHeaders('webhook', request, v1Signatures(request));
-    case 'svix': {
-      const signatures = v1Signatures(request);
-      return { ...standardHeaders('webhook', request, signatures), ...standardHeaders('svix', request, signatures) };
-    }
     case 'ed25519':
-      return standardHeaders('webhook', request, v1aSignatures(request));
+      return standardHeaders('webhook', request, signatures);
+    case 'svix':
+      return { ...standardHeaders('webhook', request, signatures), ...standardHeaders('svix', request, signatures) };
   }
 }
+
+/** The headers that carry a request's signature. */
+export const sign = (form: Signature, request: Signable) =>
+  signatureHeaders(form, request, signaturesOf(form, request));

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** A root, and what servers for `host` may present: a good chain and three bad ones. */
+/** A root, and what servers for `host` may present: a good chain and bad ones. */
 export function makeCertificates(host) {
   const cwd = mkdtempSync(join(tmpdir(), 'postrider-tls-'));
   function issue(name, extension, issuer) {
@@ -22,10 +22,14 @@ export function makeCertificates(host) {
   const root = issue('root', 'keyUsage=keyCertSign');
   const intermediate = issue('intermediate', 'keyUsage=keyCertSign', 'root');
   const leaf = issue('leaf', `subjectAltName=DNS:${host}`, 'intermediate');
+  const privateRoot = issue('private', 'keyUsage=keyCertSign');
+  const privateLeaf = issue('private-leaf', `subjectAltName=DNS:${host}`, 'private');
   const certificates = {
     ca: root.cert,
     good: { key: leaf.key, cert: leaf.cert + intermediate.cert },
     withoutIntermediate: leaf,
+    fromPrivateAuthority: privateLeaf,
+    withPrivateRoot: { key: privateLeaf.key, cert: privateLeaf.cert + privateRoot.cert },
     selfSigned: issue('self', `subjectAltName=DNS:${host}`),
     forAnotherHost: issue('other', 'subjectAltName=DNS:other.test', 'root'),
   };

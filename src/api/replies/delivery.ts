@@ -1,5 +1,16 @@
 import { z } from 'zod';
-import { ATTEMPT_ERRORS, type Delivery, ENDINGS, type Ending, STATUSES, type Status } from '../../model/delivery.ts';
+import { BODY_MISSING_REASONS, recordedRequest } from '../../engine/preview.ts';
+import { causeOf, responseHeadersOf } from '../../model/attempt.ts';
+import {
+  ATTEMPT_ERRORS,
+  type Attempt,
+  type Delivery,
+  ENDINGS,
+  type Ending,
+  STATUSES,
+  type Status,
+  withoutResponse,
+} from '../../model/delivery.ts';
 import { time } from './fields.ts';
 
 const outcomeFields = {
@@ -19,19 +30,33 @@ const deliveryFields = {
     .enum(Object.keys(ENDINGS) as Ending[])
     .nullable()
     .describe('What ended it, if not its own attempts.'),
+  erased: z.boolean().describe('One of its events was erased, and with it what its attempts sent and got.'),
   tries: z.int(),
   ...outcomeFields,
   next_attempt_at: time.nullable(),
   created_at: time,
 };
 
+const UNLESS_MISSING = 'Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier.';
+const headers = z.record(z.string(), z.string()).nullable();
+
 const attemptReply = z
   .object({
+    id: z.string(),
     number: z.int(),
     started_at: time,
     duration_ms: z.int(),
     ...outcomeFields,
-    response_body: z.string().nullable().describe('The first 4 KiB.'),
+    url: z.string().nullable().describe(UNLESS_MISSING),
+    request_headers: headers.describe(`Names are in lower case, and custom values are masked. ${UNLESS_MISSING}`),
+    response_headers: headers.describe(
+      `Up to 4 KiB, with credentials masked. Null if no answer came. ${UNLESS_MISSING}`,
+    ),
+    response_body: z.string().nullable().describe('The first 4 KiB, as text.'),
+    response_truncated: z
+      .boolean()
+      .nullable()
+      .describe(`Whether \`response_body\` is only the start. ${UNLESS_MISSING}`),
   })
   .meta({ id: 'Attempt' });
 
@@ -40,8 +65,11 @@ export const deliveryDetailReply = z
   .object({ ...deliveryFields, attempts: z.array(attemptReply) })
   .meta({ id: 'DeliveryDetail' });
 
+/** A process of version 0.2.0 marks a delivery as erased, but removes only the fields that it knows. */
+const attemptsOf = ({ attempts, erased }: Delivery) => (erased ? attempts.map(withoutResponse) : attempts);
+
 export function presentDelivery(delivery: Delivery): z.output<typeof deliveryReply> {
-  const last = delivery.attempts.at(-1);
+  const last = attemptsOf(delivery).at(-1);
   const deleted = delivery.ending === 'endpoint_deleted';
   return {
     id: delivery._id,
@@ -51,27 +79,47 @@ export function presentDelivery(delivery: Delivery): z.output<typeof deliveryRep
     alert: delivery.alert ?? null,
     status: delivery.status,
     ended_by: delivery.ending ?? null,
+    erased: delivery.erased === true || delivery.ending === 'event_erased',
     tries: delivery.tries,
     response_code: last?.responseCode ?? null,
     error: deleted ? 'endpoint_deleted' : (last?.error ?? null),
-    error_message: deleted ? ENDINGS.endpoint_deleted : (last?.errorMessage ?? null),
+    error_message: deleted ? ENDINGS.endpoint_deleted : last ? causeOf(last) : null,
     next_attempt_at: delivery.nextAttemptAt,
     created_at: delivery.createdAt,
   };
 }
 
-export const presentDeliveryDetail = (delivery: Delivery): z.output<typeof deliveryDetailReply> => ({
-  ...presentDelivery(delivery),
-  attempts: delivery.attempts.map((attempt) => ({
+function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof attemptReply> {
+  const request = recordedRequest(delivery, attempt);
+  return {
+    id: `${delivery._id.replace('dlv_', 'att_')}_${attempt.number}`,
     number: attempt.number,
     started_at: attempt.startedAt,
     duration_ms: attempt.durationMs,
     response_code: attempt.responseCode,
     error: attempt.error,
-    error_message: attempt.errorMessage,
+    error_message: causeOf(attempt),
+    url: request?.url ?? null,
+    request_headers: request?.headers ?? null,
+    response_headers: request && attempt.responseCode !== null ? responseHeadersOf(attempt) : null,
     response_body: attempt.responseBody,
-  })),
+    response_truncated: request ? attempt.responseTruncated === true : null,
+  };
+}
+
+export const presentDeliveryDetail = (delivery: Delivery): z.output<typeof deliveryDetailReply> => ({
+  ...presentDelivery(delivery),
+  attempts: attemptsOf(delivery).map((attempt) => presentAttempt(delivery, attempt)),
 });
+
+export const deliveryRequestReply = z
+  .object({
+    url: z.string().nullable().describe(`Of the latest attempt, if there is one. ${UNLESS_MISSING}`),
+    headers: z.record(z.string(), z.string()).describe("That attempt's `request_headers`. Empty when `url` is null."),
+    body: z.string().nullable(),
+    body_missing: z.enum(BODY_MISSING_REASONS).nullable().describe('Why `body` is null.'),
+  })
+  .meta({ id: 'DeliveryRequest' });
 
 /** The alerts' log has words of its own. */
 const SEND_STATUS = {

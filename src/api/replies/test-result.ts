@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { causeOf } from '../../model/attempt.ts';
 import { ATTEMPT_ERRORS } from '../../model/delivery.ts';
 import type { Outcome } from '../../model/outcome.ts';
 
@@ -17,7 +18,7 @@ export const testReply = z
 export const presentTest = ({ outcome, events }: { outcome: Outcome; events: number }): z.output<typeof testReply> => ({
   delivered: outcome.error === null,
   status_code: outcome.responseCode,
-  error: outcome.errorMessage,
+  error: causeOf(outcome),
   error_code: outcome.error,
   response_body: outcome.responseBody,
   seconds: outcome.durationMs / 1000,

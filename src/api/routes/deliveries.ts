@@ -5,7 +5,13 @@ import { previewRequest } from '../../engine/preview.ts';
 import { STATUSES } from '../../model/delivery.ts';
 import { found } from '../../model/refusal.ts';
 import { listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
-import { deliveryDetailReply, deliveryReply, presentDelivery, presentDeliveryDetail } from '../replies/delivery.ts';
+import {
+  deliveryDetailReply,
+  deliveryReply,
+  deliveryRequestReply,
+  presentDelivery,
+  presentDeliveryDetail,
+} from '../replies/delivery.ts';
 import { route } from '../route.ts';
 
 export const deliveryRoutes = [
@@ -45,15 +51,9 @@ export const deliveryRoutes = [
     method: 'get',
     path: '/v1/deliveries/{id}/request',
     name: 'getDeliveryRequest',
-    summary: "Render a delivery's latest request again, without its signature or custom headers",
+    summary: "Read the request of a delivery's latest attempt",
     access: 'read',
-    reply: z
-      .object({
-        url: z.string().describe("The endpoint's URL now."),
-        headers: z.record(z.string(), z.string()),
-        body: z.string().nullable().describe('Null once its events are erased or expired.'),
-      })
-      .meta({ id: 'DeliveryRequest' }),
+    reply: deliveryRequestReply,
     handle: ({ engine, account, path }) => previewRequest(engine, account._id, path.id),
   }),
   route({

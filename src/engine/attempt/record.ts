@@ -1,4 +1,12 @@
-import { type Attempt, type Delivery, type Ending, ended, finished, isOpen } from '../../model/delivery.ts';
+import {
+  type Attempt,
+  type Delivery,
+  type Ending,
+  ended,
+  finished,
+  isOpen,
+  withoutResponse,
+} from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { afterSuccess, attemptOf, judge, type Outcome, type Verdict } from '../../model/outcome.ts';
@@ -35,7 +43,8 @@ export async function recordOutcome(engine: Engine, signedUnder: Endpoint, claim
 
   return conclude(engine, claimed, (delivery, endpoint) => {
     if (delivery.claim?.token !== claimed.claim?.token) return undefined;
-    const attempt = attemptOf(delivery.erased ? { ...outcome, responseBody: null } : outcome, delivery.tries + 1);
+    const whole = attemptOf(outcome, delivery.tries + 1);
+    const attempt = delivery.erased ? withoutResponse(whole) : whole;
     // A delivery that was ended meanwhile stays as it is, but its log shows the attempt.
     const verdict = isOpen(delivery)
       ? judge(endpoint, delivery, outcome, signedUnder.epoch, new Date())

@@ -1,3 +1,4 @@
+import { withoutResponse } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { Entry, Run } from '../../model/run.ts';
 import { isDuplicateKey, Superseded } from '../../store/transaction.ts';
@@ -112,7 +113,7 @@ export class Ledger {
     for (const { delivery } of attempted.map(({ cut }) => cut)) {
       if (delivery.seqs.every((seq) => live.has(seq))) continue;
       delivery.erased = true;
-      for (const attempt of delivery.attempts) attempt.responseBody = null;
+      delivery.attempts = delivery.attempts.map(withoutResponse);
     }
     await this.#write(attempted, endpoint);
   }
