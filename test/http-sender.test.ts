@@ -264,6 +264,26 @@ describe('bodies', () => {
   });
 });
 
+test('any body, in any charset and encoding that it claims, gives well-formed text', async () => {
+  const labels = 'utf-16le utf-16be gb18030 big5 euc-jp euc-kr iso-2022-jp iso-2022-kr x-user-defined __proto__';
+  const label = fc.constantFrom(...labels.split(' '));
+  const markup = fc.constantFrom('<meta ', 'charset', '=', '"', '>', '<!--', 'content="', 'http-equiv=content-type ');
+  const bytes = fc
+    .array(fc.oneof(markup, label, fc.uint8Array()))
+    .map((parts) => Buffer.concat(parts.map((part) => Buffer.from(part))));
+  const headers = fc.record({
+    'content-type': fc.oneof(
+      fc.constant('text/html'),
+      label.map((name) => `text/plain; charset=${name}`),
+    ),
+    'content-encoding': fc.constantFrom(undefined, undefined, 'gzip', 'deflate', 'br'),
+  });
+  const property = fc.asyncProperty(bytes, fc.boolean(), headers, async (bytes, truncated, headers) => {
+    expect((await textOf({ bytes, truncated }, headers)).text.isWellFormed()).toBe(true);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
 describe('what the log keeps', () => {
   test('has no secret, however it is echoed and wherever the text is cut', () => {
     const token = fc.stringMatching(/^[a-z]{6}[a-z/+="]{4,30}$/);

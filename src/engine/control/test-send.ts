@@ -3,13 +3,13 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import type { LiveEvent } from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newRunId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
-import type { Engine } from '../engine.ts';
-import { signAndPost } from '../sign-and-post.ts';
+import type { Store } from '../../store/store.ts';
+import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
 
 const TEST_TYPE = 'webhook.test';
 const REST_MS = 5000;
 
-async function testEvent({ store }: Engine, endpoint: Endpoint, type: string): Promise<LiveEvent> {
+async function testEvent(store: Store, endpoint: Endpoint, type: string): Promise<LiveEvent> {
   const entry = await store.eventTypes.find(type);
   if (!entry && type !== TEST_TYPE) throw invalid('type', 'is not in the catalogue of event types');
   const data = Buffer.from(entry?.example ?? '{"message":"This is a test."}');
@@ -29,12 +29,12 @@ async function testEvent({ store }: Engine, endpoint: Endpoint, type: string): P
 
 /** One signed request, now, past the queue. It is not retried, logged or counted. */
 export async function sendTest(
-  engine: Engine,
+  engine: SendingDependencies & { store: Store },
   endpoint: Endpoint,
   { type = TEST_TYPE, alert }: { type?: string; alert?: AlertLabel },
 ) {
   if (!endpoint.enabled) throw conflict('The endpoint is disabled.');
-  const event = await testEvent(engine, endpoint, type);
+  const event = await testEvent(engine.store, endpoint, type);
   const now = new Date();
   if (!(await engine.store.endpoints.noteTest(endpoint, now, new Date(now.getTime() - REST_MS)))) {
     const waitMs = (endpoint.lastTestAt ?? now).getTime() + REST_MS - now.getTime();
