@@ -20,8 +20,8 @@ function conditions({ servers }: Rig): string[] {
     `Hardware: ${availableParallelism()} ${arch()} cores (model: ${cpus()[0]?.model}), ${memory}, ${type()}, shared by every process`,
     `Load average before the run: ${figure(loadAtStart)}`,
     `Software: Node ${process.versions.node}, ${servers.join(', ')}`,
-    `Sizes: ${options.few} endpoints unless stated (many: ${options.many}), about ${options.seconds} s a measurement`,
-    'Figures: the median of the rounds (lowest–highest); CPU seconds are for one measurement',
+    `Sizes: a crowd is ${figure(options.crowd)} accounts, and one account has ${options.few} endpoints; a round is about ${options.seconds} s unless stated`,
+    "Figures: the median of the rounds (lowest–highest), but a p99 is over all rounds' events; CPU includes what idle processes use",
     ...(options.quick ? ['**A quick run: its figures and verdicts mean nothing.**'] : []),
   ];
 }
@@ -43,11 +43,14 @@ async function run(): Promise<void> {
   await rig.settle();
   rig.ledger.close();
 
-  const verdicts = Object.values(results).flatMap(({ findings }) => findings.flatMap(({ met }) => met ?? []));
+  const targets = Object.entries(results).flatMap(([name, { findings }]) =>
+    findings.filter(({ target }) => target).map((each) => ({ ...each, claim: `\`${name}\`: ${each.claim}` })),
+  );
+  console.log(`### Targets\n\n${findingsTable(targets)}\n`);
   const summary = [
     ...conditions(rig),
     `Ledger: balanced; ${figure(rig.ledger.arrived)} deliveries arrived once each, signed, and in order where promised`,
-    `Targets: ${verdicts.filter(Boolean).length} of ${verdicts.length} met, in ${Math.round(process.uptime())} s`,
+    `Targets: ${targets.filter(({ met }) => met).length} of ${targets.length} met, in ${Math.round(process.uptime())} s`,
   ];
   console.log(`### This run\n\n${summary.map((line) => `- ${line}`).join('\n')}`);
 }

@@ -16,9 +16,9 @@ import { cpuSeconds, hasProc } from './support/usage.ts';
 export type Rig = Awaited<ReturnType<typeof openRig>>;
 
 const QUIET_WINDOW_MS = 400;
-/** Idle servers and waiting drains use some too, above all when emulated. */
+/** Idle servers and workers use some too, above all when emulated. */
 const QUIET_CORES = 0.35;
-const SETTLE_PATIENCE_MS = 20_000;
+const SETTLE_PATIENCE_MS = 10_000;
 
 /** Progress goes to standard error, which leaves standard output to the tables. */
 export const report = (line: string): void => console.error(`[${Math.round(process.uptime())} s] ${line}`);

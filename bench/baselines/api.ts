@@ -1,16 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import Router from '@koa/router';
 import Koa, { type Context } from 'koa';
-import type { StoredEvent } from './log.ts';
-import type { Sender, Transport } from './sender.ts';
+import type { Delivery } from './sender.ts';
+import type { Store, StoredEvent } from './store.ts';
 
 interface NewEvent {
   type: string;
   data: unknown;
 }
-
-const accountOf = (context: Context) => context.get('postrider-account');
 
 async function readJson({ req }: Context) {
   const chunks: Buffer[] = [];
@@ -21,8 +18,8 @@ async function readJson({ req }: Context) {
   return JSON.parse(Buffer.concat(chunks).toString());
 }
 
-/** The few of Postrider's routes that the load needs, with no validation and no idempotency. */
-export function createApi(sender: Sender, transport: Transport, key: string) {
+/** Postrider's two routes for publishing, with `Idempotency-Key` and with no validation. */
+export function createApi(store: Store, enqueue: (deliveries: Delivery[]) => Promise<unknown>, apiKey: string) {
   let lastSeq = 0;
 
   function stamp(account: string, { type, data }: NewEvent): StoredEvent {
@@ -33,17 +30,29 @@ export function createApi(sender: Sender, transport: Transport, key: string) {
     return { _id: id, account, seq, type, createdAt, body: JSON.stringify({ id, type, created_at: createdAt, data }) };
   }
 
-  /** Stores first, so that whatever is sent is in the log. */
+  /** Stores first, so that whatever is sent is in the log. A unique index finds a repeat within that same write. */
   async function publish(context: Context, given: NewEvent[]) {
-    const events = given.map((event) => stamp(accountOf(context), event));
-    const deliveries = events.flatMap(({ _id, account, type, body }) =>
-      sender.subscribers(account, type).map(({ id }) => ({ endpointId: id, eventId: _id, body })),
-    );
-    sender.backlog += deliveries.length;
-    await sender.log?.addEvents(events);
-    await transport.enqueue(deliveries);
+    const [account, key] = [context.get('postrider-account'), context.get('idempotency-key')];
+    const endpoints = await store.endpointsOf(account);
+    const events = given.map((event, index) => ({
+      ...stamp(account, event),
+      ...(key && { key: `${account} ${key} ${index}` }),
+    }));
+    const repeats = await store.addEvents(events);
+    const deliveries = events
+      .filter((event) => !repeats.has(event))
+      .flatMap(({ _id: eventId, type, body }) =>
+        endpoints.filter((each) => each.events.includes(type)).map(({ _id }) => ({ endpointId: _id, eventId, body })),
+      );
+    await enqueue(deliveries);
+    const firsts = events.map((event) => (repeats.has(event) ? store.findEvent({ key: event.key }) : event));
     context.status = 202;
-    return events.map(({ _id, seq, type, createdAt }) => ({ id: _id, seq, type, created_at: createdAt }));
+    return (await Promise.all(firsts)).map(({ _id, seq, type, createdAt }) => ({
+      id: _id,
+      seq,
+      type,
+      created_at: createdAt,
+    }));
   }
 
   const router = new Router()
@@ -53,21 +62,11 @@ export function createApi(sender: Sender, transport: Transport, key: string) {
     .post('/v1/events/batch', async (context) => {
       context.body = { data: await publish(context, (await readJson(context)).events) };
     })
-    .post('/v1/webhook_endpoints', async (context) => {
-      const account = accountOf(context);
-      const endpoint = { ...(await readJson(context)), account, id: `${account}-${randomUUID()}` };
-      sender.addEndpoint(endpoint);
-      await transport.addEndpoint?.(endpoint);
-      context.body = { id: endpoint.id };
-    })
-    .put('/v1/accounts/:id', (context) => {
+    .get('/readyz', (context) => {
       context.body = {};
-    })
-    .get(['/readyz', '/backlog'], (context) => {
-      context.body = { backlog: sender.backlog };
     });
 
   return new Koa()
-    .use((context, next) => (context.get('authorization') === `Bearer ${key}` ? next() : context.throw(401)))
+    .use((context, next) => (context.get('authorization') === `Bearer ${apiKey}` ? next() : context.throw(401)))
     .use(router.routes());
 }

@@ -1,22 +1,25 @@
-// A baseline's process: its API and its worker together, as in `postrider serve`.
-import { randomUUID } from 'node:crypto';
+// One process of a baseline: `main.ts api` or `main.ts worker`.
+import { createServer } from 'node:http';
 import { createApi } from './api.ts';
-import { openLog } from './log.ts';
-import { Sender } from './sender.ts';
 import type { BaselineSettings } from './settings.ts';
+import { openStore } from './store.ts';
 
 const KEEP_ALIVE_MS = 120_000;
 
 const { BASELINE = '', MONGODB_URI = '', API_KEY = '', PORT } = process.env;
 const settings: BaselineSettings = JSON.parse(BASELINE);
-const { logging } = settings;
-const sender = new Sender(
-  logging === 'none' ? undefined : await openLog(MONGODB_URI, { grouped: logging === 'grouped' }),
-);
-const queueName = `bench-${randomUUID()}`;
+const store = await openStore(MONGODB_URI);
+const queueName = new URL(MONGODB_URI).pathname.slice(1);
 const transport =
   settings.kind === 'bullmq'
-    ? await (await import('./bullmq.ts')).startBullmq(sender, queueName, settings.redisPort)
-    : await (await import('./temporal.ts')).startTemporalSender(sender, queueName, settings);
+    ? (await import('./bullmq.ts')).bullmqTransport(queueName, settings.redisPort)
+    : (await import('./temporal.ts')).textbookTransport(queueName, settings.bundleFile);
 
-createApi(sender, transport, API_KEY).listen(Number(PORT), '127.0.0.1').keepAliveTimeout = KEEP_ALIVE_MS;
+const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+if (process.argv[2] === 'api') {
+  server.on('request', createApi(store, await transport.connect(), API_KEY).callback());
+} else {
+  await transport.work(store);
+  server.on('request', (_, readiness) => readiness.end());
+}
+server.listen(Number(PORT), '127.0.0.1');

@@ -1,10 +1,4 @@
-/** `each`: a write for every publish call and every attempt. `grouped`: those that wait at once share a write. */
-export type Logging = 'each' | 'grouped' | 'none';
-
-export type BaselineSettings = { logging: Logging } & (
-  | { kind: 'bullmq'; redisPort: number }
-  | { kind: 'textbook' | 'plain'; bundleFile: string }
-);
+export type BaselineSettings = { kind: 'bullmq'; redisPort: number } | { kind: 'textbook'; bundleFile: string };
 
 /** Every contender retries alike. */
 export const RETRIES = 10;

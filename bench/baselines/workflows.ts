@@ -20,8 +20,6 @@ const { signAndPost } = proxyActivities<Activities>({
   retry: { initialInterval: RETRY_WAIT_SECONDS * 1000, backoffCoefficient: 1, maximumAttempts: RETRIES + 1 },
 });
 
-export const deliveryWorkflowId = (endpointId: string, eventId: string): string => `${endpointId}-${eventId}`;
-
 export async function delivery(endpointId: string, eventId: string): Promise<void> {
   await signAndPost(endpointId, eventId);
 }
@@ -35,7 +33,7 @@ export async function endpoint(queue: string[]): Promise<void> {
   while (!workflowInfo().continueAsNewSuggested) {
     await condition(() => queue.length > 0);
     const eventId = queue.shift() as string;
-    await executeChild(delivery, { workflowId: deliveryWorkflowId(endpointId, eventId), args: [endpointId, eventId] });
+    await executeChild(delivery, { workflowId: `${endpointId}-${eventId}`, args: [endpointId, eventId] });
   }
   await continueAsNew<typeof endpoint>(queue);
 }

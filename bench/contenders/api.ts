@@ -3,6 +3,7 @@ import { Pool } from 'undici';
 export interface Call {
   account?: string;
   body?: string | object;
+  idempotencyKey?: string;
 }
 
 /** A keep-alive client of a contender's API. Any answer but a 2xx fails the run. */
@@ -16,11 +17,11 @@ export class Api {
     this.#pool = new Pool(url, { headersTimeout: 120_000 });
   }
 
-  async call<Reply>(method: string, path: string, { account, body }: Call = {}): Promise<Reply> {
+  async call<Reply>(method: string, path: string, { account, body, idempotencyKey }: Call = {}): Promise<Reply> {
     const reply = await this.#pool.request({
       method,
       path,
-      headers: { authorization: `Bearer ${this.key}`, 'postrider-account': account },
+      headers: { authorization: `Bearer ${this.key}`, 'postrider-account': account, 'idempotency-key': idempotencyKey },
       body: typeof body === 'object' ? JSON.stringify(body) : body,
     });
     const text = await reply.body.text();

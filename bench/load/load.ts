@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Audience, type Endpoint, TYPE_FOR_ALL } from '../contenders/audience.ts';
 import type { EventData, Treatment } from '../receiver/protocol.ts';
@@ -13,6 +13,8 @@ export interface Shape {
   callers?: number;
   /** Each event is for every endpoint, not for the next in turn. */
   fanOut?: boolean;
+  /** Each call has an `Idempotency-Key`. With `twice`, it is then made again, which must change nothing. */
+  keyed?: true | 'twice';
   /** Is given the event's place in the load. */
   treatment?(index: number): Treatment;
 }
@@ -34,12 +36,12 @@ export class Load {
     private readonly shape: Shape = {},
   ) {}
 
-  /** Publishes as fast as the sender accepts. */
-  async flood(count: number): Promise<void> {
+  /** Publishes as fast as the sender accepts, until it has published `count` or it is `endAt`. */
+  async flood(count: number, endAt = Number.POSITIVE_INFINITY): Promise<void> {
     const { perCall = 100, callers = 4 } = this.shape;
     const end = this.#published + count;
     const caller = async () => {
-      while (this.#published < end) await this.#call(Math.min(perCall, end - this.#published), now());
+      while (this.#published < end && now() < endAt) await this.#call(Math.min(perCall, end - this.#published), now());
     };
     await Promise.all(range(callers).map(caller));
   }
@@ -65,10 +67,15 @@ export class Load {
     const { account, json } = cycle(drafts, 0);
     let earlier = this.#highestSeq.get(account) ?? 0;
     const events = drafts.map((draft) => draft.json);
-    const receipts =
+    const call = { account, idempotencyKey: this.shape.keyed && randomUUID() };
+    const publish = async () =>
       count === 1
-        ? [await api.call<Receipt>('POST', '/v1/events', { account, body: json })]
-        : (await api.call<Receipts>('POST', '/v1/events/batch', { account, body: `{"events":[${events}]}` })).data;
+        ? [await api.call<Receipt>('POST', '/v1/events', { ...call, body: json })]
+        : (await api.call<Receipts>('POST', '/v1/events/batch', { ...call, body: `{"events":[${events}]}` })).data;
+    const receipts = await publish();
+    if (this.shape.keyed === 'twice' && (await publish())[0]?.seq !== receipts[0]?.seq) {
+      this.ledger.noteFault('a repeated idempotency key made a second event');
+    }
 
     // The order of arrival is judged by `seq`, so `seq` must agree with what the caller can see for itself.
     for (const [index, { sent }] of drafts.entries()) {
@@ -83,7 +90,9 @@ export class Load {
   #draft(dueAt: number) {
     const { bytes: size = 1000, fanOut, treatment } = this.shape;
     const endpoint: Endpoint = cycle(this.audience.endpoints, this.audience.turn++);
-    const paths = (fanOut ? this.audience.endpoints : [endpoint]).map(({ path }) => path);
+    const recipients = fanOut ? this.audience.subscribers : [endpoint];
+    for (const recipient of recipients) recipient.lastEventAt = dueAt;
+    const paths = recipients.map(({ path }) => path);
     const sent = this.ledger.owe(this.sheet, paths, dueAt);
     const bytes = size - FRAME_BYTES;
     const offset = (sent.number * bytes) % (NOISE.length - bytes);

@@ -24,9 +24,17 @@ const [{ secretSeed, key, cert }] = (await once(process, 'message')) as [Receive
 const arrivals: Arrival[] = [];
 const faults: string[] = [];
 const failed = new Set<number>();
-const hanging = new Set<() => void>();
-const hung = new Set<number>();
-const released = new Set<number>();
+const hanging = new Set<ServerResponse>();
+let answered = 0;
+
+function answerAlways(answer: string | undefined, response: ServerResponse): void {
+  if (answer === 'hang') {
+    hanging.add(response.on('close', () => hanging.delete(response)));
+  } else {
+    answered++;
+    response.writeHead(Number(answer)).end();
+  }
+}
 
 function treat(path: string, events: EventData[], response: ServerResponse): void {
   const { number, treatment } = events[0] as EventData;
@@ -40,10 +48,6 @@ function treat(path: string, events: EventData[], response: ServerResponse): voi
   } else if (treatment === 'fail-once' && !failed.has(number)) {
     failed.add(number);
     response.writeHead(500).end();
-  } else if (treatment === 'hang' && !released.has(number)) {
-    hung.add(number);
-    hanging.add(accept);
-    response.on('close', () => hanging.delete(accept));
   } else {
     accept();
   }
@@ -54,7 +58,7 @@ function receive(request: IncomingMessage, response: ServerResponse): void {
   const chunks: Buffer[] = [];
   request.on('data', (chunk) => chunks.push(chunk));
   request.on('end', () => {
-    if (path.startsWith(FIXED_ANSWER_PATH)) return response.writeHead(Number(path.split('/')[2])).end();
+    if (path.startsWith(FIXED_ANSWER_PATH)) return answerAlways(path.split('/')[2], response);
     try {
       treat(path, verifiedEvents(request.headers, Buffer.concat(chunks), secretOf(secretSeed, path)), response);
     } catch (error) {
@@ -66,7 +70,7 @@ function receive(request: IncomingMessage, response: ServerResponse): void {
 
 async function listen(server: Server): Promise<number> {
   server.keepAliveTimeout = KEEP_ALIVE_MS;
-  await once(server.listen({ host: '127.0.0.1', port: 0, backlog: 2048 }), 'listening');
+  await once(server.listen({ host: '127.0.0.1', port: 0, backlog: 8192 }), 'listening');
   return (server.address() as AddressInfo).port;
 }
 
@@ -75,14 +79,12 @@ process.send?.({
   https: await listen(https.createServer({ key, cert }, receive)),
 });
 
-// The only later message asks for an end to hanging.
+// The only later message asks for an answer to all that hang.
 process.on('message', () => {
-  for (const number of hung) released.add(number);
-  for (const accept of hanging) accept();
-  hanging.clear();
+  for (const response of hanging) response.end();
 });
 
 setInterval(() => {
-  const counts = { hanging: hanging.size, everHung: hung.size };
+  const counts = { hanging: hanging.size, answered };
   process.send?.({ arrivals: arrivals.splice(0), faults: faults.splice(0), ...counts } satisfies ReceiverNews);
 }, NEWS_EVERY_MS);

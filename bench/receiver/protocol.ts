@@ -1,5 +1,5 @@
 /** How an event asks the receiver to treat it. */
-export type Treatment = 'answer' | 'slow' | 'fail-once' | 'hang';
+export type Treatment = 'answer' | 'slow' | 'fail-once';
 
 export interface EventData {
   number: number;
@@ -18,9 +18,9 @@ export interface Arrival {
 export interface ReceiverNews {
   arrivals: Arrival[];
   faults: string[];
-  /** Requests that are being left without an answer, and all the events that ever were. */
+  /** Of the requests under `FIXED_ANSWER_PATH`: those that are being left without an answer, and those that got one. */
   hanging: number;
-  everHung: number;
+  answered: number;
 }
 
 export interface ReceiverSetup {
@@ -31,7 +31,8 @@ export interface ReceiverSetup {
 
 export const SLOW_MS = 50;
 
-/** For endpoints whose requests are not measured. A status follows, which is always the answer. */
+/** For endpoints whose requests are not measured. A status follows, which is always the answer, or `hang`. */
 export const FIXED_ANSWER_PATH = '/always/';
 
-export const secretOf = (seed: string, path: string): string => `${seed}${path}`;
+/** Paths with the same first part share a secret, as copies of one endpoint must. */
+export const secretOf = (seed: string, path: string): string => `${seed}${path.split('/')[1]}`;

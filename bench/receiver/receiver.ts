@@ -19,20 +19,20 @@ export async function startReceiver(dir: string, ledger: Ledger, cleanup: Cleanu
   child.send({ secretSeed, key, cert } satisfies ReceiverSetup);
   const [ports] = (await once(child, 'message', { signal: AbortSignal.timeout(60_000) })) as [Record<Scheme, number>];
 
-  const held = { hanging: 0, everHung: 0 };
+  const unmeasured = { hanging: 0, answered: 0 };
   child.on('exit', () => ledger.noteFault('the receiver ended'));
   child.on('message', ({ arrivals, faults, ...counts }: ReceiverNews) => {
     for (const arrival of arrivals) ledger.noteArrival(arrival);
     for (const fault of faults) ledger.noteFault(fault);
-    Object.assign(held, counts);
+    Object.assign(unmeasured, counts);
   });
   const urlOf = (path: string, scheme: Scheme = 'http') => `${scheme}://127.0.0.1:${ports[scheme]}${path}`;
 
   return {
     authorityFile,
-    held,
+    unmeasured,
     urlOf,
-    urlAnswering: (status: number, name: string) => urlOf(`${FIXED_ANSWER_PATH}${status}/${name}`),
+    urlAnswering: (status: number | 'hang', name: string) => urlOf(`${FIXED_ANSWER_PATH}${status}/${name}`),
     secretOf: (path: string) => secretOf(secretSeed, path),
     release: () => child.send('release'),
   };

@@ -1,7 +1,6 @@
-import { median } from '../support/lists.ts';
-import { type Finding, METRICS, type Metric, type Result, type Target, valuesOf } from './result.ts';
+import { type Finding, figureOf, METRICS, type Metric, type Result, type Target, valuesOf } from './result.ts';
 
-const CPU: Metric[] = ['cpuContender', 'cpuMongo', 'cpuTemporal', 'cpuRedis'];
+const CPU: Metric[] = ['cpu', 'cpuApi', 'cpuWorker', 'cpuMongo', 'cpuTemporal', 'cpuRedis'];
 
 export const figure = (value: number): string =>
   value.toLocaleString('en-US', value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
@@ -9,22 +8,21 @@ export const figure = (value: number): string =>
 const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
-/** The median, then the lowest and the highest. */
-function withSpread(values: number[]): string {
+function spread(values: number[]): string {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  return figure(median(values)) + (least < most ? ` (${figure(least)}–${figure(most)})` : '');
+  return least < most ? ` (${figure(least)}–${figure(most)})` : '';
 }
 
 export function seriesTable({ series, shown }: Result): string {
-  const wanted: Metric[] = ['deliveries', ...shown, ...CPU];
-  const metrics = wanted.filter((metric) => series.some((each) => valuesOf(each, metric).length > 0));
+  const wanted = new Set<Metric>(['deliveries', ...shown, 'endpoints', 'commands', 'calls', ...CPU]);
+  const metrics = [...wanted].filter((metric) => series.some((each) => valuesOf(each, metric).length > 0));
   const rows = series.map((each) => [
     each.label,
     String(each.samples.length),
     ...metrics.map((metric) => {
       const values = valuesOf(each, metric);
       if (values.length === 0) return '';
-      return shown.includes(metric) ? withSpread(values) : figure(median(values));
+      return figure(figureOf(each, metric)) + (shown.includes(metric) ? spread(values) : '');
     }),
   ]);
   return table(['', 'Rounds', ...metrics.map((metric) => METRICS[metric])], rows);

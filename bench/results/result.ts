@@ -1,4 +1,4 @@
-import { median } from '../support/lists.ts';
+import { median, percentile } from '../support/lists.ts';
 
 export const METRICS = {
   deliveries: 'Deliveries',
@@ -6,20 +6,28 @@ export const METRICS = {
   msPerEvent: 'ms an event',
   p50: 'p50 ms',
   p99: 'p99 ms',
-  transitions: 'Transitions a delivery',
-  hanging: 'Fewest attempts hanging',
+  firstThird: 'Per second, first third',
+  lastThird: 'Per second, last third',
+  endpoints: 'Endpoints in use',
+  commands: 'MongoDB commands a delivery',
+  idleCommands: 'Commands an idle second',
+  calls: 'Temporal calls a delivery',
+  hanging: 'Fewest requests hanging',
+  neighbourPerSecond: "The neighbour's per second",
   shortMs: 'ms, short history',
   longMs: 'ms, long history',
   growth: 'Ratio',
-  peakRssMb: 'Peak RSS MB',
-  cpuContender: 'CPU s: sender',
+  peakRssMb: "Worker's peak RSS MB",
+  cpu: 'CPU ms a delivery',
+  cpuApi: 'API',
+  cpuWorker: 'Worker',
   cpuMongo: 'MongoDB',
   cpuTemporal: 'Temporal',
   cpuRedis: 'Redis',
 };
 
 export type Metric = keyof typeof METRICS;
-export type Sample = Partial<Record<Metric, number>>;
+export type Sample = Partial<Record<Metric, number>> & { latencies?: number[] };
 
 export interface Series {
   label: string;
@@ -44,9 +52,15 @@ export interface Result {
 }
 
 export const valuesOf = ({ samples }: Series, metric: Metric): number[] =>
-  samples.flatMap((sample) => sample[metric] ?? []);
+  samples.flatMap((sample) => sample[metric] ?? []).filter((value) => !Number.isNaN(value));
 
 export const medianOf = (series: Series, metric: Metric): number => median(valuesOf(series, metric));
+
+/** The median of the rounds. One round has too few events for a p99, so that is taken over the events of all. */
+export function figureOf(series: Series, metric: Metric): number {
+  const latencies = series.samples.flatMap((sample) => sample.latencies ?? []);
+  return metric === 'p99' && latencies.length > 0 ? percentile(latencies, 99) : medianOf(series, metric);
+}
 
 /** A value that could not be measured is NaN, and gets no verdict. */
 export function finding(claim: string, value: number, unit: string, target?: Target): Finding {
@@ -56,5 +70,5 @@ export function finding(claim: string, value: number, unit: string, target?: Tar
 
 export function ratio(metric: Metric, ours: Series, theirs: Series, target?: Target): Finding {
   const claim = `${METRICS[metric]}: ${ours.label} / ${theirs.label}`;
-  return finding(claim, medianOf(ours, metric) / medianOf(theirs, metric), 'x', target);
+  return finding(claim, figureOf(ours, metric) / figureOf(theirs, metric), 'x', target);
 }

@@ -6,6 +6,8 @@ import type { Sample, Series } from './result.ts';
 export interface Entry {
   label: string;
   warmUp?(): Promise<unknown>;
+  /** Comes before each round, and is no part of it. */
+  prepare?(): Promise<unknown>;
   measure(): Promise<Sample>;
 }
 
@@ -20,9 +22,11 @@ export async function alternate<const Entries extends Entry[]>(
   for (const round of range(rounds)) {
     for (const place of range(runs.length)) {
       const { entry, samples } = cycle(runs, round + place);
+      await entry.prepare?.();
       const sample = await entry.measure();
       samples.push(sample);
-      const figures = Object.entries(sample).map(([metric, value]) => `${metric}=${figure(value)}`);
+      const { latencies, ...metrics } = sample;
+      const figures = Object.entries(metrics).map(([metric, value]) => `${metric}=${figure(value)}`);
       report(`  round ${round + 1}, ${entry.label}: ${figures.join(' ')}`);
     }
   }

@@ -1,6 +1,7 @@
 import { type Audience, FAST } from '../contenders/audience.ts';
-import { finished } from '../load/measure.ts';
+import { act, isDrained } from '../contenders/postrider.ts';
 import { type Rig, report } from '../rig.ts';
+import { until } from '../support/clock.ts';
 import { range } from '../support/lists.ts';
 
 const PER_CALL = 1000;
@@ -30,7 +31,7 @@ export async function addHistory(rig: Rig, audience: Audience, events: number) {
     await api.call('POST', '/v1/events/batch', { account, body: { events: batch } });
   }
   const endpoints = [batched, logged];
-  await finished({ ...audience, endpoints });
-  await audience.contender.pause(endpoints);
+  await until('the history is logged', () => isDrained(api, endpoints));
+  await act(api, 'pause', endpoints);
   return { account, batched, logged };
 }

@@ -1,19 +1,15 @@
-import { tenfoldBacklog, tenfoldEndpoints, tenfoldHistory } from './growth.ts';
-import { besideBacklog, besideHanging } from './isolation.ts';
-import { bulk, single, steady } from './queues.ts';
+import { crowd, crowdAt10, crowdAt60, crowdOfWorkflows, fanOut, lone, pacedCrowdOfWorkflows, tls } from './crowd.ts';
+import { isolation } from './isolation.ts';
+import { bulk, bulkOfWorkflows, failures, largeEvents, single, slowReceiver } from './one-account.ts';
 import { routes } from './routes.ts';
+import { scale } from './scale.ts';
 import type { Scenario } from './scenario.ts';
-import { shapes } from './shapes.ts';
-import { idle, transitions, workflows } from './workflows.ts';
 
-/** Those that leave the most work behind come last. */
+/** Scenarios always run in this order. Those that leave the most work behind come last. */
 export const GROUPS: Record<string, Scenario[]> = {
-  targets: [
-    ...[bulk, single, steady],
-    ...[workflows, transitions, idle],
-    ...[tenfoldBacklog, tenfoldHistory, tenfoldEndpoints],
-    ...[besideBacklog, besideHanging],
-  ],
-  shapes,
+  fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, single, failures, scale],
+  shapes: [tls, largeEvents, slowReceiver],
   routes: [routes],
+  default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
+  neighbours: isolation,
 };

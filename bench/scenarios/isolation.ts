@@ -1,99 +1,148 @@
-import { type Audience, audienceOf, FAST } from '../contenders/audience.ts';
-import type { Contender } from '../contenders/contender.ts';
-import { postrider } from '../contenders/postrider.ts';
+import { type Audience, audienceOf, FAST, TYPE_FOR_ALL } from '../contenders/audience.ts';
+import type { Settings } from '../contenders/contender.ts';
+import { act, postrider } from '../contenders/postrider.ts';
 import { latency } from '../load/entries.ts';
-import { Load } from '../load/load.ts';
-import { finished, inTurn, measurePace, prime } from '../load/measure.ts';
-import { finding, ratio, type Sample, valuesOf } from '../results/result.ts';
+import type { Load } from '../load/load.ts';
+import { observe } from '../load/measure.ts';
+import { type Metric, ratio, type Sample, type Series } from '../results/result.ts';
 import { alternate } from '../results/rounds.ts';
 import type { Rig } from '../rig.ts';
-import { until } from '../support/clock.ts';
-import { crowd, crowdedPostrider } from './crowd.ts';
-import { STEADY_PER_SECOND } from './queues.ts';
+import { now, until } from '../support/clock.ts';
+import { range } from '../support/lists.ts';
 import type { Scenario } from './scenario.ts';
 
+/** How both the healthy account and its neighbours send. */
+interface Mode {
+  /** Begins its scenarios' names. */
+  prefix: string;
+  inWords: string;
+  settings: Settings;
+  /** The healthy endpoint's pace, and how much longer than usual its rounds are. */
+  perSecond: number;
+  longer: number;
+  /** A first guess at the events that a backlog needs for each second that it is to last. */
+  backlogPerSecond: number;
+}
+
+const FAST_PATH: Mode = {
+  ...{ prefix: '', inWords: 'on the fast path', settings: FAST },
+  ...{ perSecond: 30, longer: 1.5, backlogPerSecond: 2000 },
+};
+const DEFAULT_MODE: Mode = {
+  ...{ prefix: 'default-', inWords: 'with a workflow for each delivery', settings: {} },
+  ...{ perSecond: 4, longer: 3, backlogPerSecond: 100 },
+};
+
+const PER_CALL = 500;
+const MAX_IN_FLIGHT = 64;
 /** Past what the API allows. On a slow machine, the first attempts would otherwise end before the last have begun. */
 const HANGING_TIMEOUT_SECONDS = 900;
 
-const healthyIn = (rig: Rig, installation: Promise<Contender>) =>
-  audienceOf(rig, installation, { settings: FAST, size: 1, purpose: 'healthy' });
+/** Each mode has an installation of its own, which can be stopped with its neighbours' work unfinished. */
+const installationOf = (rig: Rig, { prefix }: Mode) => postrider(rig, `${prefix}neighbours`);
 
-const alone = (rig: Rig, healthy: Audience) => ({ ...latency(rig, healthy, STEADY_PER_SECOND), label: 'Alone' });
+/** A healthy endpoint, and its figures alone. Both of a mode's scenarios share them. */
+const healthyOf = (rig: Rig, mode: Mode) =>
+  rig.shared(`${mode.prefix}healthy`, async () => {
+    const { perSecond } = mode;
+    const seconds = mode.longer * rig.options.seconds;
+    const healthy = await audienceOf(rig, installationOf(rig, mode), { settings: mode.settings, size: 1 });
+    const [alone] = await alternate(rig, [{ ...latency(rig, healthy, perSecond, { seconds }), label: 'Alone' }]);
 
-const measureHealthy = (rig: Rig, healthy: Audience) =>
-  measurePace(rig, healthy, STEADY_PER_SECOND, rig.options.seconds);
+    /** Does not wait for quiet, and leaves out CPU time, which is mostly the neighbours'. */
+    async function measure(): Promise<Sample> {
+      const pace = (load: Load) => load.pace(Math.ceil(perSecond * seconds), perSecond);
+      const { deliveries, p50, p99, latencies, peakRssMb } = await observe(rig, healthy, {}, pace, async () => {});
+      return { deliveries, p50, p99, latencies, peakRssMb };
+    }
+    return { alone, measure, seconds };
+  });
 
-export const besideBacklog: Scenario = {
-  name: 'beside-backlog',
-  about: `A fast-path endpoint at ${STEADY_PER_SECOND} events a second, while another account's backlog drains flat out.`,
+async function queueFor({ contender, endpoints }: Audience, count: number, bytes: number): Promise<void> {
+  const event = { type: TYPE_FOR_ALL, data: 'x'.repeat(bytes) };
+  for (const { account } of endpoints) {
+    for (let left = count; left > 0; left -= PER_CALL) {
+      const events = range(Math.min(left, PER_CALL)).map(() => event);
+      await contender.api.call('POST', '/v1/events/batch', { account, body: { events } });
+    }
+  }
+}
+
+const resultOf = (alone: Series, beside: Series, ...shown: Metric[]) => ({
+  series: [alone, beside],
+  shown: ['p50', 'p99', ...shown] satisfies Metric[],
+  findings: [ratio('p99', beside, alone, { atMost: 3 })],
+});
+
+const besideBacklog = (mode: Mode): Scenario => ({
+  name: `${mode.prefix}beside-backlog`,
+  about: `An endpoint at ${mode.perSecond} events a second while another account's backlog drains flat out, both ${mode.inWords}.`,
   async run(rig) {
-    const healthy = await healthyIn(rig, postrider(rig));
-    const neighbour = await audienceOf(rig, postrider(rig), { settings: { ...FAST, ordered: false }, size: 1 });
-    let backlog = 2000 * rig.options.seconds;
+    const { alone, measure, seconds } = await healthyOf(rig, mode);
+    const settings: Settings = { ...mode.settings, ordered: false };
+    const neighbour = await audienceOf(rig, installationOf(rig, mode), { settings, size: 1, always: 200 });
+    const { api } = neighbour.contender;
+    const { unmeasured } = rig.receiver;
+    let backlog = Math.ceil(mode.backlogPerSecond * seconds);
+    let endsAt = unmeasured.answered;
+    await act(api, 'pause', neighbour.endpoints);
 
     /** A backlog that ran out before the measurement did proves nothing, so that one is taken again. */
     async function besideIt(): Promise<Sample> {
-      const load = new Load(rig.ledger, neighbour);
-      await neighbour.contender.pause(neighbour.endpoints);
-      await load.flood(backlog);
-      const { sample, lasted } = await inTurn(rig, healthy, async () => {
-        await neighbour.contender.resume(neighbour.endpoints);
-        await until('the backlog moves', () => load.sheet.arrivals.length > 0, { everyMs: 20 });
-        return { sample: await measureHealthy(rig, healthy), lasted: load.sheet.arrivals.length < backlog };
-      });
-      await load.balance();
-      await finished(neighbour);
-      if (lasted) return sample;
+      const more = Math.max(0, unmeasured.answered + backlog - endsAt);
+      await queueFor(neighbour, more, 1000);
+      endsAt += more;
+      await rig.settle();
+      const beforeResume = unmeasured.answered;
+      await act(api, 'resume', neighbour.endpoints);
+      await until('the backlog moves', () => unmeasured.answered > beforeResume, { everyMs: 20 });
+      const [before, startedAt] = [unmeasured.answered, now()];
+      const sample = await measure();
+      const neighbourPerSecond = (unmeasured.answered - before) / ((now() - startedAt) / 1000);
+      const lasted = unmeasured.answered < endsAt;
+      await act(api, 'pause', neighbour.endpoints);
+      if (lasted) return { ...sample, neighbourPerSecond };
       backlog *= 2;
       return besideIt();
     }
 
-    const series = await alternate(rig, [alone(rig, healthy), { label: 'Beside a backlog', measure: besideIt }]);
-    await neighbour.contender.pause(neighbour.endpoints);
-    return { series, shown: ['p50', 'p99'], findings: [ratio('p99', series[1], series[0], { atMost: 2 })] };
+    const [beside] = await alternate(rig, [{ label: 'Beside a backlog', measure: besideIt }]);
+    return resultOf(alone, beside, 'neighbourPerSecond');
   },
-};
+});
 
-export const besideHanging: Scenario = {
-  name: 'beside-hanging',
+const besideHanging = (mode: Mode): Scenario => ({
+  name: `${mode.prefix}beside-hanging`,
   about:
-    `A fast-path endpoint at ${STEADY_PER_SECOND} events a second, beside another account's endpoints that never answer. ` +
-    'Opening their attempts is slow, so the rounds alone all come first.',
+    `An endpoint at ${mode.perSecond} events a second beside accounts whose receivers never answer, all ${mode.inWords}. ` +
+    `Each of those asks for ${MAX_IN_FLIGHT} requests at once. Measuring begins once all are open, or after \`--patience\`.`,
   async run(rig) {
-    const { many } = rig.options;
-    const { held } = rig.receiver;
-    const hangers = await crowd(rig);
-    const healthy = await healthyIn(rig, crowdedPostrider(rig));
-    const [before] = await alternate(rig, [alone(rig, healthy)]);
+    const { alone, measure } = await healthyOf(rig, mode);
+    const { unmeasured } = rig.receiver;
+    const size = Math.ceil((10 * rig.options.many) / MAX_IN_FLIGHT);
+    const asked = size * MAX_IN_FLIGHT;
+    const settings: Settings = { ...mode.settings, ordered: false, max_in_flight: MAX_IN_FLIGHT };
+    const plan = { settings, size, accountEach: true, always: 'hang' } as const;
+    const hangers = await audienceOf(rig, installationOf(rig, mode), plan);
+    const patient = { $set: { timeout_seconds: HANGING_TIMEOUT_SECONDS }, $inc: { revision: 1 } };
+    await hangers.contender.db.collection('endpoints').updateMany({ ordered: false }, patient);
 
-    const endpoints = rig.mongo.database(hangers.contender.accountPrefix).collection('endpoints');
-    await endpoints.updateMany({}, { $set: { timeout_seconds: HANGING_TIMEOUT_SECONDS } });
-    const load = new Load(rig.ledger, hangers, { treatment: () => 'hang' });
-    await hangers.contender.resume(hangers.endpoints);
-    await load.flood(many);
-    await until('every endpoint has had an attempt hang', () => held.everHung >= many, { patienceMs: 1_200_000 });
-    await rig.settle();
-    await prime(rig, healthy);
+    await queueFor(hangers, MAX_IN_FLIGHT, 100);
+    const beginAt = now() + rig.options.patienceMs;
+    await until('requests hang', () => unmeasured.hanging >= asked || (now() > beginAt && unmeasured.hanging > 0));
+    if (unmeasured.hanging >= asked) await rig.settle();
     async function besideThem(): Promise<Sample> {
-      const openAtStart = held.hanging;
-      return { ...(await measureHealthy(rig, healthy)), hanging: Math.min(openAtStart, held.hanging) };
+      const openAtStart = unmeasured.hanging;
+      return { ...(await measure()), hanging: Math.min(openAtStart, unmeasured.hanging) };
     }
-    const [beside] = await alternate(rig, [{ label: `Beside ${many} that hang`, measure: besideThem }]);
+    const [beside] = await alternate(rig, [{ label: `Beside ${asked} requests to hang`, measure: besideThem }]);
 
-    rig.receiver.release();
-    const [during] = await alternate(
-      rig,
-      [{ label: 'While they all answer', measure: () => measureHealthy(rig, healthy) }],
-      1,
-    );
-    await load.balance();
-    await finished(hangers);
-    await healthy.contender.pause(healthy.endpoints);
-    const fewest = Math.min(...valuesOf(beside, 'hanging'));
-    const findings = [
-      ratio('p99', beside, before, { atMost: 2 }),
-      finding('Attempts that were hanging meanwhile', fewest, '', { atLeast: many }),
-    ];
-    return { series: [before, beside, during], shown: ['p50', 'p99', 'hanging'], findings };
+    // A worker that is told to stop waits for its open requests.
+    const releasing = setInterval(rig.receiver.release, 500);
+    await hangers.contender.stop().finally(() => clearInterval(releasing));
+    return resultOf(alone, beside, 'hanging', 'peakRssMb');
   },
-};
+});
+
+/** Hanging comes second, since it stops the installation. */
+export const isolation = [FAST_PATH, DEFAULT_MODE].flatMap((mode) => [besideBacklog(mode), besideHanging(mode)]);

@@ -4,9 +4,12 @@ import { MongoClient } from 'mongodb';
 import type { Cleanup } from '../../src/runtime/cleanup.ts';
 import type { Report } from '../../src/runtime/embedded/find-program.ts';
 import { startMongo } from '../../src/runtime/embedded/mongodb.ts';
+import { sum } from '../support/lists.ts';
 import { requireLoopback } from './loopback.ts';
 
 export type Mongo = Awaited<ReturnType<typeof openMongo>>;
+
+const CONNECTION_UPKEEP = /^(hello|isMaster|sasl)/;
 
 /** The server that MONGODB_URI names, or else one of our own. */
 export async function openMongo(dir: string, report: Report, cleanup: Cleanup) {
@@ -17,7 +20,9 @@ export async function openMongo(dir: string, report: Report, cleanup: Cleanup) {
     uri = server.uri;
   }
   const serverUri = uri;
-  const client = new MongoClient(serverUri);
+  const client = new MongoClient(serverUri, { monitorCommands: true });
+  let ownCommands = 0;
+  client.on('commandStarted', () => ownCommands++);
   requireLoopback('MONGODB_URI', client.options.srvHost ?? client.options.hosts.join());
   cleanup.add(() => client.close());
   const admin = client.db().admin();
@@ -30,6 +35,13 @@ export async function openMongo(dir: string, report: Report, cleanup: Cleanup) {
     description: `MongoDB ${version} (${emulated ? 'emulated' : 'native'})`,
 
     database: (name: string) => client.db(name),
+
+    /** How many commands the server has run for the contenders, by its own counters. */
+    async countCommands(): Promise<number> {
+      const commands: Record<string, { total?: number }> = (await admin.serverStatus()).metrics.commands;
+      const counted = Object.entries(commands).filter(([name]) => !CONNECTION_UPKEEP.test(name));
+      return sum(counted.map(([, { total }]) => Number(total ?? 0))) - ownCommands;
+    },
 
     newDatabase() {
       const name = `bench_${randomBytes(6).toString('hex')}`;

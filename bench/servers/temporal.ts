@@ -1,12 +1,24 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 import pMap from 'p-map';
+import { request } from 'undici';
 import type { Cleanup } from '../../src/runtime/cleanup.ts';
 import type { Report } from '../../src/runtime/embedded/find-program.ts';
+import { LOOPBACK } from '../../src/runtime/embedded/run-server.ts';
 import { startTemporal } from '../../src/runtime/embedded/temporal.ts';
-import { until } from '../support/clock.ts';
+import { sum } from '../support/lists.ts';
 import { requireLoopback } from './loopback.ts';
 
 export type Temporal = Awaited<ReturnType<typeof openTemporal>>;
+
+/** The server publishes its counters once a second. */
+const METRICS_LAG_MS = 1100;
+const REQUEST_COUNTS = /^service_requests{namespace="(\w+)",operation="(\w+)",service_name="(\w+)"} (\S+)$/gm;
+/** An idle worker makes these calls too, so a poll counts only if it brings a task, which the history service notes. */
+const WAITING_FOR_WORK = /^(Poll\w+TaskQueue|RecordWorkerHeartbeat)$/;
+const TASK_HANDED_OUT = /^Record\w+TaskStarted$/;
 
 /** The server that TEMPORAL_ADDRESS names, or else one of our own. */
 export async function openTemporal(dir: string, report: Report, cleanup: Cleanup) {
@@ -22,20 +34,22 @@ export async function openTemporal(dir: string, report: Report, cleanup: Cleanup
   const origin = own ? `${own.emulated ? 'emulated' : 'native'}, on SQLite` : 'started elsewhere';
 
   return {
-    client,
     pid: own?.pid,
     env: { TEMPORAL_ADDRESS: address, TEMPORAL_NAMESPACE: namespace },
     description: `Temporal ${serverVersion} (${origin})`,
 
-    /** Waits until these workflows have no task or activity under way. */
-    async idle(workflows: { id: string }[]): Promise<void> {
-      for (const { id } of workflows) {
-        const isIdle = async () => {
-          const { pendingActivities, pendingWorkflowTask } = (await client.workflow.getHandle(id).describe()).raw;
-          return !pendingActivities?.length && !pendingWorkflowTask;
-        };
-        await until(`the workflow ${id} is idle`, isIdle, { everyMs: 500 });
-      }
+    /** How many calls the server has had from the contenders, by its own metrics. NaN for one started elsewhere. */
+    async countCalls(): Promise<number> {
+      if (!own) return Number.NaN;
+      await sleep(METRICS_LAG_MS);
+      const port = /Metrics: +\S+:(\d+)/.exec(await readFile(join(dir, 'temporal.log'), 'utf8'))?.[1];
+      const metrics = await (await request(`http://${LOOPBACK}:${port}/metrics`)).body.text();
+      const calls = [...metrics.matchAll(REQUEST_COUNTS)].filter(
+        ([, inNamespace, operation = '', service]) =>
+          inNamespace === namespace.replaceAll(/\W/g, '_') &&
+          (service === 'frontend' ? !WAITING_FOR_WORK.test(operation) : TASK_HANDED_OUT.test(operation)),
+      );
+      return sum(calls.map(([, , , , count]) => Number(count)));
     },
 
     /** Ends the workflows that would stay open on a server that outlives the run. */

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { sum } from './lists.ts';
 
 const TICKS_PER_SECOND = 100;
 const RESET_PEAK_RSS = '5';
@@ -12,20 +13,25 @@ export function cpuSeconds(pid: number): number {
 }
 
 export interface Processes {
-  contender: number;
+  api: number;
+  worker: number;
   mongo?: number;
   temporal?: number;
   redis?: number;
 }
 
-/** Starts counting. The result tells each one's CPU seconds since, and the contender's peak memory. */
-export function watchUsage({ contender, mongo, temporal, redis }: Processes) {
+/** Starts counting. The result tells each one's CPU milliseconds for an event since, and the worker's peak memory. */
+export function watchUsage({ api, worker, mongo, temporal, redis }: Processes) {
   if (!hasProc) return () => ({});
-  writeFileSync(`/proc/${contender}/clear_refs`, RESET_PEAK_RSS);
-  const pids = { cpuContender: contender, cpuMongo: mongo, cpuTemporal: temporal, cpuRedis: redis };
+  writeFileSync(`/proc/${worker}/clear_refs`, RESET_PEAK_RSS);
+  const pids = { cpuApi: api, cpuWorker: worker, cpuMongo: mongo, cpuTemporal: temporal, cpuRedis: redis };
   const starts = Object.entries(pids).flatMap(([metric, pid]) => (pid ? { metric, pid, start: cpuSeconds(pid) } : []));
-  return () => ({
-    ...Object.fromEntries(starts.map(({ metric, pid, start }) => [metric, cpuSeconds(pid) - start])),
-    peakRssMb: (Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${contender}/status`, 'utf8'))?.[1]) * 1024) / 1e6,
-  });
+  return (events: number) => {
+    const used = starts.map(({ metric, pid, start }) => [metric, ((cpuSeconds(pid) - start) * 1000) / events] as const);
+    return {
+      ...Object.fromEntries(used),
+      cpu: sum(used.map(([, ms]) => ms)),
+      peakRssMb: (Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${worker}/status`, 'utf8'))?.[1]) * 1024) / 1e6,
+    };
+  };
 }
