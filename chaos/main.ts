@@ -9,7 +9,7 @@ import type { Scenario } from './rig/trial.ts';
 import { seconds } from './rig/wait.ts';
 import { runScenario } from './run-scenario.ts';
 import { SCENARIOS } from './scenarios/index.ts';
-import { resultsTable } from './table.ts';
+import { resultsTable, verdictOf } from './table.ts';
 
 program
   .name('npm run chaos --')
@@ -29,8 +29,7 @@ const servers = await startServers(dir);
 
 async function run(scenario: Scenario) {
   const result = await runScenario(scenario, servers, { seed, quick });
-  const verdict = result.violations.length > 0 ? 'FAIL' : 'pass';
-  console.error([`${result.name}: ${verdict} in ${seconds(result.ms)}`, ...result.violations].join('\n  '));
+  console.error([`${result.name}: ${verdictOf(result)} in ${seconds(result.ms)}`, ...result.violations].join('\n  '));
   return result;
 }
 

@@ -18,6 +18,7 @@ export interface Result {
   events: number;
   requests: number;
   repeats: number;
+  skipped: boolean;
   notes: string[];
   violations: string[];
 }
@@ -59,6 +60,7 @@ export async function runScenario(scenario: Scenario, servers: Servers, options:
     events: trial.tenants.reduce((sum, { published }) => sum + published.length, 0),
     requests: arrivals.flat().length,
     repeats: arrivals.flatMap(repeatsIn).length,
+    skipped: trial.skipped,
     notes: trial.notes,
     violations,
   } satisfies Result;

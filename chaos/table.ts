@@ -2,12 +2,17 @@ import type { Result } from './run-scenario.ts';
 
 const HEADINGS = ['Scenario', 'Result', 'Seconds', 'Events', 'Requests', 'Repeats', 'What happened'];
 
+export const verdictOf = ({ violations, skipped }: Result) =>
+  violations.length > 0 ? 'FAIL' : skipped ? 'skipped' : 'pass';
+
 export function resultsTable(results: Result[]): string {
-  const rows = results.map(({ name, violations, ms, events, requests, repeats, notes }) => [
-    `\`${name}\``,
-    violations.length > 0 ? '**FAIL**' : 'pass',
-    ...[Math.round(ms / 1000), events, requests, repeats].map((count) => count.toLocaleString('en')),
-    notes.join('; '),
+  const rows = results.map((result) => [
+    `\`${result.name}\``,
+    verdictOf(result).replace('FAIL', '**FAIL**'),
+    ...[Math.round(result.ms / 1000), result.events, result.requests, result.repeats].map((count) =>
+      count.toLocaleString('en'),
+    ),
+    result.notes.join('; '),
   ]);
   return [HEADINGS, HEADINGS.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
 
 export interface Call {
@@ -6,7 +7,9 @@ export interface Call {
   idempotencyKey?: string;
 }
 
-/** A keep-alive client of a contender's API. Any answer but a 2xx fails the run. */
+const KEYED_TRIES = 5;
+
+/** A keep-alive client of a contender's API. Any answer but a 2xx fails the run, unless it asks a keyed call to wait. */
 export class Api {
   readonly #pool: Pool;
 
@@ -17,7 +20,8 @@ export class Api {
     this.#pool = new Pool(url, { headersTimeout: 120_000 });
   }
 
-  async call<Reply>(method: string, path: string, { account, body, idempotencyKey }: Call = {}): Promise<Reply> {
+  async call<Reply>(method: string, path: string, call: Call = {}, tries = 1): Promise<Reply> {
+    const { account, body, idempotencyKey } = call;
     const reply = await this.#pool.request({
       method,
       path,
@@ -25,6 +29,10 @@ export class Api {
       body: typeof body === 'object' ? JSON.stringify(body) : body,
     });
     const text = await reply.body.text();
+    const waitSeconds = Number(reply.headers['retry-after']);
+    if (idempotencyKey && waitSeconds && tries < KEYED_TRIES) {
+      return sleep(waitSeconds * 1000).then(() => this.call(method, path, call, tries + 1));
+    }
     if (reply.statusCode >= 300) throw new Error(`${method} ${path} answered ${reply.statusCode}: ${text}`);
     return String(reply.headers['content-type']).includes('json') ? JSON.parse(text) : (text as Reply);
   }

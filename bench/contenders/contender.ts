@@ -52,7 +52,7 @@ interface Launch {
 async function showComplaints(name: string, logFile: string): Promise<void> {
   const complaints = (await readFile(logFile, 'utf8'))
     .split('\n')
-    .filter((line) => /"level":"(warn|error)"|\[WARN]|Error\b/.test(line));
+    .filter((line) => /"level":"(warn|error)"|\[WARN]|Error\b/.test(line) && !line.includes('/readyz'));
   if (complaints.length > 0) report(`${name} logged ${complaints.length} warnings or errors, ending with:`);
   for (const line of complaints.slice(-3)) report(`  ${line.slice(0, 400)}`);
 }

@@ -21,6 +21,8 @@ export interface Call {
 
 export interface Arrival {
   at: number;
+  /** By its signature, which gives whole seconds. */
+  signedAt: number;
   /** The worker that sent it. */
   sender: string;
   path: string;

@@ -17,10 +17,13 @@ export const TIMEOUT_SECONDS = 5;
 const MAX_IN_FLIGHT = 16;
 const FAST_PATH_REPEATS = 256;
 
+export const MODES = ['failure', 'delivery'] as const;
+export type Mode = (typeof MODES)[number];
+
 export interface LaneSettings {
   /** By default, the one type that is the lane's name. */
   events?: string[];
-  workflow_per?: 'delivery' | 'failure';
+  workflow_per?: Mode;
   format?: 'batch';
   ordered?: boolean;
   retry_schedule?: number[];

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { execa, type ResultPromise } from 'execa';
-import { builtFile } from '../../src/model/built-file.ts';
+import { cliOf, THIS_CHECKOUT } from '../../bench/support/checkout.ts';
 import type { Seam } from './seamed-service.ts';
 import { until } from './wait.ts';
 
@@ -32,12 +32,11 @@ export class Member {
     this.name = options.name;
   }
 
-  async start(): Promise<void> {
+  /** `checkout` is the folder whose build it runs. */
+  async start(checkout = THIS_CHECKOUT): Promise<void> {
     const { name, role, env, seam, logFile, complain } = this.options;
     if (this.#retired) throw new Error('The scenario is over.');
-    const command = seam
-      ? ['--import', 'tsx', SEAMED_SERVICE, role, seam]
-      : [builtFile('cli.js'), 'serve', '--only', role];
+    const command = seam ? ['--import', 'tsx', SEAMED_SERVICE, role, seam] : [cliOf(checkout), 'serve', '--only', role];
     const child = execa(process.execPath, command, {
       env: { ...env, POSTRIDER_BRAND: name },
       extendEnv: false,

@@ -22,6 +22,7 @@ function arrivalOf({ headers, url = '' }: IncomingMessage, body: string, secrets
   const items: { event_id: string; data: unknown }[] = json.events ?? [{ event_id: json.id, data: json.data }];
   return {
     at: Date.now(),
+    signedAt: Number(timestamp) * 1000,
     sender,
     path: url,
     message: json.delivery ?? json.id,

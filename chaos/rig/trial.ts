@@ -24,6 +24,8 @@ export interface Scenario {
 interface Installation extends Partial<Servers> {
   env?: Record<string, string>;
   seam?: Seam;
+  /** The folder whose build the processes start on. A restart is always on this one's. */
+  checkout?: string;
   /** Runs before the load starts, which would slow it down. */
   prepare?(): Promise<void>;
 }
@@ -38,6 +40,8 @@ export class Trial {
   readonly violations = new Set<string>();
   /** Evidence that the fault happened, and what was measured. */
   readonly notes: string[] = [];
+  /** Set by a scenario that cannot run here, with the reason in its notes. */
+  skipped = false;
   /** These three are there once it has started. */
   receiver!: Receiver;
   temporal!: Client;
@@ -79,7 +83,7 @@ export class Trial {
   }
 
   /** Starts the four processes on a new database, and the steady load. */
-  async start({ env, seam, prepare, ...own }: Installation = {}): Promise<SteadyLoad> {
+  async start({ env, seam, checkout, prepare, ...own }: Installation = {}): Promise<SteadyLoad> {
     const { mongoUri, temporalAddress } = { ...this.servers, ...own };
     const uri = mongoUri.replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/chaos_${randomBytes(6).toString('hex')}`);
     const mongo = new MongoClient(uri);
@@ -104,7 +108,7 @@ export class Trial {
       new Member({ name, role, seam, env: settings, logFile: join(this.dir, `${name}.log`), complain: this.complain });
     this.apis.push(member('Api1', 'api'), member('Api2', 'api'));
     this.workers.push(member('Worker1', 'worker'), member('Worker2', 'worker'));
-    await Promise.all(this.members.map((each) => each.start()));
+    await Promise.all(this.members.map((each) => each.start(checkout)));
     await prepare?.();
     return startSteadyLoad(this);
   }
@@ -129,11 +133,12 @@ export class Trial {
   }
 
   /** Tells the checker that `fault` is one crash or takeover, for the endpoints that share `disruptions`. */
-  async disrupt(fault: () => Promise<unknown>, disruptions = this.disruptions): Promise<void> {
+  async disrupt<T>(fault: () => Promise<T>, disruptions = this.disruptions): Promise<T> {
     const disruption = { from: Date.now(), to: Number.POSITIVE_INFINITY };
     disruptions.push(disruption);
-    await fault();
+    const result = await fault();
     disruption.to = Date.now();
+    return result;
   }
 
   /** `kill -9`. An API sends nothing, so its death excuses no repeat. */

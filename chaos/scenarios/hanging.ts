@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { Api } from '../rig/api.ts';
-import type { Lane } from '../rig/lane.ts';
+import { type Lane, MODES } from '../rig/lane.ts';
+import { createMany } from '../rig/many-endpoints.ts';
 import { watchMemory } from '../rig/memory.ts';
 import { startReceiver } from '../rig/receiver.ts';
 import type { Scenario, Trial } from '../rig/trial.ts';
@@ -12,13 +13,9 @@ const LONGEST_ONSET_MS = 600_000;
 /** Past what the API allows. On a slow machine, the first attempts would otherwise end before the last have begun. */
 const TIMEOUT_SECONDS = 900;
 
-async function createStuck(api: Api, urls: string[], concurrency: number): Promise<void> {
-  await api.insist('PUT', `/v1/accounts/${api.account}`);
-  const create = (url: string, index: number) => {
-    const workflow_per = index % 2 === 0 ? 'delivery' : 'failure';
-    return api.post('/v1/webhook_endpoints', { url, workflow_per, retry_schedule: [3600] }, url);
-  };
-  await pMap(urls, create, { concurrency });
+function createStuck(trial: Trial, api: Api, urls: string[]): Promise<void> {
+  const endpoints = urls.map((url, index) => ({ url, workflow_per: MODES[index % MODES.length] }));
+  return createMany(trial, api, { retry_schedule: [3600] }, endpoints);
 }
 
 /** The lane has never been sent to, so its event has to go the whole way through Temporal. */
@@ -45,7 +42,7 @@ export const hanging: Scenario = {
 
     const [hangs, unresolved] = [new Api(trial, 'hangs'), new Api(trial, 'unresolved')];
     async function prepare(): Promise<void> {
-      await Promise.all([createStuck(hangs, urls, 4), createStuck(unresolved, names, names.length)]);
+      await Promise.all([createStuck(trial, hangs, urls), createStuck(trial, unresolved, names)]);
       await trial.db.collection('endpoints').updateMany({}, { $set: { timeout_seconds: TIMEOUT_SECONDS } });
     }
     await trial.start({ seam: 'silent-dns', prepare });

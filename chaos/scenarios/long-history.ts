@@ -30,7 +30,7 @@ export const longHistory: Scenario = {
         await handle.signal(name);
         signals++;
         // Gaps of every length, so that some signals land as a run closes and some queue behind others.
-        await sleep(trial.random.between(0, 900));
+        await sleep(trial.random.between(0, trial.random.pick([100, 900])));
       }
       runs.add((await handle.describe()).runId);
       if (signals % 10 === 0) await lane.catchesUp();

@@ -110,7 +110,7 @@ export const workflows: Scenario = {
 
     // A quick run still has each state, blow and type, and ends on the reset after a resume from now.
     const chosen = cases.filter((_, index) => (index + 3) % trial.size(1, 5) === 0);
-    const stalls = await pMap(chosen, play, { concurrency: 8 });
+    const stalls = await pMap(chosen, play, { concurrency: 12 });
     for (const hasEnded of struck) await hasEnded();
     trial.notes.push(`${struck.length} runs ended`);
     trial.limit('longest stall', Math.max(...stalls), (60 + TIMEOUT_SECONDS) * 1000);
