@@ -4,7 +4,7 @@ import { act, postrider } from '../contenders/postrider.ts';
 import { latency } from '../load/entries.ts';
 import type { Load } from '../load/load.ts';
 import { observe } from '../load/measure.ts';
-import { type Metric, ratio, type Sample, type Series } from '../results/result.ts';
+import { type Metric, ratio, type Sample, type Series, valuesOf } from '../results/result.ts';
 import { alternate } from '../results/rounds.ts';
 import type { Rig } from '../rig.ts';
 import { now, until } from '../support/clock.ts';
@@ -135,7 +135,9 @@ const besideHanging = (mode: Mode): Scenario => ({
       const openAtStart = unmeasured.hanging;
       return { ...(await measure()), hanging: Math.min(openAtStart, unmeasured.hanging) };
     }
-    const [beside] = await alternate(rig, [{ label: `Beside ${asked} requests to hang`, measure: besideThem }]);
+    const [beside] = await alternate(rig, [{ label: 'Beside hanging requests', measure: besideThem }]);
+    // A sender may be too slow to open them all, or may refuse to, so the verdict says what it was given beside.
+    beside.label += ` (${Math.min(...valuesOf(beside, 'hanging'))} open of ${asked})`;
 
     // A worker that is told to stop waits for its open requests.
     const releasing = setInterval(rig.receiver.release, 500);
