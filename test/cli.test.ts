@@ -149,8 +149,11 @@ describe.concurrent('the command line', () => {
     expect((await run(['endpoints', 'pause', endpoint.id])).stdout).toContain('is paused (operator)');
     const [{ created_at }] = await api.publishNumbers(2);
     expect((await run(['endpoints', 'list'])).stdout).toMatch(new RegExp(`${endpoint.id} +paused \\(operator\\) +2 `));
-    await run(['endpoints', 'resume', endpoint.id, '--from', 'now']);
+    expect((await run(['endpoints', 'resume', endpoint.id, '--from', 'now'])).stdout).toContain('Skipped 2 events.');
     await api.logBecomes(endpoint, ['skipped', 'skipped']);
+    const counting = ['endpoints', 'replay', endpoint.id, '--since', created_at, '--dry-run'];
+    expect((await run(counting)).stdout).toBe('Would queue 2 events.\n');
+    expect((await run(['endpoints', 'retry', endpoint.id])).stdout).toBe('Deliveries made due: 0.\n');
     expect((await run(['endpoints', 'replay', endpoint.id, '--since', created_at])).stdout).toBe('Queued 2 events.\n');
     const log = await api.logBecomes(endpoint, ['skipped', 'skipped', 'sent', 'sent']);
 
@@ -164,6 +167,16 @@ describe.concurrent('the command line', () => {
     const broken = await api.endpoint(await startReceiver(500));
     const failed = await run(['endpoints', 'test', broken.id, '--json']);
     expect([failed.code, JSON.parse(failed.stdout).status_code]).toEqual([1, 500]);
+  });
+
+  test("lists and ends an account's links", async () => {
+    const { api, run } = await setUp();
+    const create = () => api.post(`/v1/accounts/${api.accountId}/portal_sessions`);
+    const [ended, kept] = [await create(), await create()];
+    expect(await run(['portal-sessions', 'revoke'])).toMatchObject({ code: 2 });
+    await run(['portal-sessions', 'revoke', ended.id]);
+    expect(jsonLines((await run(['portal-sessions', 'list', '--json'])).stdout)).toMatchObject([{ id: kept.id }]);
+    expect((await run(['portal-sessions', 'revoke', '--all'])).stdout).toBe('Ended 1 link.\n');
   });
 
   test("escapes the control characters in a customer's or a receiver's text", async () => {
@@ -203,9 +216,9 @@ describe.concurrent('listen', () => {
     expect([code, stderr]).toEqual([0, expect.stringContaining('--after 4')]);
   });
 
-  test('starts after a given id, waits out a receiver that is down, and signs in any form', async () => {
+  test('starts after a given id, waits out a receiver that is down, passes an erased event, and signs in any form', async () => {
     const { api, start } = await setUp();
-    await api.publishNumbers(3);
+    await api.delete(`/v1/events/${(await api.publishNumbers(4))[2].id}`);
     const local = await startReceiver(async (_request, response) => {
       local.answer = 200;
       await once(response.destroy(), 'close');
@@ -214,7 +227,7 @@ describe.concurrent('listen', () => {
     const listener = start(['listen', '--forward', local.url, ...flags]);
     const secret = await listener.says(/(whpk_\S+)/);
 
-    await local.dataBecomes([2, 2, 3]);
+    await local.dataBecomes([2, 2, 4]);
     for (const { body, headers } of local.requests) verify({ body, headers, secret, signature: 'ed25519' });
     await listener.stop();
   });

@@ -25,6 +25,7 @@ test('no query of the routes, the drain, the sweep or retention reads through hi
       span,
       `type=order.created&${span}`,
       'type=rare',
+      'type=order.*',
       'until=2020-01-01T00:00:00Z',
       'since=2100-01-01T00:00:00Z',
     ].map((query) => `/v1/events?${query}`),

@@ -13,7 +13,10 @@ function describeRoute(tag: string, route: Route): RouteConfig {
   const { roles, onAccount } = ACCESS[route.access];
   const names = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => [name, z.string()]);
   const content = route.reply && { [route.textType ?? 'application/json']: { schema: route.reply } };
-  const successes = statusesOf(route).map((status) => [status, { description: STATUS_CODES[status], content }]);
+  const successes = statusesOf(route).map((status) => [
+    status,
+    { description: STATUS_CODES[status], ...(status !== 204 && { content }) },
+  ]);
   return {
     method: route.method,
     path: route.path,
@@ -21,6 +24,7 @@ function describeRoute(tag: string, route: Route): RouteConfig {
     tags: [tag],
     summary: route.summary,
     description: route.access === 'public' ? 'Needs no key.' : `Keys: ${roles.join(', ')}.`,
+    'x-roles': roles,
     security: route.access === 'public' ? [] : [{ key: [] }],
     request: {
       params: z.object(Object.fromEntries(names)),

@@ -11,6 +11,7 @@ export interface ApiSettings {
   temporalUi: { url: string; namespace: string } | undefined;
   /** Who may show the dashboard in a frame, as Content-Security-Policy sources. */
   frameAncestors: string[];
+  showAlerts: boolean;
   /** False in a process that only works: it then serves health and metrics alone. */
   servesApi: boolean;
   /** Rejects unless this process can do its job. */

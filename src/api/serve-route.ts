@@ -19,13 +19,13 @@ const MAX_IDEMPOTENCY_KEY_LENGTH = 256;
 
 const digest = (content: string | Buffer) => createHash('sha256').update(content).digest('base64url');
 
-function onceOf(ctx: RouterContext, route: Route, account: Account, body: Buffer): Once | undefined {
+function onceOf(ctx: RouterContext, route: Route, account: Account | undefined, body: Buffer): Once | undefined {
   const key = ctx.get('Idempotency-Key');
   if (!key) return undefined;
   if (key.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
     throw invalid('Idempotency-Key', `must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`);
   }
-  const id = digest(JSON.stringify([account._id, route.name, ctx.params, key]));
+  const id = digest(JSON.stringify([account?._id, route.name, ctx.params, key]));
   return { id, fingerprint: digest(body.length > 0 ? body : '{}') };
 }
 
@@ -70,7 +70,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         path: ctx.params,
         query,
         body: validate(route.body ?? NOTHING, parseBody(bytes, rawFieldOf(route)), 'body'),
-        once: route.idempotent && account ? onceOf(ctx, route, account, bytes) : undefined,
+        once: route.idempotent ? onceOf(ctx, route, account, bytes) : undefined,
         hangUp: () => hangUpOf(ctx),
         reauthenticate,
         setStatus: (status) => {
@@ -80,7 +80,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
     });
 
     ctx.set('Cache-Control', 'no-store');
-    if (!route.reply) return;
+    if (ctx.status === 204) return;
     ctx.set('Content-Type', route.textType ?? 'application/json; charset=utf-8');
     ctx.body = route.textType ? reply : toJsonBytes(reply);
   };

@@ -42,11 +42,11 @@ function addPublish(program: Command): void {
 }
 
 function addEndpoints(program: Command): void {
-  const endpoints = program.command('endpoints').description('list, pause, resume, test and replay endpoints');
+  const endpoints = program.command('endpoints').description('list, pause, resume, retry, test and replay endpoints');
   const load = () => import('./endpoints.ts');
   listCommand(endpoints, 'list endpoints, newest first')
     .addOption(new Option('--status <status>', 'only these').choices(['active', 'paused']))
-    .option('--failing', 'only those whose last attempt failed')
+    .option('--failing', 'only enabled ones that are failing')
     .option('--all-accounts', 'of every account (admin key)')
     .action(async (options) => (await load()).list(options));
   apiCommand(endpoints, 'pause <id>', 'stop sending; events keep queueing').action(async (id, options) =>
@@ -55,13 +55,19 @@ function addEndpoints(program: Command): void {
   apiCommand(endpoints, 'resume <id>', 'send what was held, then the backlog')
     .addOption(new Option('--from <where>', '"now" skips all that waits').choices(['stopped', 'now']))
     .action(async (id, options) => (await load()).resume(id, options));
+  apiCommand(endpoints, 'retry <id>', 'try all its retrying deliveries now').action(async (id, options) =>
+    (await load()).retry(id, options),
+  );
   apiCommand(endpoints, 'test <id>', 'send one signed test now; exits 1 unless it is delivered')
     .option('--type <type>', "send this catalogue type's example")
     .action(async (id, options) => (await load()).test(id, options));
   apiCommand(endpoints, 'replay <id>', "queue a span's events again, oldest first")
     .requiredOption('--since <time>', 'inclusive; ISO 8601 with a zone')
     .option('--until <time>', 'exclusive')
-    .addOption(new Option('--only <which>', 'by default undelivered').choices(['undelivered', 'all']))
+    .addOption(
+      new Option('--only <which>', 'by default undelivered').choices(['undelivered', 'missed', 'failed', 'all']),
+    )
+    .option('--dry-run', 'count them, and queue nothing')
     .addHelpText('after', examples('endpoints replay we_... --since 2026-10-27T00:00:00Z'))
     .action(async (id, options) => (await load()).replay(id, options));
 }
@@ -81,6 +87,18 @@ function addDeliveries(program: Command): void {
   );
 }
 
+function addPortalSessions(program: Command): void {
+  const sessions = program.command('portal-sessions').description("list and end the links to an account's dashboard");
+  const load = () => import('./portal-sessions.ts');
+  listCommand(sessions, 'list the links that still open, newest first').action(async (options) =>
+    (await load()).list(options),
+  );
+  apiCommand(sessions, 'revoke [id]', 'end one link, or all of them')
+    .option('--all', "end all of the account's links")
+    .addHelpText('after', examples('portal-sessions revoke --all --account acme'))
+    .action(async (id, options) => (await load()).revoke(id, options));
+}
+
 function addListen(program: Command): void {
   apiCommand(program, 'listen', "follow the account's events and post them, signed, to your own machine")
     .requiredOption('--forward <url>', 'where to post them')
@@ -94,5 +112,5 @@ function addListen(program: Command): void {
 }
 
 export function addApiCommands(program: Command): void {
-  for (const add of [addPublish, addEndpoints, addDeliveries, addListen]) add(program);
+  for (const add of [addPublish, addEndpoints, addDeliveries, addPortalSessions, addListen]) add(program);
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Schemas } from '../client/index.ts';
+import type { ReplaySelection } from '../model/replay.ts';
 import { type ApiOptions, connect } from './connect.ts';
 import { AdvisedError, EXIT } from './failure.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
@@ -13,9 +14,9 @@ function stateOf({ enabled, status, paused_reason, failing_since }: Endpoint): s
   return failing_since ? 'failing' : 'active';
 }
 
-function printState(options: ApiOptions, endpoint: Endpoint): void {
+function printState(options: ApiOptions, endpoint: Endpoint, more = ''): void {
   const { id, backlog } = endpoint;
-  printResult(options, endpoint, `${id} is ${stateOf(endpoint)}, with ${counted(backlog, 'event')} waiting.`);
+  printResult(options, endpoint, `${id} is ${stateOf(endpoint)}, with ${counted(backlog, 'event')} waiting.${more}`);
 }
 
 export function list(options: ListOptions & { status?: Endpoint['status']; failing?: true; allAccounts?: true }) {
@@ -37,7 +38,16 @@ export async function pause(id: string, options: ApiOptions): Promise<void> {
 
 export async function resume(id: string, options: ApiOptions & { from?: 'stopped' | 'now' }): Promise<void> {
   const call = { path: { id }, body: { from: options.from } };
-  printState(options, await connect(options).request('POST /v1/webhook_endpoints/{id}/resume', call));
+  const endpoint = await connect(options).request('POST /v1/webhook_endpoints/{id}/resume', call);
+  const skipped = endpoint.resumed
+    ? ` Skipped ${counted(endpoint.dropped, 'event')}.`
+    : ' It was not paused, so nothing was skipped.';
+  printState(options, endpoint, options.from === 'now' ? skipped : '');
+}
+
+export async function retry(id: string, options: ApiOptions): Promise<void> {
+  const result = await connect(options).request('POST /v1/webhook_endpoints/{id}/retry', { path: { id } });
+  printResult(options, result, `Deliveries made due: ${result.retried}.`);
 }
 
 export async function test(id: string, options: ApiOptions & { type?: string }): Promise<void> {
@@ -50,21 +60,23 @@ export async function test(id: string, options: ApiOptions & { type?: string }):
 
 export async function replay(
   id: string,
-  options: ApiOptions & { since: string; until?: string; only?: 'undelivered' | 'all' },
+  options: ApiOptions & { since: string; until?: string; only?: ReplaySelection; dryRun?: true },
 ): Promise<void> {
   const client = connect(options);
-  const { since, until, only } = options;
+  const { since, until, only, dryRun } = options;
   let queued = 0;
   let cursor: string | null = null;
   do {
-    const call = { path: { id }, body: { since, until, only, cursor }, idempotencyKey: randomUUID() };
+    const call = { path: { id }, body: { since, until, only, cursor, dry_run: dryRun }, idempotencyKey: randomUUID() };
     const part: { queued: number; next_cursor: string | null } = await client
       .request('POST /v1/webhook_endpoints/{id}/replay', call)
       .catch((error) => {
-        throw queued > 0 ? new AdvisedError(error, `Queued before that: ${counted(queued, 'event')}.`) : error;
+        throw queued > 0 && !dryRun
+          ? new AdvisedError(error, `Queued before that: ${counted(queued, 'event')}.`)
+          : error;
       });
     queued += part.queued;
     cursor = part.next_cursor;
   } while (cursor);
-  printResult(options, { queued }, `Queued ${counted(queued, 'event')}.`);
+  printResult(options, { queued }, `${dryRun ? 'Would queue' : 'Queued'} ${counted(queued, 'event')}.`);
 }

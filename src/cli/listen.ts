@@ -48,12 +48,13 @@ async function latestId(client: Postrider): Promise<number | undefined> {
   return (await client.request('GET /v1/events', { query: { limit: 1 } })).data[0]?.seq;
 }
 
-/** As much of the event as a request shows. The feed lacks `created_at`, so that is read apart. */
-async function eventOf(client: Postrider, item: FollowedEvent, signal: AbortSignal): Promise<LiveEvent> {
-  const { id, seq, type, created_at } = await client.request('GET /v1/events/{id}', {
+/** As much of the event as a request shows. The feed lacks `created_at`, so that is read apart. Nothing if it is erased by then. */
+async function eventOf(client: Postrider, item: FollowedEvent, signal: AbortSignal): Promise<LiveEvent | undefined> {
+  const { id, seq, type, created_at, erased } = await client.request('GET /v1/events/{id}', {
     path: { id: item.event_id },
     signal,
   });
+  if (erased) return undefined;
   const data = Buffer.from(item.raw);
   return { id, seq, type, createdAt: new Date(created_at), occurredAt: item.occurred_at, data } as LiveEvent;
 }
@@ -77,9 +78,12 @@ export async function listen(options: ListenOptions): Promise<void> {
   try {
     for await (const item of client.follow({ after, signal })) {
       if (await endpoint.wants(new Candidate(item.type, null))) {
-        const status = await forward(url, sender, await eventOf(client, item, signal), signal);
         const { id, event_id, type } = item;
-        printResult(options, { id, event_id, type, status_code: status }, `${id}  ${event_id}  ${type}  ${status}`);
+        const event = await eventOf(client, item, signal);
+        if (event) {
+          const status = await forward(url, sender, event, signal);
+          printResult(options, { id, event_id, type, status_code: status }, `${id}  ${event_id}  ${type}  ${status}`);
+        } else note(`${event_id} was erased, so it is not forwarded.`);
       }
       after = item.id;
     }

@@ -265,6 +265,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhook_endpoints/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try all its retrying deliveries now, using no step of their schedules
+         * @description Keys: admin, manage.
+         */
+        post: operations["retryEndpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhook_endpoints/{id}/replay": {
         parameters: {
             query?: never;
@@ -788,14 +808,42 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List an account's links that still open
+         * @description Keys: admin.
+         */
+        get: operations["listPortalSessions"];
         put?: never;
         /**
          * Create a link that opens an account's dashboard
          * @description Keys: admin.
          */
         post: operations["createPortalSession"];
-        delete?: never;
+        /**
+         * End all of an account's links; its keys stay
+         * @description Keys: admin.
+         */
+        delete: operations["revokePortalSessions"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/portal_sessions/{session_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End a link
+         * @description Keys: admin.
+         */
+        delete: operations["revokePortalSession"];
         options?: never;
         head?: never;
         patch?: never;
@@ -927,6 +975,11 @@ export interface components {
             occurred_at: string;
             /** @description Any JSON value, byte for byte as it was given. */
             data: unknown;
+            /**
+             * @description Set once its data is erased. `data` is then null.
+             * @enum {boolean}
+             */
+            erased?: true;
         };
         EventDetail: {
             id: string;
@@ -938,6 +991,11 @@ export interface components {
             occurred_at: string;
             /** @description Any JSON value, byte for byte as it was given. */
             data: unknown;
+            /**
+             * @description Set once its data is erased. `data` is then null.
+             * @enum {boolean}
+             */
+            erased?: true;
             queued_for: string[];
         };
         FeedItem: {
@@ -949,6 +1007,11 @@ export interface components {
             occurred_at: string;
             /** @description Any JSON value, byte for byte as it was given. */
             data: unknown;
+            /**
+             * @description Set once its data is erased. `data` is then null.
+             * @enum {boolean}
+             */
+            erased?: true;
         };
         EventType: {
             type: string;
@@ -961,6 +1024,8 @@ export interface components {
         Endpoint: {
             id: string;
             account_id: string;
+            /** @description In the list across accounts only. */
+            account_name?: string;
             /**
              * @description `address` and `connection` are where alerts are sent.
              * @enum {string}
@@ -973,6 +1038,16 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             enabled: boolean;
+            /**
+             * Format: date-time
+             * @description When it was last disabled. It stays after it is enabled.
+             */
+            disabled_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it was enabled after that.
+             */
+            enabled_at: string | null;
             ordered: boolean;
             max_in_flight: number;
             /** @enum {string} */
@@ -994,6 +1069,12 @@ export interface components {
             /** @description In the replies to create and rotate only. */
             secret?: string;
             secret_last4: string | null;
+            /** @description Those that still sign, newest first. */
+            old_secrets: {
+                secret_last4: string | null;
+                /** Format: date-time */
+                expires_at: string;
+            }[];
             /** @description With the ed25519 signature. */
             public_key?: string;
             /** @enum {string} */
@@ -1002,7 +1083,7 @@ export interface components {
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
             /** @description Events not yet finished. Counting stops at 100,000. */
             backlog: number;
-            /** @description The retrying or held delivery that holds up an ordered queue. */
+            /** @description The delivery that has failed and holds up an ordered queue. */
             blocked_by: string | null;
             /**
              * Format: date-time
@@ -1011,8 +1092,18 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
+            /** @description The latest failed attempt, while it is failing. */
+            last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
+        };
+        Failure: {
+            /** @description As an attempt's. */
+            error: string;
+            error_message: string | null;
+            response_code: number | null;
+            /** Format: date-time */
+            at: string;
         };
         NewEndpoint: {
             /** @description An https:// URL on a public address, at most 2048 characters. */
@@ -1116,9 +1207,99 @@ export interface components {
             seconds: number;
             events: number;
         };
+        ResumedEndpoint: {
+            id: string;
+            account_id: string;
+            /** @description In the list across accounts only. */
+            account_name?: string;
+            /**
+             * @description `address` and `connection` are where alerts are sent.
+             * @enum {string}
+             */
+            kind: "endpoint" | "address" | "connection";
+            url: string;
+            description: string;
+            events: string[] | null;
+            filter: {
+                [key: string]: unknown;
+            } | null;
+            enabled: boolean;
+            /**
+             * Format: date-time
+             * @description When it was last disabled. It stays after it is enabled.
+             */
+            disabled_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it was enabled after that.
+             */
+            enabled_at: string | null;
+            ordered: boolean;
+            max_in_flight: number;
+            /** @enum {string} */
+            format: "event" | "raw" | "batch";
+            max_batch_events: number;
+            /** @enum {string} */
+            signature: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
+            timeout_seconds: number;
+            retry_schedule: number[];
+            /** @enum {string} */
+            on_exhausted: "pause" | "continue";
+            rate_limit: number | null;
+            /** @description Names only. */
+            headers: {
+                [key: string]: null;
+            };
+            /** @enum {string} */
+            workflow_per: "delivery" | "failure";
+            /** @description In the replies to create and rotate only. */
+            secret?: string;
+            secret_last4: string | null;
+            /** @description Those that still sign, newest first. */
+            old_secrets: {
+                secret_last4: string | null;
+                /** Format: date-time */
+                expires_at: string;
+            }[];
+            /** @description With the ed25519 signature. */
+            public_key?: string;
+            /** @enum {string} */
+            status: "active" | "paused";
+            /** @enum {string|null} */
+            paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Events not yet finished. Counting stops at 100,000. */
+            backlog: number;
+            /** @description The delivery that has failed and holds up an ordered queue. */
+            blocked_by: string | null;
+            /**
+             * Format: date-time
+             * @description When the earliest unfinished delivery is due.
+             */
+            next_attempt_at: string | null;
+            /** Format: date-time */
+            failing_since: string | null;
+            /** @description The latest failed attempt, while it is failing. */
+            last_failure: components["schemas"]["Failure"] | null;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Whether this call lifted a pause. */
+            resumed: boolean;
+            /** @description The events that this call skipped. */
+            dropped: number;
+        };
         Delivery: {
             id: string;
             endpoint_id: string;
+            /** @description As it is now, or was when it was deleted. */
+            endpoint: {
+                url: string;
+                description: string;
+                /** @enum {string} */
+                kind: "endpoint" | "address" | "connection";
+                deleted: boolean;
+            };
+            /** @description Whether a Temporal workflow was started under the delivery's id. */
+            has_workflow: boolean;
             event_ids: string[];
             /** @description Of its first event. */
             event_type: string;
@@ -1148,6 +1329,16 @@ export interface components {
         DeliveryDetail: {
             id: string;
             endpoint_id: string;
+            /** @description As it is now, or was when it was deleted. */
+            endpoint: {
+                url: string;
+                description: string;
+                /** @enum {string} */
+                kind: "endpoint" | "address" | "connection";
+                deleted: boolean;
+            };
+            /** @description Whether a Temporal workflow was started under the delivery's id. */
+            has_workflow: boolean;
             event_ids: string[];
             /** @description Of its first event. */
             event_type: string;
@@ -1241,6 +1432,19 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Its own matches that wait for its address. Counting stops at 100,000. */
+            backlog: number;
+            /** @description The delivery that has failed and holds up an ordered queue. */
+            blocked_by: string | null;
+            /**
+             * Format: date-time
+             * @description When the earliest unfinished delivery is due.
+             */
+            next_attempt_at: string | null;
+            /** Format: date-time */
+            failing_since: string | null;
+            /** @description The latest failed attempt, while it is failing. */
+            last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
             name: string;
@@ -1248,6 +1452,21 @@ export interface components {
             filter: {
                 [key: string]: unknown;
             } | null;
+            /** @description False while the alert itself is paused. */
+            matching: boolean;
+            /**
+             * @description Set while its address is paused. Its matches then wait.
+             * @enum {string|null}
+             */
+            address_paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Its matches that wait for the connection. */
+            connection_backlog: number;
+            /** @description Up to 10 of the other alerts at its address. */
+            shared_with: {
+                id: string;
+                name: string;
+            }[];
+            shared_with_count: number;
         };
         NewAlert: {
             name: string;
@@ -1265,6 +1484,58 @@ export interface components {
             webhook_secret?: string;
             /** @description Seconds to wait after each failure. */
             retry_schedule?: number[];
+        };
+        ChangedAlert: {
+            id: string;
+            /** @enum {string} */
+            channel: "page" | "webhook";
+            /** @description Its address, which alerts with one URL share. */
+            endpoint_id: string | null;
+            webhook_url: string | null;
+            /** @description Null to a read key. */
+            webhook_secret: string | null;
+            retry_schedule: number[] | null;
+            /** @enum {string} */
+            status: "active" | "paused";
+            /** @enum {string|null} */
+            paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Its own matches that wait for its address. Counting stops at 100,000. */
+            backlog: number;
+            /** @description The delivery that has failed and holds up an ordered queue. */
+            blocked_by: string | null;
+            /**
+             * Format: date-time
+             * @description When the earliest unfinished delivery is due.
+             */
+            next_attempt_at: string | null;
+            /** Format: date-time */
+            failing_since: string | null;
+            /** @description The latest failed attempt, while it is failing. */
+            last_failure: components["schemas"]["Failure"] | null;
+            /** Format: date-time */
+            created_at: string;
+            name: string;
+            events: string[] | null;
+            filter: {
+                [key: string]: unknown;
+            } | null;
+            /** @description False while the alert itself is paused. */
+            matching: boolean;
+            /**
+             * @description Set while its address is paused. Its matches then wait.
+             * @enum {string|null}
+             */
+            address_paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Its matches that wait for the connection. */
+            connection_backlog: number;
+            /** @description Up to 10 of the other alerts at its address. */
+            shared_with: {
+                id: string;
+                name: string;
+            }[];
+            shared_with_count: number;
+            /** @description The events that waited, and are not sent. */
+            dropped: number;
         };
         AlertChange: {
             name?: string;
@@ -1288,6 +1559,16 @@ export interface components {
         Send: {
             id: string;
             endpoint_id: string;
+            /** @description As it is now, or was when it was deleted. */
+            endpoint: {
+                url: string;
+                description: string;
+                /** @enum {string} */
+                kind: "endpoint" | "address" | "connection";
+                deleted: boolean;
+            };
+            /** @description Whether a Temporal workflow was started under the delivery's id. */
+            has_workflow: boolean;
             event_ids: string[];
             /** @description Of its first event. */
             event_type: string;
@@ -1313,6 +1594,11 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             created_at: string;
+            /**
+             * @description Tells `held`, which a resume will send, from what is final.
+             * @enum {string}
+             */
+            delivery_status: "pending" | "retrying" | "held" | "sent" | "failed" | "skipped";
         };
         Connection: {
             id: string;
@@ -1328,8 +1614,55 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Events not yet finished. Counting stops at 100,000. */
+            backlog: number;
+            /** @description The delivery that has failed and holds up an ordered queue. */
+            blocked_by: string | null;
+            /**
+             * Format: date-time
+             * @description When the earliest unfinished delivery is due.
+             */
+            next_attempt_at: string | null;
+            /** Format: date-time */
+            failing_since: string | null;
+            /** @description The latest failed attempt, while it is failing. */
+            last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
+        };
+        ChangedConnection: {
+            id: string;
+            /** @enum {string} */
+            channel: "page" | "webhook";
+            /** @description Its address, which alerts with one URL share. */
+            endpoint_id: string | null;
+            webhook_url: string | null;
+            /** @description Null to a read key. */
+            webhook_secret: string | null;
+            retry_schedule: number[] | null;
+            /** @enum {string} */
+            status: "active" | "paused";
+            /** @enum {string|null} */
+            paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description Events not yet finished. Counting stops at 100,000. */
+            backlog: number;
+            /** @description The delivery that has failed and holds up an ordered queue. */
+            blocked_by: string | null;
+            /**
+             * Format: date-time
+             * @description When the earliest unfinished delivery is due.
+             */
+            next_attempt_at: string | null;
+            /** Format: date-time */
+            failing_since: string | null;
+            /** @description The latest failed attempt, while it is failing. */
+            last_failure: components["schemas"]["Failure"] | null;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Whether this call lifted a pause. */
+            resumed: boolean;
+            /** @description The events that this call skipped. */
+            dropped: number;
         };
         Account: {
             id: string;
@@ -1350,6 +1683,8 @@ export interface components {
             /** Format: date-time */
             expires_at: string | null;
             brand: string;
+            /** @description Whether the dashboard offers alerts. */
+            show_alerts: boolean;
             /** @description For the admin key: add `/` and a workflow's id. */
             temporal_workflows_url: string | null;
         };
@@ -1376,6 +1711,16 @@ export interface components {
             /** Format: date-time */
             expires_at: string;
         };
+        OpenPortalSession: {
+            id: string;
+            /** @enum {string} */
+            role: "manage" | "publish" | "read";
+            key_last4: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            expires_at: string;
+        };
         Ok: {
             /** @enum {string} */
             status: "ok";
@@ -1395,6 +1740,7 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
+                /** @description `order.*` matches a prefix. */
                 type?: string;
                 /** @description Inclusive. */
                 since?: string;
@@ -1671,6 +2017,8 @@ export interface operations {
                     description: string;
                     /** @description The data of a test event. */
                     example?: unknown;
+                    /** @description Answer 409, and change nothing, if it exists. */
+                    create_only?: boolean;
                 };
             };
         };
@@ -1740,6 +2088,8 @@ export interface operations {
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
                 status?: "active" | "paused";
+                enabled?: boolean;
+                /** @description A disabled endpoint does not count as failing. */
                 failing?: boolean;
                 /** @description Admin key only. */
                 all_accounts?: boolean;
@@ -1852,7 +2202,10 @@ export interface operations {
     };
     deleteEndpoint: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Answer 200, with what was dropped. */
+                report?: boolean;
+            };
             header?: {
                 /** @description The account that the admin key acts on. */
                 "Postrider-Account"?: string;
@@ -1864,6 +2217,18 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description The events that waited, and are not sent. */
+                        dropped: number;
+                    };
+                };
+            };
             /** @description No Content */
             204: {
                 headers: {
@@ -2066,7 +2431,44 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Endpoint"];
+                    "application/json": components["schemas"]["ResumedEndpoint"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    retryEndpoint: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description The deliveries that were made due. */
+                        retried: number;
+                    };
                 };
             };
             /** @description A refusal or a failure. */
@@ -2102,10 +2504,16 @@ export interface operations {
                     /** Format: date-time */
                     until?: string | null;
                     /**
+                     * @description `missed` also leaves out what is older than the endpoint, and what a resume from now skipped.
                      * @default undelivered
                      * @enum {string}
                      */
-                    only?: "undelivered" | "all";
+                    only?: "undelivered" | "missed" | "failed" | "all";
+                    /**
+                     * @description Answer with the count, and queue nothing.
+                     * @default false
+                     */
+                    dry_run?: boolean;
                     /** @description The `next_cursor` of the page before. */
                     cursor?: string | null;
                 };
@@ -2372,7 +2780,17 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Answer with the count, and queue nothing.
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -2381,6 +2799,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
+                        /** @description Erased and expired events are left out. */
                         queued: number;
                     };
                 };
@@ -2544,7 +2963,10 @@ export interface operations {
     };
     deleteAlert: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Answer 200, with what was dropped. */
+                report?: boolean;
+            };
             header?: {
                 /** @description The account that the admin key acts on. */
                 "Postrider-Account"?: string;
@@ -2556,6 +2978,19 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description The events that waited, and are not sent. */
+                        dropped: number;
+                        dropped_from_connection: number;
+                    };
+                };
+            };
             /** @description No Content */
             204: {
                 headers: {
@@ -2598,7 +3033,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Alert"];
+                    "application/json": components["schemas"]["ChangedAlert"];
                 };
             };
             /** @description A refusal or a failure. */
@@ -2845,7 +3280,10 @@ export interface operations {
     };
     deleteConnection: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Answer 200, with what was dropped. */
+                report?: boolean;
+            };
             header?: {
                 /** @description The account that the admin key acts on. */
                 "Postrider-Account"?: string;
@@ -2855,6 +3293,18 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description The events that waited, and are not sent. */
+                        dropped: number;
+                    };
+                };
+            };
             /** @description No Content */
             204: {
                 headers: {
@@ -2904,7 +3354,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Connection"];
+                    "application/json": components["schemas"]["ChangedConnection"];
                 };
             };
             /** @description A refusal or a failure. */
@@ -3107,6 +3557,8 @@ export interface operations {
             content: {
                 "application/json": {
                     name?: string;
+                    /** @description Answer 409, and change nothing, if it exists. */
+                    create_only?: boolean;
                 };
             };
         };
@@ -3239,7 +3691,10 @@ export interface operations {
     createKey: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A repeat within 24 hours gives the first answer. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -3304,10 +3759,51 @@ export interface operations {
             };
         };
     };
+    listPortalSessions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["OpenPortalSession"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     createPortalSession: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A repeat within 24 hours gives the first answer. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 id: string;
             };
@@ -3338,6 +3834,69 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PortalSession"];
                 };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    revokePortalSessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        revoked: number;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    revokePortalSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal or a failure. */
             default: {

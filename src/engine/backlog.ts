@@ -5,7 +5,8 @@ import type { EventHead } from '../model/event.ts';
 import type { PageRequest } from '../model/page.ts';
 import { MAX_PAGE_BYTES } from '../store/events.ts';
 import { MAX_COUNTED } from '../store/queue.ts';
-import type { Engine } from './engine.ts';
+import type { Store } from '../store/store.ts';
+import type { Tx } from '../store/transaction.ts';
 
 export interface Backlog {
   /** Queued, or in an unfinished delivery. */
@@ -21,12 +22,25 @@ export interface Described {
 
 export const NO_BACKLOG: Backlog = { events: 0, blockedBy: null, nextAttemptAt: null };
 
-export async function describeAll({ store }: Engine, endpoints: Endpoint[]): Promise<Described[]> {
+/** What waits for an endpoint: all of it, or one alert's matches. */
+export interface Waiting {
+  endpoint: Endpoint;
+  alert?: string | undefined;
+}
+
+/** The matches of an alert that has left an address stay in its queue, to be logged as skipped. They do not count. */
+async function countQueued(store: Store, { endpoint, alert }: Waiting, tx?: Tx): Promise<number> {
+  const { _id, account, kind, skipThrough } = endpoint;
+  if (kind === 'endpoint') return store.queue.count(endpoint, skipThrough, undefined, tx);
+  const alerts = alert ? [alert] : await store.alerts.ids(account, kind === 'address' ? _id : undefined, tx);
+  return alerts.length > 0 ? store.queue.count(endpoint, skipThrough, alerts, tx) : 0;
+}
+
+export async function describeAll({ store }: { store: Store }, endpoints: Endpoint[]): Promise<Described[]> {
   const lastHeads = await store.queue.acrossAccounts.lastHeads(endpoints.map(({ _id }) => _id));
   const queued = await pMap(
     endpoints,
-    (endpoint) =>
-      (lastHeads.get(endpoint._id) ?? 0) > endpoint.skipThrough ? store.queue.count(endpoint, endpoint.skipThrough) : 0,
+    (endpoint) => ((lastHeads.get(endpoint._id) ?? 0) > endpoint.skipThrough ? countQueued(store, { endpoint }) : 0),
     { concurrency: 4 },
   );
   // Read second: an event that leaves the queue meanwhile is then counted twice, never missed.
@@ -40,11 +54,38 @@ export async function describeAll({ store }: Engine, endpoints: Endpoint[]): Pro
   });
 }
 
-export const describe = async (engine: Engine, endpoint: Endpoint) =>
+export const describe = async (engine: { store: Store }, endpoint: Endpoint) =>
   (await describeAll(engine, [endpoint]))[0] as Described;
 
+/** How many events wait for each. Within a transaction, exactly those that the transaction can drop. */
+export async function countWaiting({ store }: { store: Store }, asked: Waiting[], tx?: Tx): Promise<number[]> {
+  const queued = await pMap(asked, (waiting) => countQueued(store, waiting, tx), {
+    concurrency: tx ? 1 : 4,
+  });
+  const open = await store.deliveries.countOpenByAlert(
+    asked.map(({ endpoint }) => endpoint),
+    tx,
+  );
+  return asked.map(({ endpoint, alert }, index) => {
+    const own = open.filter(({ _id }) => _id.endpoint === endpoint._id && (!alert || _id.alert === alert));
+    return Math.min(
+      MAX_COUNTED,
+      own.reduce((sum, { events }) => sum + events, queued[index] ?? 0),
+    );
+  });
+}
+
+export async function isAnythingWaiting({ store }: { store: Store }, endpoint: Endpoint, tx: Tx): Promise<boolean> {
+  const [run] = await store.queue.runs(endpoint, { after: endpoint.skipThrough, limit: 1 }, tx);
+  return run !== undefined || (await store.deliveries.countOpenByAlert([endpoint], tx)).length > 0;
+}
+
 /** The events in an endpoint's queue, oldest first. `last` is the position to go on from, if there are more. */
-export async function queuedEvents({ store }: Engine, endpoint: Endpoint, { limit, cursor = 0 }: PageRequest<number>) {
+export async function queuedEvents(
+  { store }: { store: Store },
+  endpoint: Endpoint,
+  { limit, cursor = 0 }: PageRequest<number>,
+) {
   const after = Math.max(cursor, endpoint.skipThrough);
   const entries = await store.queue.entriesAfter(endpoint, after, limit + 1);
   let bytes = 0;
@@ -64,7 +105,7 @@ export async function queuedEvents({ store }: Engine, endpoint: Endpoint, { limi
 }
 
 /** The endpoints in whose queue the event still waits. */
-export async function queuedFor({ store }: Engine, event: EventHead): Promise<string[]> {
+export async function queuedFor({ store }: { store: Store }, event: EventHead): Promise<string[]> {
   const places = await store.queue.placesOf(event.account, [event]);
   const endpoints = await store.endpoints.withIds(
     event.account,

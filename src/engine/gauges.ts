@@ -30,7 +30,11 @@ async function readGauges({ endpoints, leases, queue, deliveries }: Store) {
       (now.getTime() - oldest) / 1000,
     ],
     ['postrider_paused_endpoints', 'Endpoints that are paused.', paused.length],
-    ['postrider_failing_endpoints', 'Endpoints whose last attempt failed.', failing.length],
+    [
+      'postrider_failing_endpoints',
+      'Enabled endpoints that are failing.',
+      await endpoints.acrossAccounts.countFailing(),
+    ],
   ] as const;
 }
 

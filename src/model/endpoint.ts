@@ -12,12 +12,30 @@ export interface SigningSecret {
   sealed: string;
   /** Null on the current secret. */
   expiresAt: Date | null;
+  /** Of an old secret. */
+  last4?: string | null;
+}
+
+/** Why an attempt failed. It leaves out the response's body, which may quote an event that is erased later. */
+export interface LastFailure {
+  error: string;
+  errorMessage: string | null;
+  responseCode: number | null;
+  at: Date;
 }
 
 export interface Health {
   /** Failed attempts since the last success. */
   failures: number;
   failingSince: Date | null;
+  lastFailure?: LastFailure | null;
+  /** Someone dealt with the failures and nothing has been tried since. The next success still counts as a recovery. */
+  failuresDismissed?: boolean;
+}
+
+/** The health to show to people. */
+export function shownHealth({ failingSince, lastFailure = null, failuresDismissed }: Health) {
+  return failingSince && !failuresDismissed ? { failingSince, lastFailure } : { failingSince: null, lastFailure: null };
 }
 
 /** Who is sending for an endpoint, and whether anyone needs to. */
@@ -42,6 +60,8 @@ export interface Endpoint extends EndpointSettings, Health, Lease {
   kind: EndpointKind;
   createdAt: Date;
   deletedAt: Date | null;
+  /** The latest time for which it was disabled. `until` is null while that lasts. */
+  lastDisabled?: { since: Date | null; until: Date | null };
   /** Newest first. */
   secrets: SigningSecret[];
   secretLast4: string | null;

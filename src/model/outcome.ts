@@ -1,5 +1,5 @@
 import { type Attempt, type Delivery, dueAt, finished } from './delivery.ts';
-import type { Endpoint, Health, PauseReason } from './endpoint.ts';
+import { type Endpoint, type Health, type PauseReason, shownHealth } from './endpoint.ts';
 import type { NoticeType } from './notice.ts';
 
 /** What came of one POST. */
@@ -42,7 +42,7 @@ export interface Verdict {
 
 export function afterSuccess({ failures }: Health): Pick<Verdict, 'health' | 'notices'> {
   return {
-    health: { failures: 0, failingSince: null },
+    health: { failures: 0, failingSince: null, lastFailure: null, failuresDismissed: false },
     notices: failures >= FAILING_AFTER ? ['endpoint.recovered'] : [],
   };
 }
@@ -58,7 +58,13 @@ export function judge(endpoint: Policy, delivery: Progress, outcome: Outcome, ep
     return { delivery: { status: 'pending', ...dueAt(inMs(outcome.ownFault ? OWN_FAULT_WAIT_MS : 0)) }, notices: [] };
   }
 
-  const health = { failures: endpoint.failures + 1, failingSince: endpoint.failingSince ?? outcome.startedAt };
+  const { error, errorMessage, responseCode, startedAt } = outcome;
+  const health: Health = {
+    failures: endpoint.failures + 1,
+    failingSince: shownHealth(endpoint).failingSince ?? startedAt,
+    lastFailure: { error, errorMessage, responseCode, at: startedAt },
+    failuresDismissed: false,
+  };
   const notices: NoticeType[] = health.failures === FAILING_AFTER ? ['endpoint.failing'] : [];
   const held = { status: 'held', nextAttemptAt: null, scheduledAt: null, checkAt: null } as const;
   const retryIn = (wait: number, step: number): Verdict => {

@@ -11,9 +11,13 @@ export interface Subscription {
   filter: string | null;
 }
 
+export const typePattern = z
+  .string()
+  .regex(/^([\w\-.:/]{1,128}|[\w\-.:/]{0,127}\*)$/, 'must be an event type, or a prefix and then *');
+
 export const subscriptionFields = {
   events: z
-    .array(z.string().regex(/^([\w\-.:/]{1,128}|[\w\-.:/]{0,127}\*)$/, 'must be an event type, or a prefix and then *'))
+    .array(typePattern)
     .max(500)
     .nullable()
     .describe('null: every event. A list: only those types; `order.*` matches a prefix.'),

@@ -103,6 +103,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     publicUrl: settings.publicUrl ?? server.url,
     temporalUi: temporal.uiUrl ? { url: temporal.uiUrl, namespace: temporal.namespace } : undefined,
     frameAncestors: settings.frameAncestors,
+    showAlerts: settings.showAlerts,
     servesApi: options.only !== 'worker',
     checkReady,
   });

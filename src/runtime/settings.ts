@@ -60,6 +60,7 @@ const variables = z.object({
       ),
     )
     .default([]),
+  POSTRIDER_SHOW_ALERTS: z.stringbool('must be true or false').default(true),
   POSTRIDER_TEMPORAL_UI_URL: webUrl.optional(),
   POSTRIDER_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   MONGODB_URI: z
@@ -97,6 +98,7 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     endpointDefaults: values.POSTRIDER_ENDPOINT_DEFAULTS,
     retentionMs: values.POSTRIDER_RETENTION_DAYS * DAY_MS,
     frameAncestors: values.POSTRIDER_FRAME_ANCESTORS,
+    showAlerts: values.POSTRIDER_SHOW_ALERTS,
     temporalUiUrl: values.POSTRIDER_TEMPORAL_UI_URL,
     logLevel: values.POSTRIDER_LOG_LEVEL,
     mongoUri: values.MONGODB_URI,

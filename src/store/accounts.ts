@@ -15,12 +15,15 @@ export function accountStore(db: Db) {
   return {
     table,
 
-    async put(id: string, name: string | undefined): Promise<{ account: Account; created: boolean }> {
+    /** With `createOnly`, an account that exists is left as it is. */
+    async put(id: string, name: string | undefined, createOnly = false) {
       const now = new Date();
       const blank = { _id: newAccountKey(), createdAt: now, lastEventAt: now };
       const counts = { lastSeq: 0, lastPosition: 0, routesVersion: 0, floor: 0 };
-      const naming = name === undefined ? { $setOnInsert: { ...blank, ...counts, name: '' } } : { $set: { name } };
-      const update = { $setOnInsert: { ...blank, ...counts }, ...naming };
+      const update =
+        name === undefined || createOnly
+          ? { $setOnInsert: { ...blank, ...counts, name: name ?? '' } }
+          : { $setOnInsert: { ...blank, ...counts }, $set: { name } };
       const account = await rows.findOneAndUpdate({ id, deletedAt: null }, update, {
         upsert: true,
         returnDocument: 'after',

@@ -16,6 +16,9 @@ export function alertStore(db: Db) {
     list: (account: AccountKey, page: PageRequest) => table.page({ account }, page),
     count: (account: AccountKey, tx: Tx, endpoint?: string) =>
       rows.countDocuments({ account, endpoint }, { session: tx }),
+    /** Without `endpoint`, of all the account's alerts. */
+    ids: (account: AccountKey, endpoint: string | undefined, tx?: Tx) =>
+      rows.distinct('_id', { account, endpoint }, { session: tx }),
     save: (alert: Alert, tx: Tx) => rows.replaceOne({ _id: alert._id }, alert, { upsert: true, session: tx }),
     remove: (account: AccountKey, id: string, tx: Tx) => rows.deleteOne({ _id: id, account }, { session: tx }),
   };

@@ -25,6 +25,9 @@ interface Selection extends Span {
   status?: Status | undefined;
 }
 
+type Timing = Pick<Delivery, '_id' | 'status' | 'step' | 'nextAttemptAt' | 'scheduledAt' | 'attempts'>;
+export type NewTime = { _id: string } & ({ nextAttemptAt: Date } | { scheduledAt: Date });
+
 export interface Update {
   delivery: Delivery;
   change: Partial<Delivery>;
@@ -160,7 +163,7 @@ export function deliveryStore(db: Db) {
               $group: {
                 _id: '$endpoint',
                 events: { $sum: { $size: '$seqs' } },
-                blocker: { $min: { $cond: [{ $eq: ['$status', 'pending'] }, null, '$_id'] } },
+                blocker: { $min: { $cond: [{ $eq: ['$tries', 0] }, null, '$_id'] } },
                 nextAttemptAt: { $min: '$nextAttemptAt' },
               },
             },
@@ -169,13 +172,47 @@ export function deliveryStore(db: Db) {
         )
         .toArray(),
 
+    /** How many events the unfinished deliveries of these endpoints hold, by endpoint and alert. */
+    countOpenByAlert: (endpoints: EndpointRef[], tx?: Tx) =>
+      rows
+        .aggregate<{ _id: { endpoint: string; alert?: string }; events: number }>(
+          [
+            { $match: { endpoint: { $in: endpoints.map(({ _id }) => _id) }, status: OPEN } },
+            { $group: { _id: { endpoint: '$endpoint', alert: '$alert.id' }, events: { $sum: { $size: '$seqs' } } } },
+          ],
+          { hint: 'by_endpoint', session: tx },
+        )
+        .toArray(),
+
+    /** The unfinished deliveries that have failed before, each with its last attempt. */
+    failedBefore: (endpoint: EndpointRef, tx: Tx) =>
+      rows
+        .find({ endpoint: endpoint._id, status: OPEN, tries: { $gt: 0 } }, { hint: 'by_endpoint', session: tx })
+        .project<Timing>({ status: 1, step: 1, nextAttemptAt: 1, scheduledAt: 1, attempts: { $slice: -1 } })
+        .toArray(),
+
+    /** Gives each delivery a time of its own, in one round trip. It marks none, so `changeOpen` must follow. */
+    setTimes: (times: NewTime[], tx: Tx) =>
+      rows.bulkWrite(
+        times.map(({ _id, ...time }) => ({ updateOne: { filter: { _id }, update: { $set: time } } })),
+        { session: tx },
+      ),
+
+    /** Has each retrying delivery remember when its schedule would try it. */
+    keepScheduledTimes: (endpoint: EndpointRef, tx: Tx) =>
+      rows.updateMany({ endpoint: endpoint._id, status: 'retrying' }, [{ $set: { scheduledAt: '$nextAttemptAt' } }], {
+        session: tx,
+        hint: 'by_endpoint',
+      }),
+
     withSeqs: (account: AccountKey, seqs: number[], only: { endpoint?: string; open?: true }, tx?: Tx) =>
       rows
         .find({ account, seqs: { $in: seqs }, endpoint: only.endpoint, status: only.open && OPEN }, { session: tx })
         .hint('by_event')
-        .project<Pick<Delivery, '_id' | 'endpoint' | 'seqs' | 'status' | 'ending'>>({
+        .project<Pick<Delivery, '_id' | 'endpoint' | 'seqs' | 'position' | 'status' | 'ending'>>({
           endpoint: 1,
           seqs: 1,
+          position: 1,
           status: 1,
           ending: 1,
         })

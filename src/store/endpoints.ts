@@ -10,10 +10,12 @@ import type { Tx } from './transaction.ts';
 export interface EndpointSelection extends PageRequest {
   kinds: EndpointKind[];
   status?: 'active' | 'paused' | undefined;
+  enabled?: boolean | undefined;
   failing?: boolean | undefined;
 }
 
 const PAUSED = { $type: 'string' } as const;
+const FAILING = { failingSince: IS_SET, failuresDismissed: { $ne: true }, enabled: true };
 const ROUTABLE = { account: 1, accountId: 1, kind: 1, url: 1, enabled: 1, events: 1, filter: 1, deletedAt: 1 };
 
 export function endpointStore(db: Db) {
@@ -26,10 +28,14 @@ export function endpointStore(db: Db) {
   ]);
   const { rows } = table;
 
-  function list(scope: Filter<Endpoint>, { kinds, status, failing, ...page }: EndpointSelection, hint: string) {
-    const filter: Filter<Endpoint> = { ...scope, deletedAt: null, kind: { $in: kinds } };
+  function list(
+    scope: Filter<Endpoint>,
+    { kinds, status, enabled, failing, ...page }: EndpointSelection,
+    hint: string,
+  ) {
+    const filter: Filter<Endpoint> = { ...scope, deletedAt: null, kind: { $in: kinds }, enabled };
     if (status) filter.pausedReason = status === 'paused' ? PAUSED : null;
-    if (failing !== undefined) filter.failingSince = failing ? IS_SET : null;
+    if (failing !== undefined) filter[failing ? '$and' : '$nor'] = [FAILING];
     return table.page(filter, page, { hint });
   }
 
@@ -105,6 +111,9 @@ export function endpointStore(db: Db) {
           .map(({ _id }) => _id)
           .toArray(),
 
+      countFailing: () => rows.countDocuments(FAILING, { hint: 'failing' }),
+
+      /** Those whose last attempt failed, disabled ones too. */
       failingIds: () =>
         rows
           .find({ failingSince: IS_SET }, { hint: 'failing', projection: { _id: 1 } })

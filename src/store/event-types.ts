@@ -11,14 +11,15 @@ export function eventTypeStore(db: Db) {
   return {
     table,
 
-    async put(type: string, entry: Pick<EventType, 'description' | 'example'>) {
+    /** With `createOnly`, a type that exists is left as it is. */
+    async put(type: string, entry: Pick<EventType, 'description' | 'example'>, createOnly = false) {
       const createdAt = new Date();
-      const before = await rows.findOneAndUpdate(
-        { _id: type },
-        { $set: entry, $setOnInsert: { createdAt } },
-        { upsert: true },
-      );
-      return { eventType: { _id: type, createdAt, ...before, ...entry }, created: !before };
+      const update = createOnly
+        ? { $setOnInsert: { ...entry, createdAt } }
+        : { $set: entry, $setOnInsert: { createdAt } };
+      const before = await rows.findOneAndUpdate({ _id: type }, update, { upsert: true });
+      const eventType: EventType = before && createOnly ? before : { _id: type, createdAt, ...before, ...entry };
+      return { eventType, created: !before };
     },
 
     find: (type: string) => rows.findOne({ _id: type }),

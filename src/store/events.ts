@@ -3,6 +3,7 @@ import { type Event, type EventHead, eventKey } from '../model/event.ts';
 import { type AccountKey, MAX_SEQ, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
 import type { Page, PageRequest } from '../model/page.ts';
+import { typeTest } from './event-type-prefix.ts';
 import { Table, within } from './table.ts';
 import type { Tx } from './transaction.ts';
 
@@ -97,7 +98,13 @@ export function eventStore(db: Db) {
       if (type === undefined && alert === undefined) {
         return readPage({ ...between(account, after, before), createdAt }, limit, { hint: '_id_', sort: { _id: -1 } });
       }
-      const filter = { account, type, alerts: alert, seq: { $gt: after, $lt: before }, createdAt };
+      const filter = {
+        account,
+        type: await typeTest(rows, account, type),
+        alerts: alert,
+        seq: { $gt: after, $lt: before },
+        createdAt,
+      };
       return readPage(filter, limit, { hint: alert ? 'by_alert' : 'by_type', sort: { seq: -1 } });
     },
 

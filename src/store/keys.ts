@@ -2,7 +2,7 @@ import type { Db } from 'mongodb';
 import type { ApiKey } from '../model/account.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { PageRequest } from '../model/page.ts';
-import { Table } from './table.ts';
+import { IS_SET, Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
 export function keyStore(db: Db) {
@@ -12,12 +12,17 @@ export function keyStore(db: Db) {
     { key: { expiresAt: 1 }, expireAfterSeconds: 0 },
   ]);
   const { rows } = table;
+  // MongoDB removes expired rows only once a minute.
+  const openSessions = (account: AccountKey) => ({ account, expiresAt: { $gt: new Date() } });
 
   return {
     table,
     insert: (key: ApiKey, tx: Tx) => rows.insertOne(key, { session: tx }),
     withHashes: (hashes: string[]) => rows.find({ hash: { $in: hashes } }).toArray(),
     list: (account: AccountKey, page: PageRequest) => table.page({ account, expiresAt: null }, page),
+    listSessions: (account: AccountKey, page: PageRequest) => table.page(openSessions(account), page),
+    removeSession: (account: AccountKey, id: string) => rows.findOneAndDelete({ _id: id, account, expiresAt: IS_SET }),
+    removeSessions: async (account: AccountKey) => (await rows.deleteMany(openSessions(account))).deletedCount,
     remove: (account: AccountKey, id: string) => rows.findOneAndDelete({ _id: id, account }),
     removeAll: (account: AccountKey, tx: Tx) => rows.deleteMany({ account }, { session: tx }),
   };

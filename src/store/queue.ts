@@ -29,9 +29,11 @@ export function queueStore(db: Db) {
   ]);
   const { rows } = table;
 
-  async function count(filter: object, hint: string): Promise<number> {
+  async function count(filter: object, hint: string, session?: Tx): Promise<number> {
     const total = { $group: { _id: null, count: { $sum: '$count' } } };
-    const [sum] = await rows.aggregate([{ $match: filter }, { $limit: MAX_COUNTED }, total], { hint }).toArray();
+    const [sum] = await rows
+      .aggregate([{ $match: filter }, { $limit: MAX_COUNTED }, total], { hint, session })
+      .toArray();
     return sum?.count ?? 0;
   }
 
@@ -76,8 +78,12 @@ export function queueStore(db: Db) {
       return emptied.length > 0 ? [table.deletion({ _id: { $in: emptied } }), ...trims] : trims;
     },
 
-    count: (endpoint: EndpointRef, after: number) =>
-      count({ endpoint: endpoint._id, head: { $gt: after } }, 'in_order'),
+    count: (endpoint: EndpointRef, after: number, alerts?: string[], tx?: Tx) =>
+      count(
+        { endpoint: endpoint._id, alert: alerts && { $in: alerts }, head: { $gt: after } },
+        alerts ? 'by_alert' : 'in_order',
+        tx,
+      ),
 
     /** Where these events wait. */
     async placesOf(account: AccountKey, events: Queueable[], only?: EndpointRef, tx?: Tx) {

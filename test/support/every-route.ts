@@ -19,6 +19,7 @@ export async function furnishedAccount(admin) {
   const ids = {
     accounts: api.accountId,
     keys: key.id,
+    portal_sessions: (await api.post(`/v1/accounts/${api.accountId}/portal_sessions`)).id,
     event_types: 'a.type',
     events: event.id,
     webhook_endpoints: endpoint.id,

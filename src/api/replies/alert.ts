@@ -1,9 +1,14 @@
 import { z } from 'zod';
+import type { Standing } from '../../engine/alert-standing.ts';
+import type { Backlog } from '../../engine/backlog.ts';
 import type { AlertView } from '../../engine/control/alerts.ts';
 import type { ConnectionView } from '../../engine/control/connection.ts';
+import { labelOf } from '../../model/alert.ts';
 import type { Caller } from '../access.ts';
-import { pauseReply, presentPause } from './endpoint.ts';
+import { pauseReply, presentPause, presentProgress, progressReply } from './endpoint.ts';
 import { presentSubscription, subscriptionReply, time } from './fields.ts';
+
+const MOST_SHARERS_SHOWN = 10;
 
 const sharedFields = {
   id: z.string(),
@@ -13,32 +18,59 @@ const sharedFields = {
   webhook_secret: z.string().nullable().describe('Null to a read key.'),
   retry_schedule: z.array(z.number()).nullable(),
   ...pauseReply,
+  ...progressReply,
   created_at: time,
 };
 
 export const connectionReply = z.object(sharedFields).meta({ id: 'Connection' });
-export const alertReply = z.object({ ...sharedFields, name: z.string(), ...subscriptionReply }).meta({ id: 'Alert' });
+export const alertReply = z
+  .object({
+    ...sharedFields,
+    name: z.string(),
+    ...subscriptionReply,
+    matching: z.boolean().describe('False while the alert itself is paused.'),
+    address_paused_reason: pauseReply.paused_reason.describe('Set while its address is paused. Its matches then wait.'),
+    backlog: z.int().describe('Its own matches that wait for its address. Counting stops at 100,000.'),
+    connection_backlog: z.int().describe('Its matches that wait for the connection.'),
+    shared_with: z
+      .array(z.object({ id: z.string(), name: z.string() }))
+      .describe(`Up to ${MOST_SHARERS_SHOWN} of the other alerts at its address.`),
+    shared_with_count: z.int(),
+  })
+  .meta({ id: 'Alert' });
 
-const presentAddress = ({ address, secret }: Omit<AlertView, 'alert'>, caller: Caller) => ({
+const presentAddress = (
+  { address, secret, backlog }: Omit<AlertView, 'alert'> & { backlog: Backlog },
+  caller: Caller,
+) => ({
   channel: address ? ('webhook' as const) : ('page' as const),
   endpoint_id: address?._id ?? null,
   webhook_url: address?.url ?? null,
   webhook_secret: caller.role === 'read' ? null : (secret ?? null),
   retry_schedule: address?.retry_schedule ?? null,
+  ...presentProgress(address, backlog),
 });
 
-export const presentConnection = (view: ConnectionView, caller: Caller): z.output<typeof connectionReply> => ({
+export const presentConnection = (
+  view: ConnectionView & { backlog: Backlog },
+  caller: Caller,
+): z.output<typeof connectionReply> => ({
   id: view.address._id,
   ...presentAddress(view, caller),
   ...presentPause(view.address.pausedReason),
   created_at: view.address.createdAt,
 });
 
-export const presentAlert = (view: AlertView, caller: Caller): z.output<typeof alertReply> => ({
+export const presentAlert = (view: AlertView & Standing, caller: Caller): z.output<typeof alertReply> => ({
   id: view.alert._id,
   name: view.alert.name,
   ...presentSubscription(view.alert),
   ...presentAddress(view, caller),
   ...presentPause(view.address?.pausedReason ?? (view.alert.paused ? 'user' : null)),
+  matching: !view.alert.paused,
+  address_paused_reason: view.address?.pausedReason ?? null,
+  connection_backlog: view.connectionBacklog,
+  shared_with: view.sharedWith.slice(0, MOST_SHARERS_SHOWN).map(labelOf),
+  shared_with_count: view.sharedWith.length,
   created_at: view.alert.createdAt,
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Addressed } from '../../engine/delivery-log.ts';
 import { BODY_MISSING_REASONS, recordedRequest } from '../../engine/preview.ts';
 import { causeOf, responseHeadersOf } from '../../model/attempt.ts';
 import {
@@ -11,6 +12,7 @@ import {
   type Status,
   withoutResponse,
 } from '../../model/delivery.ts';
+import { addressedReply, presentAddressed } from './delivery-endpoint.ts';
 import { time } from './fields.ts';
 
 const outcomeFields = {
@@ -22,6 +24,7 @@ const outcomeFields = {
 const deliveryFields = {
   id: z.string(),
   endpoint_id: z.string(),
+  ...addressedReply,
   event_ids: z.array(z.string()),
   event_type: z.string().describe('Of its first event.'),
   alert: z.object({ id: z.string(), name: z.string() }).nullable(),
@@ -68,12 +71,13 @@ export const deliveryDetailReply = z
 /** A process of version 0.2.0 marks a delivery as erased, but removes only the fields that it knows. */
 const attemptsOf = ({ attempts, erased }: Delivery) => (erased ? attempts.map(withoutResponse) : attempts);
 
-export function presentDelivery(delivery: Delivery): z.output<typeof deliveryReply> {
+export function presentDelivery(delivery: Addressed): z.output<typeof deliveryReply> {
   const last = attemptsOf(delivery).at(-1);
   const deleted = delivery.ending === 'endpoint_deleted';
   return {
     id: delivery._id,
     endpoint_id: delivery.endpoint,
+    ...presentAddressed(delivery),
     event_ids: delivery.eventIds,
     event_type: delivery.eventType,
     alert: delivery.alert ?? null,
@@ -107,7 +111,7 @@ function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof a
   };
 }
 
-export const presentDeliveryDetail = (delivery: Delivery): z.output<typeof deliveryDetailReply> => ({
+export const presentDeliveryDetail = (delivery: Addressed): z.output<typeof deliveryDetailReply> => ({
   ...presentDelivery(delivery),
   attempts: attemptsOf(delivery).map((attempt) => presentAttempt(delivery, attempt)),
 });
@@ -132,10 +136,15 @@ const SEND_STATUS = {
 } as const satisfies Record<Status, string>;
 
 export const sendReply = z
-  .object({ ...deliveryFields, status: z.enum(['pending', 'sent', 'failed', 'gave_up']) })
+  .object({
+    ...deliveryFields,
+    status: z.enum(['pending', 'sent', 'failed', 'gave_up']),
+    delivery_status: z.enum(STATUSES).describe('Tells `held`, which a resume will send, from what is final.'),
+  })
   .meta({ id: 'Send' });
 
-export const presentSend = (delivery: Delivery) => ({
+export const presentSend = (delivery: Addressed) => ({
   ...presentDelivery(delivery),
   status: SEND_STATUS[delivery.status],
+  delivery_status: delivery.status,
 });

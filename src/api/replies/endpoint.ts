@@ -1,6 +1,13 @@
 import { z } from 'zod';
-import type { Described } from '../../engine/backlog.ts';
-import { ENDPOINT_KINDS, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
+import type { Backlog, Described } from '../../engine/backlog.ts';
+import {
+  ENDPOINT_KINDS,
+  type Endpoint,
+  type Health,
+  PAUSE_REASONS,
+  type PauseReason,
+  shownHealth,
+} from '../../model/endpoint.ts';
 import { FORMATS, SIGNATURES } from '../../model/endpoint-settings.ts';
 import { presentSubscription, subscriptionReply, time } from './fields.ts';
 
@@ -9,15 +16,62 @@ export const pauseReply = { status: z.enum(['active', 'paused']), paused_reason:
 export const presentPause = (reason: PauseReason | null) =>
   ({ status: reason ? 'paused' : 'active', paused_reason: reason }) as const;
 
+const failureReply = z
+  .object({
+    error: z.string().describe("As an attempt's."),
+    error_message: z.string().nullable(),
+    response_code: z.int().nullable(),
+    at: time,
+  })
+  .meta({ id: 'Failure' });
+
+/** What waits for an endpoint, and why. */
+export const progressReply = {
+  backlog: z.int().describe('Events not yet finished. Counting stops at 100,000.'),
+  blocked_by: z.string().nullable().describe('The delivery that has failed and holds up an ordered queue.'),
+  next_attempt_at: time.nullable().describe('When the earliest unfinished delivery is due.'),
+  failing_since: time.nullable(),
+  last_failure: z.union([failureReply, z.null()]).describe('The latest failed attempt, while it is failing.'),
+};
+
+export function presentProgress(health: Health | undefined, backlog: Backlog) {
+  const { failingSince = null, lastFailure: last = null } = health ? shownHealth(health) : {};
+  return {
+    backlog: backlog.events,
+    blocked_by: backlog.blockedBy,
+    next_attempt_at: backlog.nextAttemptAt,
+    failing_since: failingSince,
+    last_failure: last && {
+      error: last.error,
+      error_message: last.errorMessage,
+      response_code: last.responseCode,
+      at: last.at,
+    },
+  };
+}
+
+export const resumeReply = {
+  resumed: z.boolean().describe('Whether this call lifted a pause.'),
+  dropped: z.int().describe('The events that this call skipped.'),
+};
+
+const presentOldSecrets = ({ secrets }: Endpoint) =>
+  secrets.flatMap(({ last4 = null, expiresAt }) =>
+    expiresAt && expiresAt > new Date() ? { secret_last4: last4, expires_at: expiresAt } : [],
+  );
+
 export const endpointReply = z
   .object({
     id: z.string(),
     account_id: z.string(),
+    account_name: z.string().optional().describe('In the list across accounts only.'),
     kind: z.enum(ENDPOINT_KINDS).describe('`address` and `connection` are where alerts are sent.'),
     url: z.string(),
     description: z.string(),
     ...subscriptionReply,
     enabled: z.boolean(),
+    disabled_at: time.nullable().describe('When it was last disabled. It stays after it is enabled.'),
+    enabled_at: time.nullable().describe('When it was enabled after that.'),
     ordered: z.boolean(),
     max_in_flight: z.int(),
     format: z.enum(FORMATS),
@@ -31,12 +85,12 @@ export const endpointReply = z
     workflow_per: z.enum(['delivery', 'failure']),
     secret: z.string().optional().describe('In the replies to create and rotate only.'),
     secret_last4: z.string().nullable(),
+    old_secrets: z
+      .array(z.object({ secret_last4: z.string().nullable(), expires_at: time }))
+      .describe('Those that still sign, newest first.'),
     public_key: z.string().optional().describe('With the ed25519 signature.'),
     ...pauseReply,
-    backlog: z.int().describe('Events not yet finished. Counting stops at 100,000.'),
-    blocked_by: z.string().nullable().describe('The retrying or held delivery that holds up an ordered queue.'),
-    next_attempt_at: time.nullable().describe('When the earliest unfinished delivery is due.'),
-    failing_since: time.nullable(),
+    ...progressReply,
     created_at: time,
   })
   .meta({ id: 'Endpoint' });
@@ -53,6 +107,8 @@ export const presentEndpoint = ({
   description: endpoint.description,
   ...presentSubscription(endpoint),
   enabled: endpoint.enabled,
+  disabled_at: endpoint.lastDisabled?.since ?? null,
+  enabled_at: endpoint.lastDisabled?.until ?? null,
   ordered: endpoint.ordered,
   max_in_flight: endpoint.max_in_flight,
   format: endpoint.format,
@@ -66,11 +122,9 @@ export const presentEndpoint = ({
   workflow_per: endpoint.workflow_per,
   secret,
   secret_last4: endpoint.secretLast4,
+  old_secrets: presentOldSecrets(endpoint),
   public_key: endpoint.publicKey ?? undefined,
   ...presentPause(endpoint.pausedReason),
-  backlog: backlog.events,
-  blocked_by: backlog.blockedBy,
-  next_attempt_at: backlog.nextAttemptAt,
-  failing_since: endpoint.failingSince,
+  ...presentProgress(endpoint, backlog),
   created_at: endpoint.createdAt,
 });

@@ -1,9 +1,13 @@
 import { z } from 'zod';
-import { type Event, occurredAt, type Receipt } from '../../model/event.ts';
+import { type Event, feedItem, occurredAt, type Receipt } from '../../model/event.ts';
 import { anyJson, time } from './fields.ts';
 
 const receiptFields = { id: z.string(), seq: z.int(), type: z.string(), created_at: time };
-const occurrence = { occurred_at: z.iso.datetime(), data: anyJson };
+const occurrence = {
+  occurred_at: z.iso.datetime(),
+  data: anyJson,
+  erased: z.literal(true).optional().describe('Set once its data is erased. `data` is then null.'),
+};
 
 export const receiptReply = z.object(receiptFields).meta({ id: 'Receipt' });
 export const eventReply = z.object({ ...receiptFields, ...occurrence }).meta({ id: 'Event' });
@@ -16,8 +20,13 @@ export const feedItemReply = z
 
 export const presentReceipt = ({ id, seq, type, createdAt }: Receipt) => ({ id, seq, type, created_at: createdAt });
 
+const erasure = ({ data }: Event) => (data === null ? { erased: true as const } : {});
+
+export const presentFeedItem = (event: Event) => ({ ...feedItem(event), ...erasure(event) });
+
 export const presentEvent = (event: Event) => ({
   ...presentReceipt(event),
   occurred_at: occurredAt(event),
   data: event.data,
+  ...erasure(event),
 });

@@ -7,6 +7,7 @@ import { validate } from '../../model/validate.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
+import { alreadyExists, createOnly } from './shared.ts';
 
 const accountId = z
   .string()
@@ -33,13 +34,14 @@ export const accountRoutes = [
     name: 'putAccount',
     summary: 'Create an account under your own id, or rename it',
     access: 'operator',
-    body: z.strictObject({ name: words(200).optional() }),
+    body: z.strictObject({ name: words(200).optional(), create_only: createOnly }),
     statuses: [200, 201],
     reply: accountReply,
     async handle({ engine, path, body, setStatus }) {
       const id = BUILT_IN_ACCOUNTS.includes(path.id) ? path.id : validate(accountId, path.id, 'id');
-      const { account, created } = await putAccount(engine, id, body.name);
+      const { account, created } = await putAccount(engine, id, body.name, body.create_only);
       if (created) setStatus(201);
+      else if (body.create_only) throw alreadyExists('account', 'id');
       return present(account);
     },
   }),
@@ -72,10 +74,11 @@ export const accountRoutes = [
         account: accountReply.nullable().describe('Null for the admin key.'),
         expires_at: time.nullable(),
         brand: z.string(),
+        show_alerts: z.boolean().describe('Whether the dashboard offers alerts.'),
         temporal_workflows_url: z.string().nullable().describe("For the admin key: add `/` and a workflow's id."),
       })
       .meta({ id: 'Caller' }),
-    async handle({ engine, settings: { temporalUi }, caller: { key } }) {
+    async handle({ engine, settings: { temporalUi, showAlerts }, caller: { key } }) {
       const workflows =
         temporalUi && `${temporalUi.url}/namespaces/${encodeURIComponent(temporalUi.namespace)}/workflows`;
       return {
@@ -83,6 +86,7 @@ export const accountRoutes = [
         account: key ? present(await accountNamed(engine, key.accountId)) : null,
         expires_at: key?.expiresAt ?? null,
         brand: engine.settings.brand,
+        show_alerts: showAlerts,
         temporal_workflows_url: (!key && workflows) || null,
       };
     },

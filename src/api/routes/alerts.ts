@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { type Standing, withStandings } from '../../engine/alert-standing.ts';
 import {
+  type AlertView,
   addressOf,
   changeAlert,
   createAlert,
@@ -9,19 +11,21 @@ import {
   viewOf,
 } from '../../engine/control/alerts.ts';
 import { sendTest } from '../../engine/control/test-send.ts';
+import { listDeliveries } from '../../engine/delivery-log.ts';
 import { labelOf } from '../../model/alert.ts';
 import { retrySchedule, secret, url } from '../../model/endpoint-settings.ts';
-import { feedItem } from '../../model/event.ts';
 import { subscriptionFields } from '../../model/subscription.ts';
 import { words } from '../../model/text.ts';
-import { actorOf } from '../access.ts';
-import { listOf, nextSeq, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
+import type { Store } from '../../store/store.ts';
+import { actorOf, type Caller } from '../access.ts';
+import { listOf, nextPlace, nextSeq, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
 import { alertReply, presentAlert } from '../replies/alert.ts';
 import { presentSend, sendReply } from '../replies/delivery.ts';
-import { feedItemReply } from '../replies/event.ts';
+import { feedItemReply, presentFeedItem } from '../replies/event.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { rotation } from './endpoint-actions.ts';
+import { droppedReply, reportOnRequest } from './shared.ts';
 
 const alertFields = z.strictObject({
   name: words(120).min(1),
@@ -32,6 +36,11 @@ const alertFields = z.strictObject({
   retry_schedule: retrySchedule,
 });
 const { name, channel } = alertFields.shape;
+
+async function present(engine: { store: Store }, view: AlertView, caller: Caller) {
+  const [described] = await withStandings(engine, view.alert.account, [view]);
+  return presentAlert(described as AlertView & Standing, caller);
+}
 
 export const alertRoutes = [
   route({
@@ -49,7 +58,9 @@ export const alertRoutes = [
         page.rows.flatMap(({ endpoint }) => endpoint ?? []),
       );
       const byId = new Map(addresses.map((address) => [address._id, address]));
-      return presentPage(page, (alert) => presentAlert(viewOf(engine, alert, byId.get(alert.endpoint ?? '')), caller));
+      const views = page.rows.map((alert) => viewOf(engine, alert, byId.get(alert.endpoint ?? '')));
+      const data = (await withStandings(engine, account._id, views)).map((view) => presentAlert(view, caller));
+      return { data, next_cursor: nextPlace(page) };
     },
   }),
   route({
@@ -63,7 +74,7 @@ export const alertRoutes = [
     statuses: [201],
     reply: alertReply,
     handle: async ({ engine, caller, account, body, once }) =>
-      presentAlert(await createAlert(engine, account._id, body, once), caller),
+      present(engine, await createAlert(engine, account._id, body, once), caller),
   }),
   route({
     method: 'get',
@@ -73,7 +84,7 @@ export const alertRoutes = [
     access: 'read',
     reply: alertReply,
     handle: async ({ engine, caller, account, path }) =>
-      presentAlert(await findAlert(engine, account._id, path.id), caller),
+      present(engine, await findAlert(engine, account._id, path.id), caller),
   }),
   route({
     method: 'patch',
@@ -85,9 +96,11 @@ export const alertRoutes = [
       .extend({ status: z.enum(['active', 'paused']) })
       .partial()
       .meta({ id: 'AlertChange' }),
-    reply: alertReply,
-    handle: async ({ engine, caller, account, path, body }) =>
-      presentAlert(await changeAlert(engine, account._id, path.id, body, actorOf(caller)), caller),
+    reply: z.object({ ...alertReply.shape, ...droppedReply.shape }).meta({ id: 'ChangedAlert' }),
+    async handle({ engine, caller, account, path, body }) {
+      const { dropped, ...view } = await changeAlert(engine, account._id, path.id, body, actorOf(caller));
+      return { ...(await present(engine, view, caller)), dropped };
+    },
   }),
   route({
     method: 'delete',
@@ -95,7 +108,13 @@ export const alertRoutes = [
     name: 'deleteAlert',
     summary: 'Delete an alert',
     access: 'manage',
-    handle: ({ engine, account, path }) => deleteAlert(engine, account._id, path.id),
+    ...reportOnRequest,
+    reply: droppedReply.extend({ dropped_from_connection: z.int() }),
+    async handle({ engine, account, path, query, setStatus }) {
+      if (query.report) setStatus(200);
+      const { dropped, droppedFromConnection } = await deleteAlert(engine, account._id, path.id);
+      return { dropped, dropped_from_connection: droppedFromConnection };
+    },
   }),
   route({
     method: 'get',
@@ -108,7 +127,7 @@ export const alertRoutes = [
     async handle({ engine, account, path, query }) {
       const { alert } = await findAlert(engine, account._id, path.id);
       const page = await engine.store.events.list(account._id, { ...query, alert: alert._id });
-      return { data: page.rows.map(feedItem), next_cursor: nextSeq(page) };
+      return { data: page.rows.map(presentFeedItem), next_cursor: nextSeq(page) };
     },
   }),
   route({
@@ -121,7 +140,7 @@ export const alertRoutes = [
     reply: listOf(sendReply),
     async handle({ engine, account, path, query }) {
       const { alert } = await findAlert(engine, account._id, path.id);
-      return presentPage(await engine.store.deliveries.list(account._id, { ...query, alert: alert._id }), presentSend);
+      return presentPage(await listDeliveries(engine, account._id, { ...query, alert: alert._id }), presentSend);
     },
   }),
   route({
@@ -146,6 +165,6 @@ export const alertRoutes = [
     body: rotation,
     reply: alertReply,
     handle: async ({ engine, caller, account, path, body, once }) =>
-      presentAlert(await rotateAlert(engine, account._id, path.id, body, once), caller),
+      present(engine, await rotateAlert(engine, account._id, path.id, body, once), caller),
   }),
 ];

@@ -1,20 +1,34 @@
 import { z } from 'zod';
-import { deleteConnection, findConnection, rotateConnection, setConnection } from '../../engine/control/connection.ts';
+import { describe } from '../../engine/backlog.ts';
+import {
+  type ConnectionView,
+  deleteConnection,
+  findConnection,
+  rotateConnection,
+  setConnection,
+} from '../../engine/control/connection.ts';
 import { sendTest } from '../../engine/control/test-send.ts';
+import { listDeliveries } from '../../engine/delivery-log.ts';
 import { retrySchedule, secret, url } from '../../model/endpoint-settings.ts';
-import { actorOf } from '../access.ts';
+import type { Store } from '../../store/store.ts';
+import { actorOf, type Caller } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { connectionReply, presentConnection } from '../replies/alert.ts';
 import { presentSend, sendReply } from '../replies/delivery.ts';
+import { resumeReply } from '../replies/endpoint.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { rotation } from './endpoint-actions.ts';
+import { droppedReply, reportOnRequest } from './shared.ts';
 
 const connectionFields = z.strictObject({
   webhook_url: url,
   webhook_secret: secret.optional(),
   retry_schedule: retrySchedule.optional(),
 });
+
+const present = async (engine: { store: Store }, view: ConnectionView, caller: Caller) =>
+  presentConnection({ ...view, backlog: (await describe(engine, view.address)).backlog }, caller);
 
 export const connectionRoutes = [
   route({
@@ -24,7 +38,7 @@ export const connectionRoutes = [
     summary: "Read the connection, which gets every alert's matches",
     access: 'read',
     reply: connectionReply,
-    handle: async ({ engine, caller, account }) => presentConnection(await findConnection(engine, account._id), caller),
+    handle: async ({ engine, caller, account }) => present(engine, await findConnection(engine, account._id), caller),
   }),
   route({
     method: 'put',
@@ -35,7 +49,7 @@ export const connectionRoutes = [
     body: connectionFields,
     reply: connectionReply,
     handle: async ({ engine, caller, account, body }) =>
-      presentConnection(await setConnection(engine, account._id, body, actorOf(caller), true), caller),
+      present(engine, await setConnection(engine, account._id, body, actorOf(caller), true), caller),
   }),
   route({
     method: 'patch',
@@ -44,9 +58,11 @@ export const connectionRoutes = [
     summary: 'Change or pause the connection, or resume it from now',
     access: 'manage',
     body: connectionFields.extend({ status: z.enum(['active', 'paused']) }).partial(),
-    reply: connectionReply,
-    handle: async ({ engine, caller, account, body }) =>
-      presentConnection(await setConnection(engine, account._id, body, actorOf(caller), false), caller),
+    reply: z.object({ ...connectionReply.shape, ...resumeReply }).meta({ id: 'ChangedConnection' }),
+    async handle({ engine, caller, account, body }) {
+      const { resumed, dropped, ...view } = await setConnection(engine, account._id, body, actorOf(caller), false);
+      return { ...(await present(engine, view, caller)), resumed, dropped };
+    },
   }),
   route({
     method: 'delete',
@@ -54,7 +70,12 @@ export const connectionRoutes = [
     name: 'deleteConnection',
     summary: 'Remove the connection',
     access: 'manage',
-    handle: ({ engine, account }) => deleteConnection(engine, account._id),
+    ...reportOnRequest,
+    reply: droppedReply,
+    handle({ engine, account, query, setStatus }) {
+      if (query.report) setStatus(200);
+      return deleteConnection(engine, account._id);
+    },
   }),
   route({
     method: 'get',
@@ -66,10 +87,7 @@ export const connectionRoutes = [
     reply: listOf(sendReply),
     async handle({ engine, account, query }) {
       const { address } = await findConnection(engine, account._id);
-      return presentPage(
-        await engine.store.deliveries.list(account._id, { ...query, endpoint: address._id }),
-        presentSend,
-      );
+      return presentPage(await listDeliveries(engine, account._id, { ...query, endpoint: address._id }), presentSend);
     },
   }),
   route({
@@ -92,6 +110,6 @@ export const connectionRoutes = [
     body: rotation,
     reply: connectionReply,
     handle: async ({ engine, caller, account, body, once }) =>
-      presentConnection(await rotateConnection(engine, account._id, body, once), caller),
+      present(engine, await rotateConnection(engine, account._id, body, once), caller),
   }),
 ];

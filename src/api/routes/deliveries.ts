@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { retryDelivery, skipDelivery } from '../../engine/control/deliveries.ts';
 import { replayDelivery } from '../../engine/control/replay.ts';
+import { listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
 import { previewRequest } from '../../engine/preview.ts';
 import { STATUSES } from '../../model/delivery.ts';
 import { found } from '../../model/refusal.ts';
@@ -13,6 +14,7 @@ import {
   presentDeliveryDetail,
 } from '../replies/delivery.ts';
 import { route } from '../route.ts';
+import { dryRun } from './shared.ts';
 
 export const deliveryRoutes = [
   route({
@@ -29,7 +31,7 @@ export const deliveryRoutes = [
     }),
     reply: listOf(deliveryReply),
     async handle({ engine, account, query: { endpoint_id, event_id, ...query } }) {
-      const page = await engine.store.deliveries.list(account._id, {
+      const page = await listDeliveries(engine, account._id, {
         ...query,
         endpoint: endpoint_id,
         event: event_id,
@@ -45,7 +47,9 @@ export const deliveryRoutes = [
     access: 'read',
     reply: deliveryDetailReply,
     handle: async ({ engine, account, path }) =>
-      presentDeliveryDetail(found(await engine.store.deliveries.find(account._id, path.id), 'delivery')),
+      presentDeliveryDetail(
+        await withEndpoint(engine, found(await engine.store.deliveries.find(account._id, path.id), 'delivery')),
+      ),
   }),
   route({
     method: 'get',
@@ -64,7 +68,7 @@ export const deliveryRoutes = [
     access: 'manage',
     reply: deliveryDetailReply,
     handle: async ({ engine, account, path }) =>
-      presentDeliveryDetail(await retryDelivery(engine, account._id, path.id)),
+      presentDeliveryDetail(await withEndpoint(engine, await retryDelivery(engine, account._id, path.id))),
   }),
   route({
     method: 'post',
@@ -74,7 +78,7 @@ export const deliveryRoutes = [
     access: 'manage',
     reply: deliveryDetailReply,
     handle: async ({ engine, account, path }) =>
-      presentDeliveryDetail(await skipDelivery(engine, account._id, path.id)),
+      presentDeliveryDetail(await withEndpoint(engine, await skipDelivery(engine, account._id, path.id))),
   }),
   route({
     method: 'post',
@@ -83,7 +87,8 @@ export const deliveryRoutes = [
     summary: "Queue a final delivery's events again, at the back",
     access: 'manage',
     idempotent: true,
-    reply: z.object({ queued: z.int() }),
-    handle: ({ engine, account, path, once }) => replayDelivery(engine, account._id, path.id, once),
+    body: z.strictObject({ dry_run: dryRun }),
+    reply: z.object({ queued: z.int().describe('Erased and expired events are left out.') }),
+    handle: ({ engine, account, path, body, once }) => replayDelivery(engine, account._id, path.id, body.dry_run, once),
   }),
 ];

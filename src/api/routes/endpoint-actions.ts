@@ -3,18 +3,21 @@ import { describe, queuedEvents } from '../../engine/backlog.ts';
 import { rotateEndpoint } from '../../engine/control/endpoints.ts';
 import { pauseEndpoint, resumeEndpoint } from '../../engine/control/pause.ts';
 import { replaySpan } from '../../engine/control/replay.ts';
+import { retryEndpoint } from '../../engine/control/retries.ts';
 import { sendTest } from '../../engine/control/test-send.ts';
 import { secret } from '../../model/endpoint-settings.ts';
 import { timeBound } from '../../model/instant.ts';
 import { found } from '../../model/refusal.ts';
+import { REPLAY_SELECTIONS } from '../../model/replay.ts';
 import { eventTypeName } from '../../model/text.ts';
 import { actorOf } from '../access.ts';
 import { encodeNumber, listOf, numberCursor, numberedPageQuery } from '../paging.ts';
-import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
+import { endpointReply, presentEndpoint, resumeReply } from '../replies/endpoint.ts';
 import { eventReply, presentEvent } from '../replies/event.ts';
 import { unsetIfNull } from '../replies/fields.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
+import { dryRun } from './shared.ts';
 
 export const rotation = z
   .strictObject({
@@ -27,7 +30,11 @@ const replayRequest = z
   .strictObject({
     since: timeBound,
     until: unsetIfNull(timeBound),
-    only: z.enum(['undelivered', 'all']).default('undelivered'),
+    only: z
+      .enum(REPLAY_SELECTIONS)
+      .default('undelivered')
+      .describe('`missed` also leaves out what is older than the endpoint, and what a resume from now skipped.'),
+    dry_run: dryRun,
     cursor: unsetIfNull(numberCursor),
   })
   .refine(({ since, until }) => !until || until >= since, { path: ['until'], message: 'must not be before since' });
@@ -77,11 +84,20 @@ export const endpointActionRoutes = [
     body: z.strictObject({
       from: z.enum(['stopped', 'now']).default('stopped').describe('`now` skips all that waits.'),
     }),
-    reply: endpointReply,
-    handle: async ({ engine, caller, account, path, body }) =>
-      presentEndpoint(
-        await describe(engine, await resumeEndpoint(engine, account._id, path.id, actorOf(caller), body.from)),
-      ),
+    reply: z.object({ ...endpointReply.shape, ...resumeReply }).meta({ id: 'ResumedEndpoint' }),
+    async handle({ engine, caller, account, path, body }) {
+      const { endpoint, ...report } = await resumeEndpoint(engine, account._id, path.id, actorOf(caller), body.from);
+      return { ...presentEndpoint(await describe(engine, endpoint)), ...report };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/webhook_endpoints/{id}/retry',
+    name: 'retryEndpoint',
+    summary: 'Try all its retrying deliveries now, using no step of their schedules',
+    access: 'manage',
+    reply: z.object({ retried: z.int().describe('The deliveries that were made due.') }),
+    handle: ({ engine, account, path }) => retryEndpoint(engine, account._id, path.id),
   }),
   route({
     method: 'post',

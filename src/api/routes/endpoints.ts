@@ -8,6 +8,7 @@ import { actorOf, requireAdmin } from '../access.ts';
 import { flag, listOf, nextPlace, pageQuery } from '../paging.ts';
 import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
 import { route } from '../route.ts';
+import { droppedReply, reportOnRequest } from './shared.ts';
 
 export const endpointRoutes = [
   route({
@@ -18,7 +19,8 @@ export const endpointRoutes = [
     access: 'read',
     query: pageQuery.extend({
       status: z.enum(['active', 'paused']).optional(),
-      failing: flag.optional(),
+      enabled: flag.optional(),
+      failing: flag.describe('A disabled endpoint does not count as failing.').optional(),
       all_accounts: flag.describe('Admin key only.').optional(),
       include_alerts: flag.describe('Also list the addresses of alerts, and the connection.').optional(),
     }),
@@ -28,12 +30,18 @@ export const endpointRoutes = [
       const { engine, caller } = request;
       const { all_accounts, include_alerts, ...query } = request.query;
       if (all_accounts) requireAdmin(caller, 'all_accounts');
-      const { endpoints } = engine.store;
+      const { accounts, endpoints } = engine.store;
       const selection = { ...query, kinds: include_alerts ? [...ENDPOINT_KINDS] : ['endpoint' as const] };
       const page = await (all_accounts
         ? endpoints.acrossAccounts.list(selection)
         : endpoints.list(request.account._id, selection));
-      return { data: (await describeAll(engine, page.rows)).map(presentEndpoint), next_cursor: nextPlace(page) };
+      const named = all_accounts ? await accounts.withIds(page.rows.map(({ accountId }) => accountId)) : [];
+      const names = new Map(named.map(({ id, name }) => [id, name]));
+      const data = (await describeAll(engine, page.rows)).map((each) => ({
+        ...presentEndpoint(each),
+        account_name: names.get(each.endpoint.accountId),
+      }));
+      return { data, next_cursor: nextPlace(page) };
     },
   }),
   route({
@@ -85,6 +93,11 @@ export const endpointRoutes = [
     name: 'deleteEndpoint',
     summary: 'Delete an endpoint; what was unfinished is logged as failed',
     access: 'manage',
-    handle: ({ engine, account, path }) => deleteEndpoint(engine, account._id, path.id),
+    ...reportOnRequest,
+    reply: droppedReply,
+    handle({ engine, account, path, query, setStatus }) {
+      if (query.report) setStatus(200);
+      return deleteEndpoint(engine, account._id, path.id);
+    },
   }),
 ];

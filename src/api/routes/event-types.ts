@@ -6,6 +6,7 @@ import { validate } from '../../model/validate.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { anyJson, rawJson, time } from '../replies/fields.ts';
 import { route } from '../route.ts';
+import { alreadyExists, createOnly } from './shared.ts';
 
 const eventTypeReply = z
   .object({ type: z.string(), description: z.string(), example: anyJson, created_at: time })
@@ -40,6 +41,7 @@ export const eventTypeRoutes = [
     body: z.strictObject({
       description: words(2000),
       example: rawJson.optional().describe('The data of a test event.'),
+      create_only: createOnly,
     }),
     statuses: [200, 201],
     reply: eventTypeReply,
@@ -48,8 +50,10 @@ export const eventTypeRoutes = [
       const { eventType, created } = await engine.store.eventTypes.put(
         validate(eventTypeName, path.type, 'type'),
         entry,
+        body.create_only,
       );
       if (created) setStatus(201);
+      else if (body.create_only) throw alreadyExists('event type', 'type');
       return present(eventType);
     },
   }),

@@ -1,7 +1,7 @@
 import { queuedFor } from '../../engine/backlog.ts';
 import { eraseEvent } from '../../engine/control/erase-event.ts';
 import { found } from '../../model/refusal.ts';
-import { eventTypeName } from '../../model/text.ts';
+import { typePattern } from '../../model/subscription.ts';
 import { listOf, nextSeq, numberedPageQuery, spanFields } from '../paging.ts';
 import { eventDetailReply, eventReply, presentEvent } from '../replies/event.ts';
 import { route } from '../route.ts';
@@ -13,10 +13,16 @@ export const eventRoutes = [
     name: 'listEvents',
     summary: 'List events, newest first',
     access: 'read',
-    query: numberedPageQuery.extend({ type: eventTypeName.optional(), ...spanFields }),
+    query: numberedPageQuery.extend({
+      type: typePattern.describe('`order.*` matches a prefix.').optional(),
+      ...spanFields,
+    }),
     reply: listOf(eventReply),
     async handle({ engine, account, query }) {
-      const page = await engine.store.events.list(account._id, query);
+      const page = await engine.store.events.list(account._id, {
+        ...query,
+        type: query.type === '*' ? undefined : query.type,
+      });
       return { data: page.rows.map(presentEvent), next_cursor: nextSeq(page) };
     },
   }),

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { readFeed } from '../../engine/feed.ts';
-import { feedItem } from '../../model/event.ts';
 import { MAX_SEQ } from '../../model/ids.ts';
 import { limit, wholeNumber } from '../paging.ts';
-import { feedItemReply } from '../replies/event.ts';
+import { feedItemReply, presentFeedItem } from '../replies/event.ts';
 import { route } from '../route.ts';
 
 export const feedRoutes = [
@@ -32,7 +31,7 @@ export const feedRoutes = [
         callerLeft: hangUp(),
       });
       if (query.wait > 0) await reauthenticate();
-      return { data: events.map(feedItem), next_after: nextAfter };
+      return { data: events.map(presentFeedItem), next_after: nextAfter };
     },
   }),
 ];

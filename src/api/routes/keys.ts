@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { accountNamed, createKey, revokeKey } from '../../engine/control/accounts.ts';
+import { accountNamed, createKey, revokeKey, revokeSession, revokeSessions } from '../../engine/control/accounts.ts';
 import { type ApiKey, ROLES } from '../../model/account.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { time } from '../replies/fields.ts';
@@ -34,11 +34,12 @@ export const keyRoutes = [
     name: 'createKey',
     summary: 'Create a key, shown once',
     access: 'operator',
+    idempotent: true,
     body: z.strictObject({ role: z.enum(ROLES) }),
     statuses: [201],
     reply: z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewKey' }),
-    async handle({ engine, path, body }) {
-      const { stored, key } = await createKey(engine, (await accountNamed(engine, path.id))._id, body.role, null);
+    async handle({ engine, path, body, once }) {
+      const { stored, key } = await createKey(engine, (await accountNamed(engine, path.id))._id, body.role, null, once);
       return { ...present(stored), key };
     },
   }),
@@ -56,17 +57,55 @@ export const keyRoutes = [
     name: 'createPortalSession',
     summary: "Create a link that opens an account's dashboard",
     access: 'operator',
+    idempotent: true,
     body: z.strictObject({
       role: z.enum(['manage', 'read']).default('manage'),
       expires_in: z.int().min(1).max(MAX_SESSION_SECONDS).default(3600).describe('Seconds.'),
     }),
     statuses: [201],
     reply: z.object({ id: z.string(), url: z.string(), expires_at: time }).meta({ id: 'PortalSession' }),
-    async handle({ engine, settings, path, body }) {
+    async handle({ engine, settings, path, body, once }) {
       const expiresAt = new Date(Date.now() + body.expires_in * 1000);
-      const { stored, key } = await createKey(engine, (await accountNamed(engine, path.id))._id, body.role, expiresAt);
+      const { stored, key } = await createKey(
+        engine,
+        (await accountNamed(engine, path.id))._id,
+        body.role,
+        expiresAt,
+        once,
+      );
       // In the fragment, which browsers send to no server.
-      return { id: stored._id, url: `${settings.publicUrl}/#key=${key}`, expires_at: expiresAt };
+      return { id: stored._id, url: `${settings.publicUrl}/#key=${key}`, expires_at: stored.expiresAt as Date };
     },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/accounts/{id}/portal_sessions',
+    name: 'listPortalSessions',
+    summary: "List an account's links that still open",
+    access: 'operator',
+    query: pageQuery,
+    reply: listOf(z.object({ ...keyFields, expires_at: time }).meta({ id: 'OpenPortalSession' })),
+    async handle({ engine, path, query }) {
+      const page = await engine.store.keys.listSessions((await accountNamed(engine, path.id))._id, query);
+      return presentPage(page, (session) => ({ ...present(session), expires_at: session.expiresAt as Date }));
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/accounts/{id}/portal_sessions/{session_id}',
+    name: 'revokePortalSession',
+    summary: 'End a link',
+    access: 'operator',
+    handle: async ({ engine, path }) =>
+      revokeSession(engine, (await accountNamed(engine, path.id))._id, path.session_id),
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/accounts/{id}/portal_sessions',
+    name: 'revokePortalSessions',
+    summary: "End all of an account's links; its keys stay",
+    access: 'operator',
+    reply: z.object({ revoked: z.int() }),
+    handle: async ({ engine, path }) => revokeSessions(engine, (await accountNamed(engine, path.id))._id),
   }),
 ];

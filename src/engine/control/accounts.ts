@@ -3,6 +3,7 @@ import { type ApiKey, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT, type Role } from '../..
 import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import type { Engine } from '../engine.ts';
+import type { Once } from '../once.ts';
 import { change } from './change.ts';
 import { tombstone } from './endpoints.ts';
 
@@ -13,12 +14,17 @@ export const hashKey = (key: string) => createHash('sha256').update(key).digest(
 
 export const accountNamed = async ({ recent }: Engine, id: string) => found(await recent.accounts.get(id), 'account');
 
-export async function putAccount({ store, recent, freshness }: Engine, id: string, name: string | undefined) {
+export async function putAccount(
+  { store, recent, freshness }: Engine,
+  id: string,
+  name: string | undefined,
+  createOnly = false,
+) {
   if (!BUILT_IN_ACCOUNTS.includes(id) && !(await recent.hasCustomers.get(''))) {
     await store.installations.noteCustomer();
     await freshness.settle();
   }
-  const result = await store.accounts.put(id, name);
+  const result = await store.accounts.put(id, name, createOnly);
   recent.accounts.forget(id);
   return result;
 }
@@ -37,9 +43,11 @@ export async function deleteAccount(engine: Engine, id: string): Promise<void> {
 }
 
 /** With `expiresAt`, a portal session. */
-export function createKey(engine: Engine, account: AccountKey, role: Role, expiresAt: Date | null) {
+export function createKey(engine: Engine, account: AccountKey, role: Role, expiresAt: Date | null, once?: Once) {
   const key = `${expiresAt ? 'prs' : 'prk'}_${randomBytes(32).toString('base64url')}`;
-  return change(engine, account, { onlyAdds: true }, async (made) => {
+  // The route names the account by its id, which an account that was deleted may have had too.
+  const onceHere = once && { ...once, id: account + once.id };
+  return change(engine, account, { onlyAdds: true, once: onceHere }, async (made) => {
     const stored: ApiKey = {
       _id: newKeyId(),
       account,
@@ -58,4 +66,19 @@ export function createKey(engine: Engine, account: AccountKey, role: Role, expir
 export async function revokeKey({ store, freshness }: Engine, account: AccountKey, id: string): Promise<void> {
   found(await store.keys.remove(account, id), 'key');
   await freshness.settle();
+}
+
+export async function revokeSession(
+  { store, freshness }: Pick<Engine, 'store' | 'freshness'>,
+  account: AccountKey,
+  id: string,
+): Promise<void> {
+  found(await store.keys.removeSession(account, id), 'portal session');
+  await freshness.settle();
+}
+
+export async function revokeSessions({ store, freshness }: Pick<Engine, 'store' | 'freshness'>, account: AccountKey) {
+  const revoked = await store.keys.removeSessions(account);
+  await freshness.settle();
+  return { revoked };
 }

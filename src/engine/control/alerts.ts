@@ -12,7 +12,9 @@ import { type AddressFields, addressAt, adjust, leaveAddress } from './addresses
 import { type Change, change } from './change.ts';
 import { admit } from './endpoints.ts';
 import { type Actor, resume } from './pause.ts';
+import { bringRetriesForward } from './retries.ts';
 import { type Rotation, revealSecret, rotate } from './secrets.ts';
+import { countDropped } from './waiting.ts';
 
 export interface AlertFields extends AddressFields, Partial<Subscription> {
   name?: string;
@@ -91,7 +93,7 @@ export async function createAlert(
 
 async function nextAddress(made: Change, current: Endpoint | undefined, given: AlertFields, by: Actor) {
   const url = urlAfter(given, current);
-  if (current && url === current.url) return adjust(made, current, given);
+  if (current && url === current.url) return bringRetriesForward(made, current, await adjust(made, current, given));
   if (current?.pausedReason === 'operator' && by !== 'operator') {
     throw new Refusal('forbidden', "The operator paused this alert's address, and leaving it would lift that pause.");
   }
@@ -110,9 +112,10 @@ export async function changeAlert(engine: Engine, account: AccountKey, id: strin
     const paused = given.status ? given.status === 'paused' : before.alert.paused;
     const alert = { ...before.alert, name, events, filter, paused, endpoint: address?._id ?? null };
     await engine.store.alerts.save(alert, made.tx);
+    const dropped = before.address && !address ? await countDropped(made, before.address, id) : 0;
     if (before.address && before.address._id !== address?._id) await leaveAddress(made, alert, before.address, address);
     if (address && given.status === 'active') address = await resume(made, address, by, 'stopped');
-    return viewOf(engine, alert, address);
+    return { ...viewOf(engine, alert, address), dropped };
   });
 }
 
@@ -121,8 +124,14 @@ export const deleteAlert = (engine: Engine, account: AccountKey, id: string) =>
     const { alerts, endpoints } = engine.store;
     const { alert, address } = await findAlert(engine, account, id, made.tx);
     await alerts.remove(account, id, made.tx);
-    for (const left of [address, await endpoints.findConnection(account, made.tx)])
-      if (left) await leaveAddress(made, alert, left);
+    const leave = async (left: Endpoint | null | undefined) => {
+      if (!left) return 0;
+      const dropped = await countDropped(made, left, id);
+      await leaveAddress(made, alert, left);
+      return dropped;
+    };
+    const dropped = await leave(address);
+    return { dropped, droppedFromConnection: await leave(await endpoints.findConnection(account, made.tx)) };
   });
 
 export const rotateAlert = (engine: Engine, account: AccountKey, id: string, rotation: Rotation, once?: Once) =>

@@ -7,8 +7,9 @@ import type { Engine } from '../engine.ts';
 import type { Once } from '../once.ts';
 import { type AddressFields, adjust, findAddress, urlTaken } from './addresses.ts';
 import { type Change, change } from './change.ts';
-import { admit, insertEndpoint, remove, urlFields } from './endpoints.ts';
-import { type Actor, pause, resume } from './pause.ts';
+import { admit, insertEndpoint, removeAndReport, urlFields } from './endpoints.ts';
+import { type Actor, pause, resumeAndReport } from './pause.ts';
+import { bringRetriesForward } from './retries.ts';
 import { type Rotation, revealSecret, rotate } from './secrets.ts';
 
 export interface ConnectionFields extends AddressFields {
@@ -54,15 +55,17 @@ export async function setConnection(
     const current = await engine.store.endpoints.findConnection(account, made.tx);
     const url = found(create || current ? (given.webhook_url ?? current?.url) : undefined, 'connection');
     let address = await adjust(made, await pointAt(made, current, url, given), given);
+    if (current) address = await bringRetriesForward(made, current, address);
     if (given.status === 'paused') address = await pause(made, address, by);
-    if (given.status === 'active') address = await resume(made, address, by, 'now');
-    return viewOf(engine, address);
+    if (given.status !== 'active') return { ...viewOf(engine, address), resumed: false, dropped: 0 };
+    const { endpoint, ...report } = await resumeAndReport(made, address, by, 'now');
+    return { ...viewOf(engine, endpoint), ...report };
   });
 }
 
 export const deleteConnection = (engine: Engine, account: AccountKey) =>
   change(engine, account, { reroutes: true }, async (made) =>
-    remove(made, (await findConnection(engine, account, made.tx)).address),
+    removeAndReport(made, (await findConnection(engine, account, made.tx)).address),
   );
 
 export const rotateConnection = (engine: Engine, account: AccountKey, rotation: Rotation, once?: Once) =>

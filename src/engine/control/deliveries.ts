@@ -1,9 +1,10 @@
 import { type Delivery, ended, isOpen } from '../../model/delivery.ts';
-import { isSending } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import type { Engine } from '../engine.ts';
 import { type Change, change } from './change.ts';
+import { requireSending } from './retries.ts';
+import { dismissFailuresIfIdle } from './waiting.ts';
 
 /** Finds a delivery that is in a state which the action accepts, and its endpoint. */
 export async function deliveryFor(made: Change, id: string, accepts: (delivery: Delivery) => boolean, rule: string) {
@@ -19,8 +20,7 @@ export const retryDelivery = (engine: Engine, account: AccountKey, id: string) =
   change(engine, account, { onlyAdds: true }, async (made) => {
     const isRetrying = ({ status }: Delivery) => status === 'retrying';
     const { delivery, endpoint } = await deliveryFor(made, id, isRetrying, 'Only a retrying one can be tried now.');
-    if (!isSending(endpoint)) throw conflict('The endpoint is paused or disabled, so nothing can be sent to it now.');
-    await made.revise(endpoint);
+    await made.revise(requireSending(endpoint));
     const dueNow = { status: 'pending', nextAttemptAt: new Date(), scheduledAt: delivery.nextAttemptAt } as const;
     return found(await engine.store.deliveries.changeOne(account, id, dueNow, made.tx), 'delivery');
   });
@@ -29,5 +29,7 @@ export const skipDelivery = (engine: Engine, account: AccountKey, id: string) =>
   change(engine, account, {}, async (made) => {
     const { endpoint } = await deliveryFor(made, id, isOpen, 'Only an unfinished one can be skipped.');
     await made.revise(endpoint);
-    return found(await engine.store.deliveries.changeOne(account, id, ended('skip', new Date()), made.tx), 'delivery');
+    const skipped = await engine.store.deliveries.changeOne(account, id, ended('skip', new Date()), made.tx);
+    await dismissFailuresIfIdle(made, endpoint);
+    return found(skipped, 'delivery');
   });

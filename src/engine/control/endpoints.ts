@@ -10,12 +10,14 @@ import {
 import { type AccountKey, newEndpointId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
-import { type Described, describe, NO_BACKLOG } from '../backlog.ts';
+import { type Described, describe, isAnythingWaiting, NO_BACKLOG } from '../backlog.ts';
 import type { Engine } from '../engine.ts';
 import { firstAnswer, type Once } from '../once.ts';
 import { type Change, change } from './change.ts';
 import { type Actor, resume } from './pause.ts';
+import { bringRetriesForward } from './retries.ts';
 import { headerFields, NO_SECRETS, type Rotation, revealSecret, rotate, secretFields } from './secrets.ts';
+import { countDropped } from './waiting.ts';
 
 /** What is left of a deleted endpoint: enough for its log, and for a publish that still names it. */
 export const tombstone = () => ({
@@ -24,6 +26,7 @@ export const tombstone = () => ({
   pausedReason: null,
   failures: 0,
   failingSince: null,
+  lastFailure: null,
 });
 
 /** Stored as an idempotent answer, so it carries the secret itself and nothing sealed under a key that may go. */
@@ -53,6 +56,7 @@ export async function insertEndpoint(made: Change, kind: EndpointKind, settings:
     createdAt,
     deletedAt: null,
     ...settings,
+    ...(!settings.enabled && { lastDisabled: { since: createdAt, until: null } }),
     ...secretFields(engine, settings.signature, secrets.secret),
     ...headerFields(engine, secrets.headers ?? {}),
     ...{ pausedReason: null, failures: 0, failingSince: null, lastTestAt: null },
@@ -103,16 +107,21 @@ export function urlFields(endpoint: Endpoint, url: string, headersGiven: boolean
   return { url, epoch: endpoint.epoch + 1 };
 }
 
+function disabledFields({ enabled, lastDisabled }: Endpoint, toEnabled = enabled): Partial<Endpoint> {
+  if (toEnabled === enabled) return {};
+  const now = new Date();
+  // An open span belongs to this time of being disabled. Any other was left by a version that did not keep them.
+  const since = lastDisabled?.until === null ? lastDisabled.since : null;
+  return { lastDisabled: toEnabled ? { since, until: now } : { since: now, until: null } };
+}
+
 async function checkChange({ engine, tx }: Change, endpoint: Endpoint, fields: EndpointChange): Promise<void> {
-  const { queue, deliveries } = engine.store;
   for (const name of ['format', 'signature'] as const) {
     if (name in fields && fields[name] !== endpoint[name]) throw invalid(name, 'is fixed at creation');
   }
   if (['url', 'events', 'filter', 'enabled', 'ordered', 'headers'].some((name) => name in fields))
     requirePlain(endpoint);
-  if (!fields.ordered || endpoint.ordered) return;
-  const [run] = await queue.runs(endpoint, { after: endpoint.skipThrough, limit: 1 }, tx);
-  if (run || (await deliveries.open(endpoint, tx)).length > 0) {
+  if (fields.ordered && !endpoint.ordered && (await isAnythingWaiting(engine, endpoint, tx))) {
     throw conflict('Order can be turned on only when the backlog is empty.');
   }
 }
@@ -132,11 +141,13 @@ export async function changeEndpoint(
     const before = await made.endpoint(id);
     await checkChange(made, before, given);
     const { headers, ...fields } = given;
-    const endpoint = await made.revise(before, {
+    const revised = await made.revise(before, {
       ...fields,
+      ...disabledFields(before, fields.enabled),
       ...urlFields(before, fields.url ?? before.url, headers !== undefined),
       ...(headers && headerFields(engine, headers)),
     });
+    const endpoint = await bringRetriesForward(made, before, revised);
     if (!fields.enabled) return endpoint;
     if (!before.enabled) await store.deliveries.changeOpen(endpoint, {}, made.tx);
     const byReceiver = endpoint.pausedReason === 'gone' || endpoint.pausedReason === 'exhausted';
@@ -149,8 +160,16 @@ export async function remove(made: Change, endpoint: Endpoint): Promise<void> {
   await made.revise(endpoint, tombstone());
 }
 
+export async function removeAndReport(made: Change, endpoint: Endpoint) {
+  const dropped = await countDropped(made, endpoint);
+  await remove(made, endpoint);
+  return { dropped };
+}
+
 export const deleteEndpoint = (engine: Engine, account: AccountKey, id: string) =>
-  change(engine, account, { reroutes: true }, async (made) => remove(made, requirePlain(await made.endpoint(id))));
+  change(engine, account, { reroutes: true }, async (made) =>
+    removeAndReport(made, requirePlain(await made.endpoint(id))),
+  );
 
 export async function rotateEndpoint(engine: Engine, account: AccountKey, id: string, rotation: Rotation, once?: Once) {
   // Counted first, so that a long backlog does not keep the account locked.

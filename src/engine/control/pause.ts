@@ -4,6 +4,7 @@ import type { AccountKey } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { Engine } from '../engine.ts';
 import { type Change, change } from './change.ts';
+import { countDropped, dismissFailuresIfIdle } from './waiting.ts';
 
 /** `operator`: the admin key or a signal. `user`: an account's key. */
 export type Actor = 'operator' | 'user';
@@ -32,11 +33,19 @@ export async function resume(made: Change, endpoint: Endpoint, by: Actor, from: 
   }
   await engine.notices.store(endpoint, ['endpoint.resumed'], { from }, tx);
   const skipThrough = from === 'now' ? account.lastPosition : endpoint.skipThrough;
-  return made.revise(endpoint, { pausedReason: null, epoch: endpoint.epoch + 1, skipThrough });
+  const resumed = await made.revise(endpoint, { pausedReason: null, epoch: endpoint.epoch + 1, skipThrough });
+  return dismissFailuresIfIdle(made, resumed);
+}
+
+/** Resumes, and tells what that did. It does nothing if someone else resumed first. */
+export async function resumeAndReport(made: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom) {
+  const resumed = endpoint.pausedReason !== null;
+  const dropped = resumed && from === 'now' ? await countDropped(made, endpoint) : 0;
+  return { endpoint: await resume(made, endpoint, by, from), resumed, dropped };
 }
 
 export const pauseEndpoint = (engine: Engine, account: AccountKey, id: string, by: Actor) =>
   change(engine, account, {}, async (made) => pause(made, await made.endpoint(id), by));
 
 export const resumeEndpoint = (engine: Engine, account: AccountKey, id: string, by: Actor, from: ResumeFrom) =>
-  change(engine, account, {}, async (made) => resume(made, await made.endpoint(id), by, from));
+  change(engine, account, {}, async (made) => resumeAndReport(made, await made.endpoint(id), by, from));

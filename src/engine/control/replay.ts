@@ -1,11 +1,14 @@
-import { isOpen } from '../../model/delivery.ts';
+import { endingAt, isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { FilterWork, MAX_BATCH_STEPS } from '../../model/filter-work.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import type { Span } from '../../model/instant.ts';
 import { conflict, found } from '../../model/refusal.ts';
+import { isReplayed, type Queueing, type ReplaySelection } from '../../model/replay.ts';
 import { type Queueable, RunBuilder } from '../../model/run.ts';
 import { Candidate, compileSubscription } from '../../model/subscription.ts';
+import type { Store } from '../../store/store.ts';
+import type { Tx } from '../../store/transaction.ts';
 import type { Engine } from '../engine.ts';
 import type { Once } from '../once.ts';
 import { type Change, change } from './change.ts';
@@ -18,7 +21,9 @@ const MOST_FILTERED_BYTES = 256 * 1024 * 1024;
 const PAGE = 1000;
 
 export interface ReplayRequest extends Span {
-  only: 'undelivered' | 'all';
+  since: Date;
+  only: ReplaySelection;
+  dry_run: boolean;
   /** The last seq that an earlier call examined. */
   cursor?: number | undefined;
 }
@@ -66,39 +71,40 @@ async function scan({ store }: Engine, endpoint: Endpoint, { since, until, curso
   return { seqs, last: undefined };
 }
 
-async function undelivered({ engine: { store }, tx }: Change, endpoint: Endpoint, events: Queueable[]) {
-  const seqs = events.map(({ seq }) => seq);
-  const places = await store.queue.placesOf(endpoint.account, events, endpoint, tx);
-  const deliveries = await store.deliveries.withSeqs(endpoint.account, seqs, { endpoint: endpoint._id }, tx);
-  const settled = new Set([
-    ...places.filter(({ position }) => position > endpoint.skipThrough).map(({ seq }) => seq),
-    ...deliveries
-      .filter((each) => isOpen(each) || each.status === 'sent' || each.ending === 'skip')
-      .flatMap((each) => each.seqs),
-  ]);
-  return events.filter(({ seq }) => !settled.has(seq));
+/** Those of the events that the selection takes, going by what became of them at this endpoint. */
+async function select({ store }: { store: Store }, endpoint: Endpoint, seqs: number[], only: ReplaySelection, tx?: Tx) {
+  const events = await store.events.liveHeadsWithSeqs(endpoint.account, seqs, tx);
+  if (only === 'all') return events;
+  const histories = new Map(events.map(({ seq }): [number, Queueing[]] => [seq, []]));
+  // The queue is read first: outside a transaction, an event that leaves it meanwhile is then found in the log.
+  for (const { seq, position } of await store.queue.placesOf(endpoint.account, events, endpoint, tx)) {
+    const ending = endingAt(endpoint, position);
+    histories.get(seq)?.push({ position, status: ending ? 'skipped' : 'pending', ending });
+  }
+  for (const delivery of await store.deliveries.withSeqs(endpoint.account, seqs, { endpoint: endpoint._id }, tx)) {
+    for (const seq of delivery.seqs) histories.get(seq)?.push(delivery);
+  }
+  return events.filter(({ seq }) => isReplayed(only, histories.get(seq) ?? []));
 }
 
 export async function replaySpan(engine: Engine, account: AccountKey, id: string, request: ReplayRequest, once?: Once) {
-  const { store } = engine;
-  const { seqs, last } = await scan(
-    engine,
-    requirePlain(found(await store.endpoints.find(account, id), 'endpoint')),
-    request,
-  );
+  const { only, dry_run } = request;
+  const current = requirePlain(found(await engine.store.endpoints.find(account, id), 'endpoint'));
+  const since = only === 'missed' && request.since < current.createdAt ? current.createdAt : request.since;
+  const { seqs, last } = await scan(engine, current, { ...request, since });
+  if (dry_run) return { queued: (await select(engine, current, seqs, only)).length, last };
 
   return change(engine, account, { onlyAdds: true, once }, async (made) => {
     const endpoint = await made.endpoint(id);
     // Read again under the account's lock, which retention and erasure take too.
-    const live = await store.events.liveHeadsWithSeqs(account, seqs, made.tx);
-    const events = request.only === 'all' ? live : await undelivered(made, endpoint, live);
+    const events = await select(engine, endpoint, seqs, only, made.tx);
     await append(made, endpoint, events);
     return { queued: events.length, last };
   });
 }
 
-export const replayDelivery = (engine: Engine, account: AccountKey, id: string, once?: Once) =>
-  change(engine, account, { onlyAdds: true, once }, async (made) => {
+export const replayDelivery = (engine: Engine, account: AccountKey, id: string, dryRun: boolean, once?: Once) =>
+  change(engine, account, { onlyAdds: true, once: dryRun ? undefined : once }, async (made) => {
     const { store } = engine;
     const { delivery, endpoint } = await deliveryFor(
       made,
@@ -113,6 +119,6 @@ export const replayDelivery = (engine: Engine, account: AccountKey, id: string, 
       }
     }
     const events = await store.events.liveHeadsWithSeqs(account, delivery.seqs, made.tx);
-    await append(made, endpoint, events, { alert: delivery.alert?.id, alone: true });
+    if (!dryRun) await append(made, endpoint, events, { alert: delivery.alert?.id, alone: true });
     return { queued: events.length };
   });

@@ -38,7 +38,11 @@ export function rotate(made: Change, endpoint: Endpoint, { overlap, secret }: Ro
   if (signsOnce && overlap) throw invalid('overlap', 'cannot be true: the sha256 signature holds one value only');
   const now = Date.now();
   const old = ((overlap ?? !signsOnce) ? endpoint.secrets : [])
-    .map(({ sealed, expiresAt }) => ({ sealed, expiresAt: expiresAt ?? new Date(now + OVERLAP_MS) }))
+    .map(({ expiresAt, ...kept }) =>
+      expiresAt
+        ? { ...kept, expiresAt }
+        : { ...kept, expiresAt: new Date(now + OVERLAP_MS), last4: endpoint.secretLast4 },
+    )
     .filter(({ expiresAt }) => expiresAt.getTime() > now);
   if (old.length > MAX_OLD_SECRETS) {
     throw conflict(`${MAX_OLD_SECRETS} old secrets still sign. Wait for one to lapse, or rotate with overlap: false.`);

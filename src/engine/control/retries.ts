@@ -1,0 +1,52 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Endpoint, isSending } from '../../model/endpoint.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { conflict } from '../../model/refusal.ts';
+import { soonerTime } from '../../model/retry-times.ts';
+import type { NewTime } from '../../store/deliveries.ts';
+import type { Engine } from '../engine.ts';
+import { type Change, change } from './change.ts';
+import { dismissFailuresIfIdle } from './waiting.ts';
+
+export function requireSending(endpoint: Endpoint): Endpoint {
+  if (!isSending(endpoint)) throw conflict('The endpoint is paused or disabled, so nothing can be sent to it now.');
+  return endpoint;
+}
+
+/** Makes every retrying delivery due, and tells how many. One that fails again goes back to its scheduled time. */
+async function retryAll({ engine: { store }, tx }: Change, endpoint: Endpoint): Promise<number> {
+  const { matchedCount } = await store.deliveries.keepScheduledTimes(endpoint, tx);
+  const dueNow = { status: 'pending', nextAttemptAt: new Date() } as const;
+  await store.deliveries.changeOpen(endpoint, dueNow, tx, { status: 'retrying' });
+  return matchedCount;
+}
+
+export const retryEndpoint = (engine: Engine, account: AccountKey, id: string) =>
+  change(engine, account, { onlyAdds: true }, async (made) => {
+    const endpoint = await made.revise(requireSending(await made.endpoint(id)));
+    return { retried: await retryAll(made, endpoint) };
+  });
+
+async function shortenWaits({ engine: { store }, tx }: Change, before: Endpoint, after: Endpoint): Promise<void> {
+  const times: NewTime[] = [];
+  for (const { _id, status, step, attempts, ...current } of await store.deliveries.failedBefore(after, tx)) {
+    const [last] = attempts;
+    // One that is being tried on request has a scheduled time to go back to.
+    const due = status === 'retrying' ? current.nextAttemptAt : current.scheduledAt;
+    if (!due || !last) continue;
+    const failedAt = new Date(last.startedAt.getTime() + last.durationMs);
+    const time = soonerTime({ step, failedAt, due }, before.retry_schedule, after.retry_schedule);
+    if (time) times.push(status === 'retrying' ? { _id, nextAttemptAt: time } : { _id, scheduledAt: time });
+  }
+  if (times.length === 0) return;
+  await store.deliveries.setTimes(times, tx);
+  await store.deliveries.changeOpen(after, {}, tx);
+}
+
+/** Call once an endpoint is revised. A shorter schedule or a new URL also applies to the retries that already wait. */
+export async function bringRetriesForward(made: Change, before: Endpoint, after: Endpoint): Promise<Endpoint> {
+  if (!isDeepStrictEqual(before.retry_schedule, after.retry_schedule)) await shortenWaits(made, before, after);
+  if (before.url === after.url) return after;
+  await retryAll(made, after);
+  return dismissFailuresIfIdle(made, after);
+}

@@ -1,0 +1,33 @@
+import type { Delivery } from '../model/delivery.ts';
+import type { Endpoint } from '../model/endpoint.ts';
+import type { AccountKey } from '../model/ids.ts';
+import { found } from '../model/refusal.ts';
+import type { Store } from '../store/store.ts';
+
+/** A delivery and its endpoint, which may be deleted. */
+export type Addressed = Delivery & { to: Endpoint };
+
+export async function withEndpoints({ store }: { store: Store }, account: AccountKey, deliveries: Delivery[]) {
+  const endpoints = await store.endpoints.withIds(account, [...new Set(deliveries.map(({ endpoint }) => endpoint))]);
+  const byId = new Map(endpoints.map((endpoint) => [endpoint._id, endpoint]));
+  return deliveries.map((delivery): Addressed => ({ ...delivery, to: found(byId.get(delivery.endpoint), 'endpoint') }));
+}
+
+export const withEndpoint = async (engine: { store: Store }, delivery: Delivery) =>
+  (await withEndpoints(engine, delivery.account, [delivery]))[0] as Addressed;
+
+export async function listDeliveries(
+  engine: { store: Store },
+  ...[account, selection]: Parameters<Store['deliveries']['list']>
+) {
+  const page = await engine.store.deliveries.list(account, selection);
+  return { ...page, rows: await withEndpoints(engine, account, page.rows) };
+}
+
+/** Whether Temporal has, or had, a workflow for the delivery. One that ended before its first attempt may have none. */
+export function hasWorkflow(delivery: Addressed & { hasWorkflow?: true }): boolean {
+  const { to, tries, status } = delivery;
+  if (delivery.hasWorkflow) return true;
+  const hasFailed = tries > 1 || status === 'retrying' || status === 'held';
+  return hasFailed || (to.workflow_per === 'delivery' && (tries > 0 || status === 'pending'));
+}

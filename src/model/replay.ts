@@ -1,0 +1,18 @@
+import { type Delivery, isOpen } from './delivery.ts';
+
+export const REPLAY_SELECTIONS = ['undelivered', 'missed', 'failed', 'all'] as const;
+export type ReplaySelection = (typeof REPLAY_SELECTIONS)[number];
+
+/** One time that an event was queued for an endpoint, and what has come of that. */
+export type Queueing = Pick<Delivery, 'position' | 'status' | 'ending'>;
+
+/** Whether a replay takes an event, given every time that it was queued for the endpoint before. */
+export function isReplayed(only: ReplaySelection, history: Queueing[]): boolean {
+  if (only === 'all') return true;
+  if (history.some((each) => isOpen(each) || each.status === 'sent')) return false;
+  if (only === 'undelivered') return history.every(({ ending }) => ending !== 'skip');
+  // The latest decides: whoever replayed a skipped event wanted it after all.
+  const latest = history.toSorted((one, other) => one.position - other.position).at(-1);
+  if (only === 'failed') return latest?.status === 'failed';
+  return latest?.ending !== 'skip' && latest?.ending !== 'resumed_from_now';
+}
