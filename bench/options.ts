@@ -38,7 +38,7 @@ export function readOptions(groups: Record<string, string[]>) {
     .option('--seconds <n>', 'how long a measurement should last (default: 3)', count)
     .option(
       '--patience <seconds>',
-      'the longest to spend reaching a crowd, or opening requests that hang (default: 20)',
+      'when to give up reaching a crowd slowly, or opening requests that hang (default: 20)',
       count,
     )
     .option('--against <folder or commit>', 'also measure that build of Postrider, as the contender `other`')

@@ -8,6 +8,7 @@ import { watchUsage } from '../support/usage.ts';
 import { Load, type Shape } from './load.ts';
 
 const PRIMED_AT_ONCE = 64;
+const MOST_OVERRUN = 4;
 /** Longer than Postrider keeps anything running for an endpoint after its last event. */
 const QUIET_MS = 16_000;
 
@@ -18,9 +19,12 @@ const QUIET_MS = 16_000;
 export const prime = (rig: Rig, audience: Audience): Promise<void> =>
   rig.shared(`primed ${audience.accountPrefix}`, async () => {
     const { endpoints, label } = audience;
-    const endAt = now() + rig.options.patienceMs;
+    const startedAt = now();
     let reached = 0;
-    while (reached < endpoints.length && now() < endAt) {
+    // Past its time, it goes on only at a pace that would reach them all in a few times as long.
+    const isInTime = () =>
+      now() - startedAt < rig.options.patienceMs * Math.max(1, (MOST_OVERRUN * reached) / endpoints.length);
+    while (reached < endpoints.length && isInTime()) {
       const some = endpoints.slice(reached, reached + PRIMED_AT_ONCE);
       // The first few also show that the sender honours idempotency keys.
       const shape: Shape = { perCall: 1, callers: PRIMED_AT_ONCE, keyed: reached === 0 ? 'twice' : true };

@@ -10,7 +10,10 @@ async function accountsAndKeys({ watch }: Fixture): Promise<void> {
   const at = [watch.account];
   const key = await watch.time('POST /v1/accounts/{id}/keys', { at, body: { role: 'read' } });
   await watch.time('DELETE /v1/accounts/{id}/keys/{key_id}', { at: [...at, key.id] });
-  await watch.time('POST /v1/accounts/{id}/portal_sessions', { at });
+  const session = await watch.time('POST /v1/accounts/{id}/portal_sessions', { at });
+  await watch.time('GET /v1/accounts/{id}/portal_sessions', { at });
+  await watch.time('DELETE /v1/accounts/{id}/portal_sessions/{session_id}', { at: [...at, session.id] });
+  await watch.time('DELETE /v1/accounts/{id}/portal_sessions', { at });
   await watch.time('PUT /v1/accounts/{id}', { at, body: { name: randomUUID() } });
   const spare = await watch.untimed('PUT /v1/accounts/{id}', { at: [randomUUID()] });
   await watch.time('DELETE /v1/accounts/{id}', { at: [spare.id], note: 'an empty account beside it' });
@@ -38,7 +41,7 @@ async function endpointAndDelivery({ watch }: Fixture, receiver: Receiver): Prom
   const body = { url: receiver.urlAnswering(500, randomUUID()), events: [], retry_schedule: [3600], ...FAST };
   const { id } = await watch.time('POST /v1/webhook_endpoints', { body });
   await watch.time('PATCH /v1/webhook_endpoints/{id}', { at: [id], body: { description: 'Changed.' } });
-  for (const action of ['rotate', 'test', 'pause', 'resume']) {
+  for (const action of ['rotate', 'test', 'pause', 'resume', 'retry']) {
     await watch.time(`POST /v1/webhook_endpoints/{id}/${action}`, { at: [id] });
   }
 
