@@ -1,6 +1,8 @@
 import { render } from 'preact';
 import { App } from './shell/app.tsx';
+import { keepFocusInPage } from './shell/focus.ts';
 import { applyTheme } from './shell/theme.tsx';
 
 applyTheme();
+keepFocusInPage();
 render(<App />, document.body.appendChild(document.createElement('div')));

@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import Koa from 'koa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { verifySnippet } from '../dashboard/pages/shared/verify-snippets.ts';
-import { layOut, parseKeepingText } from '../dashboard/text/json-text.ts';
+import { layOut, parseKeepingText, stringifyKeepingText } from '../dashboard/text/json-text.ts';
+import { readSchedule, writeSchedule } from '../dashboard/text/schedule.ts';
 import { serveDashboard } from '../src/api/dashboard.ts';
-import { SIGNATURES } from '../src/model/endpoint-settings.ts';
+import { retrySchedule, SIGNATURES } from '../src/model/endpoint-settings.ts';
 import { makeSecret } from '../src/wire/secret.ts';
 import { sign } from '../src/wire/sign.ts';
 
@@ -28,6 +29,18 @@ describe('JSON as text', () => {
     );
   });
 
+  test('goes into a body and comes out again untouched', () => {
+    const exact = fc.oneof(
+      fc.json(),
+      fc.bigInt().map((shop) => `{"shop": ${shop}}`),
+    );
+    const survives = (filter, name) => {
+      const body = stringifyKeepingText({ name, unset: undefined, filter }, ['filter']);
+      expect(parseKeepingText(body, ['filter'], 1)).toEqual({ name, filter });
+    };
+    fc.assert(fc.property(exact, fc.string(), survives), { seed: 1 });
+  });
+
   test("comes out of a list's rows untouched", () => {
     const awkward = fc.constantFrom('2.50', '{ "data" : [1.0, {"data":"\\"}"}] }', `"${'\\"'.repeat(500_000)}"`);
     fc.assert(
@@ -42,6 +55,39 @@ describe('JSON as text', () => {
         });
       }),
     );
+  });
+});
+
+describe('a retry schedule as typed', () => {
+  test.each([
+    ['10s, 5m, 2h', [10, 300, 7200]],
+    ['10 60 300', [10, 60, 300]],
+    ['10,60,300', [10, 60, 300]],
+    ['60,300,900', [60, 300, 900]],
+    ['60, 3,600', [60, 3600]],
+    ['1,800 sec; 1 Day,', [1800, 86_400]],
+    ['30 seconds 1h 30min', [30, 5400]],
+    ['1.1h', [3960]],
+    [' None ', []],
+  ])('%j is %j', (text, waits) => expect(readSchedule(text)).toEqual({ waits }));
+
+  test.each([
+    ['3,600', 'could be one wait or two'],
+    ['10, soon', '“soon” is not a wait'],
+    ['500ms', '“500ms” is not a wait'],
+    ['-5', '“-5” is not a wait'],
+    ['1e3', '“1e3” is not a wait'],
+    ['0', 'one is 0 s'],
+    ['25h', 'one is 25 h'],
+    [',', 'Give 1 to 20 waits'],
+  ])('%j is refused', (text, words) => expect(readSchedule(text).fault).toContain(words));
+
+  test('is read back as it is shown, exactly when the API would take it', () => {
+    const wait = fc.oneof(fc.integer({ min: 0, max: 90_000 }), fc.double({ min: 1, max: 86_400, noNaN: true }));
+    const agrees = (waits) => {
+      expect(readSchedule(writeSchedule(waits)).waits).toEqual(retrySchedule.safeParse(waits).data);
+    };
+    fc.assert(fc.property(fc.array(wait, { maxLength: 22, size: 'max' }), agrees), { seed: 1, numRuns: 500 });
   });
 });
 

@@ -1,49 +1,15 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import Stripe from 'stripe';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { useBrowser } from './support/browser.ts';
+import { describe, expect, test } from 'vitest';
+import { button, copied, follow, fromMenu, press, sees, submit, useDashboard } from './support/dashboard.ts';
 import { eventually } from './support/eventually.ts';
 import { ADMIN_KEY } from './support/installation.ts';
 import { startReceiver } from './support/receiver.ts';
-import { useService } from './support/service.ts';
 
 const WORKFLOW_UI = 'http://127.0.0.1:1';
-const service = useService({
+const { service, browser, newLink, asCustomer } = useDashboard({
   POSTRIDER_BRAND: 'Acme',
-  POSTRIDER_FRAME_ANCESTORS: 'http://127.0.0.1:*',
   POSTRIDER_TEMPORAL_UI_URL: WORKFLOW_UI,
 });
-const browser = useBrowser();
-
-const button = (within, name) => within.getByRole('button', { name, exact: true });
-const press = (within, name) => button(within, name).click();
-const follow = (within, name) => within.getByRole('link', { name, exact: true }).first().click();
-const sees = (within, text) => within.getByText(text).first().waitFor();
-
-async function fromMenu(within, name) {
-  await within.getByLabel('More actions').first().click();
-  await press(within, name);
-}
-
-async function submit(page, action, fields = {}) {
-  const dialog = page.getByRole('dialog');
-  for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
-  await press(dialog, action);
-}
-
-async function copied(page, what) {
-  await press(page.getByRole('dialog'), `Copy ${what}`);
-  await sees(page, 'Copied');
-  const text = await page.evaluate(() => navigator.clipboard.readText());
-  await press(page, 'Done');
-  return text;
-}
-
-async function openPortal(api, role = 'manage', options = {}) {
-  const session = await api.post(`/v1/accounts/${api.accountId}/portal_sessions`, { role });
-  return { session, page: await browser.open(session.url, options) };
-}
 
 const signedWith = ({ body, headers }, secret) =>
   Stripe.webhooks.signature.verifyHeader(body, headers['acme-signature'], secret, 300);
@@ -53,7 +19,7 @@ describe.runIf(browser.available)('the dashboard', () => {
     const api = await service.admin.newAccount();
     const receiver = await startReceiver();
     await api.ok('PUT', '/v1/event_types/invoice.paid', { description: 'Paid in full.', example: { total: 7 } });
-    const { page } = await openPortal(api);
+    const page = await asCustomer(api);
     await sees(page, 'No endpoints yet');
 
     await press(page, 'Add endpoint');
@@ -107,7 +73,7 @@ describe.runIf(browser.available)('the dashboard', () => {
     const api = await service.admin.newAccount();
     const receiver = await startReceiver([503, 410]);
     const endpoint = await api.endpoint(receiver, { description: 'Shop', retry_schedule: [3600] });
-    const { page } = await openPortal(api);
+    const page = await asCustomer(api);
     await sees(page, 'Active');
 
     await api.publishNumbers(2);
@@ -133,6 +99,7 @@ describe.runIf(browser.available)('the dashboard', () => {
     await sees(page, 'Skipped on request');
     expect(await page.locator('.timeline strong').allTextContents()).toEqual(['HTTP 410', 'HTTP 503']);
     await press(page, 'Replay');
+    await submit(page, 'Replay');
     await receiver.dataBecomes([1, 1, 2, 1]);
 
     await follow(page, 'Shop');
@@ -157,14 +124,14 @@ describe.runIf(browser.available)('the dashboard', () => {
     const data = `{"id":9007199254740993,"price":2.50,"data":"${markup}"}`;
     const event = await api.post('/v1/events', `{"type":"order.created","data":${data}}`);
     const [delivery] = await api.logBecomes(endpoint, ['sent']);
-    const { page } = await openPortal(api, 'read', { viewport: { width: 360, height: 700 } });
+    const page = await asCustomer(api, '/', { role: 'read', viewport: { width: 360, height: 700 } });
 
     const numbers = ['"id": 9007199254740993', '"price": 2.50'];
     for (const [path, texts] of Object.entries({
       '/': ['Success rate'],
       [`/endpoints/${endpoint.id}`]: ['HTTP 200'],
       '/deliveries': ['HTTP 200'],
-      [`/deliveries/${delivery.id}`]: [...numbers, 'second line', 'Acme-Event: order.created'],
+      [`/deliveries/${delivery.id}`]: [...numbers, 'second line', 'acme-event: order.created'],
       '/events': [data],
       [`/events/${event.id}`]: [...numbers, 'HTTP 200'],
       '/alerts': ['One webhook can also'],
@@ -183,7 +150,7 @@ describe.runIf(browser.available)('the dashboard', () => {
     const api = await service.admin.newAccount();
     await api.publish('first', { type: 'user.joined' });
     await api.publishNumbers(25);
-    const { page } = await openPortal(api);
+    const page = await asCustomer(api);
     await follow(page, 'Events');
     await press(page, 'Next');
     await sees(page, '"first"');
@@ -202,7 +169,7 @@ describe.runIf(browser.available)('the dashboard', () => {
   test('an alert and the connection are set up, tested and logged', async () => {
     const api = await service.admin.newAccount();
     const [own, all] = [await startReceiver(), await startReceiver()];
-    const { page } = await openPortal(api);
+    const page = await asCustomer(api);
     await follow(page, 'Alerts');
 
     await press(page, 'New alert');
@@ -283,8 +250,9 @@ describe.runIf(browser.available)('the dashboard', () => {
   test("a portal link's key leaves the address, survives a reload, and ends when revoked", async () => {
     const api = await service.admin.newAccount();
     await api.post(`${(await api.endpoint(await startReceiver())).path}/pause`);
-    const { page, session } = await openPortal(api);
-    await sees(page, 'Paused by the operator');
+    const session = await newLink(api);
+    const page = await browser.open(session.url);
+    await sees(page, 'is paused. Paused by the operator');
     expect(page.url()).toBe(`${service.url}/#/`);
     expect(await button(page, 'Resume').count()).toBe(0);
     expect(await page.getByRole('link', { name: 'Accounts' }).count()).toBe(0);
@@ -297,37 +265,5 @@ describe.runIf(browser.available)('the dashboard', () => {
     await sees(page, 'unknown, revoked or expired');
     expect([...requested, ...service.logLines].join()).not.toContain(session.url.split('#key=')[1]);
     expect(requested.filter((url) => !url.startsWith(service.url))).toEqual([]);
-  });
-
-  test('it works in the frame of a named origin, where storage is denied', async () => {
-    const api = await service.admin.newAccount();
-    const { url } = await api.post(`/v1/accounts/${api.accountId}/portal_sessions`);
-    const host = createServer((_, response) => response.end(`<!doctype html><iframe src="${url}"></iframe>`));
-    await once(host.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => host.close().closeAllConnections());
-
-    const page = await browser.open('about:blank');
-    await page.addInitScript(() => {
-      const get = () => {
-        throw new DOMException('Access is denied.', 'SecurityError');
-      };
-      Object.defineProperties(window, { sessionStorage: { get }, localStorage: { get } });
-    });
-    await page.goto(`http://127.0.0.1:${host.address().port}`);
-    const frame = page.frameLocator('iframe');
-    await follow(frame, 'Events');
-    await sees(frame, 'No events yet');
-    await press(frame, 'Switch between light and dark');
-    expect(await frame.locator('html').evaluate((root) => getComputedStyle(root).colorScheme)).toBe('dark');
-  });
-
-  test('the API reference lists every route, and finds and describes one', async () => {
-    const { paths } = await service.admin.get('/openapi.json');
-    const page = await browser.open(`${service.url}/docs/`);
-    await eventually(() => page.locator('.operation').count()).toBe(Object.values(paths).flatMap(Object.keys).length);
-    await page.getByLabel('Search routes').fill('events/batch');
-    await page.getByText('/v1/events/batch').click();
-    for (const text of ['idempotency_key', 'Answers 202', `${service.url}/v1/events/batch`]) await sees(page, text);
-    expect(await page.locator('.operation').count()).toBe(1);
   });
 });

@@ -5,6 +5,6 @@ import { SELDOM_MS, useResource } from './use-resource.ts';
 /** The operator's event types, by name. Empty until they are read. */
 export function useCatalogue(): EventType[] {
   const { api } = useSession();
-  const { value } = useResource('', () => api.list<EventType>('/v1/event_types', { limit: 1000 }), SELDOM_MS);
-  return value?.data.toSorted((one, other) => one.type.localeCompare(other.type)) ?? [];
+  const { value } = useResource('', () => api.listAll<EventType>('/v1/event_types'), SELDOM_MS);
+  return value?.toSorted((one, other) => one.type.localeCompare(other.type)) ?? [];
 }

@@ -6,25 +6,31 @@ type Schemas = components['schemas'];
 type AsText<Reply, Name extends string> = Omit<Reply, Name> & Record<Name, string>;
 
 export type Account = Schemas['Account'];
-export type Alert = Schemas['Alert'];
 export type Attempt = Schemas['Attempt'];
 export type Caller = Schemas['Caller'];
 export type Connection = Schemas['Connection'];
 export type Delivery = Schemas['Delivery'];
 export type DeliveryDetail = Schemas['DeliveryDetail'];
 export type DeliveryRequest = Schemas['DeliveryRequest'];
-export type Endpoint = Schemas['Endpoint'];
 export type Key = Schemas['Key'];
 export type NewKey = Schemas['NewKey'];
+export type OpenPortalSession = Schemas['OpenPortalSession'];
 export type PortalSession = Schemas['PortalSession'];
 export type Send = Schemas['Send'];
 export type Stats = Schemas['Stats'];
 export type TestResult = Schemas['TestResult'];
 
+export type Alert = AsText<Schemas['Alert'], 'filter'>;
+export type Endpoint = AsText<Schemas['Endpoint'], 'filter'>;
 export type Event = AsText<Schemas['Event'], 'data'>;
 export type EventDetail = AsText<Schemas['EventDetail'], 'data'>;
 export type EventType = AsText<Schemas['EventType'], 'example'>;
 export type FeedItem = AsText<Schemas['FeedItem'], 'data'>;
+
+/** In the reply to an action: how many events it dropped. */
+export interface Dropped {
+  dropped: number;
+}
 
 export interface Page<Row> {
   data: Row[];

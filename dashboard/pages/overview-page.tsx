@@ -1,31 +1,57 @@
+import { useState } from 'preact/hooks';
 import type { Api } from '../api/api.ts';
 import type { Endpoint } from '../api/types.ts';
 import { useResource } from '../api/use-resource.ts';
 import { useSession } from '../shell/session.ts';
+import { number } from '../text/format.ts';
+import type { Query } from '../text/query-string.ts';
+import { Notice } from '../ui/notice.tsx';
 import { Card, PageHead } from '../ui/page.tsx';
 import { Activity } from './activity/activity.tsx';
+import { SELECTIONS } from './endpoints/condition.tsx';
 import { AddEndpoint } from './endpoints/endpoint-actions.tsx';
 import { EndpointTable, NoEndpoints } from './endpoints/endpoint-table.tsx';
 import { Trouble } from './endpoints/trouble.tsx';
 
 const MOST_NOTICES = 3;
 
-async function findFailing(api: Api): Promise<Endpoint[]> {
-  const query = { failing: true, include_alerts: true, limit: MOST_NOTICES };
-  return (await api.list<Endpoint>('/v1/webhook_endpoints', query)).data.filter(({ enabled }) => enabled);
+/** A pause from the account itself is no trouble, unless the endpoint is failing too. */
+async function findTroubled(api: Api): Promise<Endpoint[]> {
+  const select = (query: Query) => api.listAll<Endpoint>('/v1/webhook_endpoints', { ...query, include_alerts: true });
+  const [paused, failing] = await Promise.all([select(SELECTIONS.paused), select(SELECTIONS.failing)]);
+  const stopped = paused.filter(({ paused_reason, failing_since }) => paused_reason !== 'user' || failing_since);
+  // One that is paused between the two reads is in both.
+  return [...stopped, ...failing.filter(({ id }) => !stopped.some((each) => each.id === id))];
+}
+
+function Troubles() {
+  const { api } = useSession();
+  const [showsAll, setShowsAll] = useState(false);
+  const { value: troubled = [], problem } = useResource('', () => findTroubled(api));
+  const shown = showsAll ? troubled : troubled.slice(0, MOST_NOTICES);
+  const more = troubled.length - shown.length;
+  return (
+    <>
+      {problem && <Notice tone="bad" title={`Failing endpoints could not be looked for. ${problem.message}`} />}
+      {shown.map((endpoint) => (
+        <Trouble key={endpoint.id} endpoint={endpoint} named />
+      ))}
+      {more > 0 && (
+        <button type="button" onClick={() => setShowsAll(true)}>
+          Show {number(more)} more that {more === 1 ? 'is' : 'are'} failing or paused
+        </button>
+      )}
+    </>
+  );
 }
 
 export function OverviewPage() {
-  const { api } = useSession();
-  const failing = useResource('', () => findFailing(api)).value ?? [];
   return (
     <>
       <PageHead title="Overview" about="How your webhooks are doing, live.">
         <AddEndpoint />
       </PageHead>
-      {failing.map((endpoint) => (
-        <Trouble key={endpoint.id} endpoint={endpoint} named />
-      ))}
+      <Troubles />
       <Activity />
       <Card title="Endpoints">
         <EndpointTable query={{ limit: 10 }} empty={<NoEndpoints />} />

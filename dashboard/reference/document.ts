@@ -27,6 +27,7 @@ export interface Operation {
   summary: string;
   description: string;
   security: object[];
+  'x-roles': string[];
   parameters?: { name: string; in: string; required: boolean; schema: Schema }[];
   requestBody?: { content: Content };
   responses: Record<string, { description: string; content?: Content }>;
@@ -39,10 +40,40 @@ export interface ApiDocument {
   components: { schemas: Record<string, Schema> };
 }
 
+export async function readDocument(): Promise<ApiDocument> {
+  const response = await fetch('openapi.json');
+  if (!response.ok) throw new Error(`The service answered ${response.status}.`);
+  return response.json();
+}
+
 export const operationsOf = ({ paths }: ApiDocument): Operation[] =>
   Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ ...operation, path, method: method.toUpperCase() })),
   );
+
+/** Whom the reference is written for. */
+export interface Reader {
+  /** Only the routes that one of these may call are shown. */
+  roles: string[];
+  /** For the admin key's samples. */
+  accountId?: string;
+  hidesAlerts?: boolean;
+}
+
+const ALERT_PATH = /^\/api\/v1\/(alerts|connection)\b/;
+
+/** The reader's routes that match the search, by their tags. Routes that need no key are the operator's. */
+export function groupsFor(api: ApiDocument, { roles, hidesAlerts }: Reader, search: string) {
+  const found = operationsOf(api)
+    .filter((operation) => roles.includes('admin') || operation['x-roles'].some((role) => roles.includes(role)))
+    .filter(({ path }) => !hidesAlerts || !ALERT_PATH.test(path))
+    .filter(({ method, path, summary }) =>
+      `${method} ${path} ${summary}`.toLowerCase().includes(search.trim().toLowerCase()),
+    );
+  return api.tags
+    .map(({ name }) => ({ name, operations: found.filter(({ tags }) => tags.includes(name)) }))
+    .filter(({ operations }) => operations.length > 0);
+}
 
 export function resolve(api: ApiDocument, { $ref, allOf = [], ...own }: Schema): Schema {
   const named = api.components.schemas[$ref?.split('/').at(-1) ?? ''];

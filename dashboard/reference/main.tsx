@@ -1,41 +1,45 @@
 import { render } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { SELDOM_MS, useResource } from '../api/use-resource.ts';
 import { Wordmark } from '../shell/brand.tsx';
 import { applyTheme, ThemeButton } from '../shell/theme.tsx';
-import { Empty, Loaded } from '../ui/loaded.tsx';
-import { Card } from '../ui/page.tsx';
-import { type ApiDocument, operationsOf } from './document.ts';
-import { FieldList } from './field-list.tsx';
-import { OperationEntry } from './operation.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Switch } from '../ui/page.tsx';
+import { type ApiDocument, groupsFor, readDocument } from './document.ts';
+import { CONVENTIONS, RouteList, RouteSearch } from './route-list.tsx';
 
-async function readDocument(): Promise<ApiDocument> {
-  const response = await fetch('openapi.json');
-  if (!response.ok) throw new Error(`The service answered ${response.status}.`);
-  return response.json();
+const KEYS = { account: "An account's key", admin: 'The admin key' };
+const READERS = { account: { roles: ['manage', 'read'] }, admin: { roles: ['admin'] } };
+
+const anchor = () => location.hash.slice(1).replaceAll('%20', ' ');
+
+/** Customers come here too, so the operator's routes show only on request, or by a link to one of them. */
+function firstKey(api: ApiDocument): keyof typeof KEYS {
+  const holdsAnchor = (key: keyof typeof KEYS) =>
+    groupsFor(api, READERS[key], '').some(({ name, operations }) =>
+      [name, ...operations.map((each) => each.operationId)].includes(anchor()),
+    );
+  const isAsked = new URLSearchParams(location.search).get('key') === 'admin';
+  return isAsked || (holdsAnchor('admin') && !holdsAnchor('account')) ? 'admin' : 'account';
 }
 
 function Reference({ api }: { api: ApiDocument }) {
   const [search, setSearch] = useState('');
-  useEffect(() => document.getElementById(location.hash.slice(1))?.scrollIntoView(), []);
-  const found = operationsOf(api).filter(({ method, path, summary }) =>
-    `${method} ${path} ${summary}`.toLowerCase().includes(search.trim().toLowerCase()),
-  );
-  const groups = api.tags
-    .map(({ name }) => ({ name, operations: found.filter(({ tags }) => tags.includes(name)) }))
-    .filter(({ operations }) => operations.length > 0);
+  const [key, setKey] = useState(() => firstKey(api));
+  const reader = READERS[key];
+  const groups = groupsFor(api, reader, search);
+
+  function choose(next: keyof typeof KEYS) {
+    setKey(next);
+    history.replaceState(null, '', next === 'admin' ? 'docs?key=admin' : 'docs');
+  }
 
   return (
     <div class="layout">
       <header class="sidebar">
         <Wordmark />
         <div class="account">
-          <input
-            type="search"
-            aria-label="Search routes"
-            placeholder="Search routes"
-            onInput={(event) => setSearch(event.currentTarget.value)}
-          />
+          <RouteSearch onSearch={setSearch} />
         </div>
         <nav aria-label="Sections">
           {[...groups, { name: 'Errors' }].map(({ name }) => (
@@ -53,31 +57,18 @@ function Reference({ api }: { api: ApiDocument }) {
         </div>
       </header>
       <main>
-        <header>
-          <h1>API reference</h1>
-          <p class="muted">
-            Send your key as <code>Authorization: Bearer &lt;key&gt;</code>. Bodies are JSON and times are ISO 8601. To
-            page through a list, pass its <code>next_cursor</code> as <code>cursor</code>.
-          </p>
-        </header>
-        {groups.length === 0 && <Empty icon="info" title="No route matches" />}
-        {groups.map(({ name, operations }) => (
-          <div key={name} id={name}>
-            <Card title={name}>
-              <div>
-                {operations.map((operation) => (
-                  <OperationEntry key={operation.operationId} api={api} operation={operation} />
-                ))}
-              </div>
-            </Card>
+        <header class="page-head">
+          <div>
+            <h1>API reference</h1>
+            <p class="muted">{CONVENTIONS}</p>
           </div>
-        ))}
-        <div id="Errors">
-          <Card title="Errors">
-            <p class="muted">Every refusal and failure has this body.</p>
-            <FieldList api={api} schema={{ $ref: 'Error' }} />
-          </Card>
-        </div>
+          <Switch labels={KEYS} value={key} onChange={choose} />
+        </header>
+        <RouteList
+          {...{ api, reader, search }}
+          opened={anchor()}
+          onOpen={(id) => history.replaceState(null, '', `#${id}`)}
+        />
       </main>
     </div>
   );

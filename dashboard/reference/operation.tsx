@@ -1,12 +1,15 @@
 import { useState } from 'preact/hooks';
 import { CodeBlock } from '../ui/code.tsx';
-import { type ApiDocument, type Operation, resolve, type Schema, schemaOf } from './document.ts';
+import { type ApiDocument, type Operation, type Reader, resolve, type Schema, schemaOf } from './document.ts';
 import { FieldList } from './field-list.tsx';
 
 interface Props {
   api: ApiDocument;
+  reader: Reader;
   operation: Operation;
 }
+
+const ACCOUNT_HEADER = 'Postrider-Account';
 
 const PLACES = { path: 'Path', query: 'Query', header: 'Headers' };
 
@@ -19,18 +22,20 @@ function outline(api: ApiDocument, given: Schema, name: string): unknown {
   return Object.fromEntries(required.map((each) => [each, outline(api, properties[each] ?? {}, each)]));
 }
 
-function curlOf({ api, operation: { method, path, security, requestBody } }: Props): string {
+function curlOf({ api, reader, operation: { method, path, security, parameters, requestBody } }: Props): string {
+  const namesAccount = reader.roles.includes('admin') && parameters?.some(({ name }) => name === ACCOUNT_HEADER);
   const body = schemaOf(requestBody?.content);
   return [
     `curl ${method === 'GET' ? '' : `-X ${method} `}'${new URL('.', location.href)}${path.slice(1).replace(/\{(\w+)\}/g, '<$1>')}'`,
     security.length > 0 && '-H "Authorization: Bearer $KEY"',
+    namesAccount && `-H '${ACCOUNT_HEADER}: ${reader.accountId ?? '<account>'}'`,
     body && `-d '${JSON.stringify(outline(api, body, ''))}'`,
   ]
     .filter(Boolean)
     .join(' \\\n  ');
 }
 
-function Details({ api, operation }: Props) {
+function Details({ api, reader, operation }: Props) {
   const body = schemaOf(operation.requestBody?.content);
   const successes = Object.entries(operation.responses).filter(([status]) => status !== 'default');
   const reply = schemaOf(successes[0]?.[1].content);
@@ -38,7 +43,7 @@ function Details({ api, operation }: Props) {
     <div class="pair">
       <div class="stack">
         <p class="muted">{operation.description}</p>
-        <CodeBlock text={curlOf({ api, operation })} what="the command" kind="program" />
+        <CodeBlock text={curlOf({ api, reader, operation })} what="the command" kind="program" />
         {Object.entries(PLACES).map(([place, title]) => {
           const here = operation.parameters?.filter((parameter) => parameter.in === place) ?? [];
           const properties = Object.fromEntries(here.map(({ name, schema }) => [name, schema]));
@@ -67,12 +72,18 @@ function Details({ api, operation }: Props) {
   );
 }
 
-export function OperationEntry({ api, operation }: Props) {
+export function OperationEntry({
+  api,
+  reader,
+  operation,
+  startsOpen,
+  onOpen,
+}: Props & { startsOpen: boolean; onOpen(operationId: string): void }) {
   const { operationId, method, path, summary } = operation;
-  const [open, setOpen] = useState(location.hash === `#${operationId}`);
+  const [open, setOpen] = useState(startsOpen);
   function follow(isOpen: boolean) {
     setOpen(isOpen);
-    if (isOpen) history.replaceState(null, '', `#${operationId}`);
+    if (isOpen) onOpen(operationId);
   }
   return (
     <details id={operationId} class="operation" open={open} onToggle={(event) => follow(event.currentTarget.open)}>
@@ -81,7 +92,7 @@ export function OperationEntry({ api, operation }: Props) {
         <code>{path}</code>
         <span class="muted">{summary}</span>
       </summary>
-      {open && <Details api={api} operation={operation} />}
+      {open && <Details {...{ api, reader, operation }} />}
     </details>
   );
 }

@@ -44,13 +44,14 @@ function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): 
 }
 
 export function App() {
-  const [key, setKey] = useKey();
+  const { key, signIn, signOut, dropRefused } = useKey();
   const [reason, setReason] = useState<string>();
-  if (!key) return <SignIn reason={reason} onKey={setKey} />;
+  if (!key) return <SignIn reason={reason} onKey={signIn} />;
 
-  function signOut(why?: string) {
+  function leave(why?: string) {
     setReason(why);
-    setKey('');
+    if (why) dropRefused();
+    else signOut();
   }
-  return <SignedIn key={key} apiKey={key} signOut={signOut} />;
+  return <SignedIn key={key} apiKey={key} signOut={leave} />;
 }

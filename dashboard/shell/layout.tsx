@@ -33,7 +33,7 @@ function AccountSwitcher({ path }: { path: string }) {
     <select aria-label="Account" value={accountId} onChange={(e) => go(section, { account: e.currentTarget.value })}>
       {[...names].map(([id, name]) => (
         <option key={id} value={id}>
-          {name || id}
+          {name ? `${name} (${id})` : id}
         </option>
       ))}
     </select>
@@ -59,14 +59,11 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
           {isOperator ? <AccountSwitcher path={path} /> : <strong>{caller.account?.name || caller.account?.id}</strong>}
         </div>
         <nav aria-label="Sections">
-          {SECTIONS.map(link)}
+          {SECTIONS.filter(([start]) => start !== '/alerts' || caller.show_alerts).map(link)}
           {isOperator && <p>All accounts</p>}
           {isOperator && OPERATOR_SECTIONS.map(link)}
           <p>Help</p>
-          <a href="docs" target="_blank" rel="noopener">
-            <Icon name="book" />
-            API reference
-          </a>
+          {link(['/reference', 'API reference', 'book'])}
         </nav>
         <div class="sidebar-foot">
           <small>

@@ -12,6 +12,7 @@ import { AccountsPage } from '../pages/operator/accounts-page.tsx';
 import { EventTypesPage } from '../pages/operator/event-types-page.tsx';
 import { HealthPage } from '../pages/operator/health-page.tsx';
 import { OverviewPage } from '../pages/overview-page.tsx';
+import { ReferencePage } from '../pages/reference-page.tsx';
 import { NotFound } from '../ui/loaded.tsx';
 import { useSession } from './session.ts';
 
@@ -25,6 +26,9 @@ const PAGES: Pages = {
   '/deliveries/:id': DeliveryPage,
   '/events': EventsPage,
   '/events/:id': EventPage,
+  '/reference': ReferencePage,
+};
+const ALERT_PAGES: Pages = {
   '/alerts': AlertsPage,
   '/alerts/:id': AlertPage,
 };
@@ -36,8 +40,10 @@ const OPERATOR_PAGES: Pages = {
 };
 
 export function CurrentPage({ path }: { path: string }) {
-  const { isOperator } = useSession();
+  const { caller, isOperator } = useSession();
   const [, section, id = ''] = /^(\/[\w-]*)(?:\/(\w[\w.-]*))?$/.exec(path) ?? [];
-  const Page = { ...PAGES, ...(isOperator && OPERATOR_PAGES) }[`${section}${id && '/:id'}`];
+  const Page = { ...PAGES, ...(caller.show_alerts && ALERT_PAGES), ...(isOperator && OPERATOR_PAGES) }[
+    `${section}${id && '/:id'}`
+  ];
   return Page ? <Page id={id} /> : <NotFound message="There is no such page." />;
 }

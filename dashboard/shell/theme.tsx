@@ -1,16 +1,15 @@
 import { Icon } from '../ui/icon.tsx';
-import { remembered } from './remembered.ts';
-
-const choice = remembered('localStorage', 'theme');
+import { lastingStorage } from './storage.ts';
 
 /** Without a choice, the system decides. */
 export function applyTheme(): void {
-  document.documentElement.style.colorScheme = choice.get();
+  document.documentElement.style.colorScheme = lastingStorage.theme ?? '';
 }
 
 function toggle(): void {
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-  choice.set(choice.get() && choice.get() !== system ? '' : system === 'dark' ? 'light' : 'dark');
+  const opposite = system === 'dark' ? 'light' : 'dark';
+  lastingStorage.theme = lastingStorage.theme === opposite ? '' : opposite;
   applyTheme();
 }
 

@@ -9,6 +9,11 @@ export const number = (value: number) => value.toLocaleString('en');
 
 export const count = (value: number, one: string, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 
+const MOST_COUNTED = 100_000;
+
+/** For the API's counts of what waits or was dropped, which stop at a limit. */
+export const eventCount = (value: number) => `${value >= MOST_COUNTED ? 'at least ' : ''}${count(value, 'event')}`;
+
 export const milliseconds = (ms: number) =>
   ms < 1000 ? `${Math.round(ms)} ms` : `${number(Math.round(ms / 10) / 100)} s`;
 
@@ -16,7 +21,7 @@ export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word
 
 /** In the largest unit that divides it. */
 export function exactDuration(seconds: number): string {
-  const [unit, size] = UNITS.find(([, each]) => seconds % each === 0) ?? UNITS[3];
+  const [unit, size] = UNITS.find(([, each]) => seconds >= each && seconds % each === 0) ?? UNITS[3];
   return `${seconds / size} ${unit}`;
 }
 

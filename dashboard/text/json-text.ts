@@ -35,6 +35,14 @@ export function parseKeepingText(json: string, names: string[], atDepth: number)
   return JSON.parse(rewritten + json.slice(copied));
 }
 
+/** Like `JSON.stringify`, but the named members hold JSON text already. */
+export function stringifyKeepingText(object: object, names: string[]): string {
+  const members = Object.entries(object)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${JSON.stringify(name)}:${names.includes(name) ? value : JSON.stringify(value)}`);
+  return `{${members.join(',')}}`;
+}
+
 /** Indents JSON, changing nothing but the space between its tokens. */
 export function layOut(json: string): Piece[] {
   const tokens: string[] = json.match(TOKEN) ?? [];

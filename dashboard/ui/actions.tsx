@@ -1,13 +1,16 @@
 import { isValidElement, type VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useSession } from '../shell/session.ts';
+import { explain } from '../text/refusals.ts';
 import { Icon } from './icon.tsx';
 import { useOverlays } from './overlays.tsx';
 
+const MENU_GAP = 8;
+
 export interface Action {
   label: string;
-  /** A dialog to open, or a call to make, which gives the words for a toast. */
-  does: VNode | (() => Promise<string>);
+  /** A dialog to open, or a call to make, which gives the words for a toast or a dialog to open next. */
+  does: VNode | (() => Promise<string | VNode>);
   look?: 'primary' | 'danger';
 }
 
@@ -24,7 +27,10 @@ export function ActionButton({ label, does, look }: Action) {
     if (isValidElement(does)) return open(does);
     if (busy) return;
     setBusy(true);
-    await does().then(toast, (problem) => toast(problem.message, 'bad'));
+    await does().then(
+      (next) => (isValidElement(next) ? open(next) : toast(next)),
+      (problem) => toast(explain(problem).words, 'bad'),
+    );
     setBusy(false);
   }
 
@@ -55,8 +61,17 @@ function Menu({ actions }: { actions: Actions }) {
     return () => listening.abort();
   }, []);
 
+  function keepInView() {
+    const list = menu.current?.querySelector('div');
+    if (!list || !menu.current?.open) return;
+    const { top, bottom } = menu.current.getBoundingClientRect();
+    const roomBelow = innerHeight - bottom - MENU_GAP;
+    list.classList.toggle('upward', roomBelow < list.offsetHeight && top > roomBelow);
+    list.scrollIntoView({ block: 'nearest' });
+  }
+
   return (
-    <details class="menu" ref={menu}>
+    <details class="menu" ref={menu} onToggle={keepInView}>
       <summary class="button icon-only" aria-label="More actions">
         <Icon name="more" />
       </summary>

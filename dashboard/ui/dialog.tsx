@@ -1,12 +1,13 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon } from './icon.tsx';
-import { useOverlays } from './overlays.tsx';
+import { useDialog } from './overlays.tsx';
+import { useUniqueId } from './use-unique-id.ts';
 
 export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
-  const { close } = useOverlays();
+  const { close } = useDialog();
   const element = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
+  const titleId = useUniqueId();
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
@@ -27,7 +28,7 @@ export function Dialog({ title, children }: { title: string; children: Component
 
 /** A dialog with nothing to decide. */
 export function InfoDialog({ title, children }: { title: string; children: ComponentChildren }) {
-  const { close } = useOverlays();
+  const { close } = useDialog();
   return (
     <Dialog title={title}>
       <div class="dialog-body">{children}</div>

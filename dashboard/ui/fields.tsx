@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useContext, useId, useState } from 'preact/hooks';
-import { fieldOf, ProblemContext } from './form-dialog.tsx';
+import { useContext, useState } from 'preact/hooks';
+import { RefusalContext } from './form-dialog.tsx';
+import { useUniqueId } from './use-unique-id.ts';
 
 interface Labelled {
   /** The API's name for it, so that a refusal shows beside the field that it is about. */
@@ -11,16 +12,17 @@ interface Labelled {
 
 type Wiring = { id: string; name: string; 'aria-invalid': boolean; 'aria-describedby': string };
 
-function Field({ name, label, hint, children }: Labelled & { children(wiring: Wiring): ComponentChildren }) {
-  const problem = useContext(ProblemContext);
-  const id = useId();
-  const refused = fieldOf(problem) === name;
+/** Its note is the hint, or what was wrong with it. */
+export function Field({ name, label, hint, children }: Labelled & { children(wiring: Wiring): ComponentChildren }) {
+  const refusal = useContext(RefusalContext);
+  const id = useUniqueId();
+  const refused = refusal?.field === name;
   return (
-    <div class="field">
-      <label for={id}>{label}</label>
+    <div class="field" data-field={name}>
+      {label && <label for={id}>{label}</label>}
       {children({ id, name, 'aria-invalid': refused, 'aria-describedby': `${id}-note` })}
       <small id={`${id}-note`} role={refused ? 'alert' : undefined}>
-        {refused ? problem?.message : hint}
+        {refused ? refusal.words : hint}
       </small>
     </div>
   );

@@ -2,17 +2,20 @@ import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { changeQuery, usePlace } from '../shell/place.ts';
 import { fromLocalInput, toLocalInput } from '../text/format.ts';
+import type { Query } from '../text/query-string.ts';
 import { Options } from './fields.tsx';
 import { Empty } from './loaded.tsx';
 
 // Filters live in the address, so that a filtered list can be reloaded and linked to.
+
+const filterBy = (change: Query) => changeQuery({ ...change, page: null });
 
 export function useFilters(...names: string[]) {
   const { query } = usePlace();
   return {
     values: Object.fromEntries(names.map((name) => [name, query[name]])),
     inUse: names.some((name) => query[name]),
-    clear: () => changeQuery(Object.fromEntries(names.map((name) => [name, null]))),
+    clear: () => filterBy(Object.fromEntries(names.map((name) => [name, null]))),
   };
 }
 
@@ -45,7 +48,7 @@ export function SelectFilter({ name, label, options }: { name: string; label: st
   return (
     <label>
       {label}
-      <select value={value} onChange={(event) => changeQuery({ [name]: event.currentTarget.value })}>
+      <select value={value} onChange={(event) => filterBy({ [name]: event.currentTarget.value })}>
         <Options options={[...all]} />
       </select>
     </label>
@@ -66,7 +69,7 @@ export function InputFilter({ name, label, isTime, ...rest }: InputProps) {
   // Apart from what is applied, so that a live update does not wipe what is being typed.
   const [draft, setDraft] = useState(applied);
   useEffect(() => setDraft(applied), [applied]);
-  const apply = (value: string) => changeQuery({ [name]: isTime ? fromLocalInput(value) : value.trim() });
+  const apply = (value: string) => filterBy({ [name]: isTime ? fromLocalInput(value) : value.trim() });
   return (
     <label>
       {label}

@@ -1,52 +1,75 @@
 import { type ComponentChildren, createContext, isValidElement, type VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Problem } from '../api/api.ts';
+import type { Api } from '../api/api.ts';
+import { Problem } from '../api/problem.ts';
+import { useSession } from '../shell/session.ts';
+import { randomName } from '../text/random-name.ts';
+import { explain, type Refusal } from '../text/refusals.ts';
 import { Dialog } from './dialog.tsx';
 import { Notice } from './notice.tsx';
-import { useOverlays } from './overlays.tsx';
+import { useDialog, useOverlays } from './overlays.tsx';
 
-export const ProblemContext = createContext<Problem | undefined>(undefined);
+export const RefusalContext = createContext<Refusal | undefined>(undefined);
 
-/** The field that a refusal is about: `events` for `events[2]`. */
-export const fieldOf = (problem?: Problem) => problem?.field?.split(/[.[]/)[0];
-
-export const textOf = (form: FormData, name: string) => String(form.get(name) ?? '').trim();
+/** The browser's own check says nothing about a field in a collapsed section, so it is made here. */
+function checkValidity(form: HTMLFormElement): void {
+  for (const { name, required, value, validity, validationMessage } of form.querySelectorAll('input')) {
+    if (required && !value.trim() && !validity.badInput) throw new Problem('This cannot be empty.', { field: name });
+    if (!validity.valid) throw new Problem(validationMessage, { field: name });
+  }
+}
 
 interface Props {
   title: string;
   action: string;
   danger?: boolean;
   dismiss?: string;
-  /** Gives what follows: words for a toast, the next dialog, or nothing to stay open. */
-  onSubmit(form: FormData): Promise<string | VNode | undefined>;
+  /** Keeps it from being submitted, as while what it would drop or resend is still being counted. */
+  disabled?: boolean;
+  /** The account to act on, if not the one on screen. */
+  accountId?: string;
+  /**
+   * Writes through `api` carry this form's `Idempotency-Key`, so pressing again after a lost reply repeats nothing.
+   * Gives what follows: words for a toast, a dialog with the result, or nothing to stay open.
+   */
+  onSubmit(api: Api, form: FormData): Promise<string | VNode | undefined>;
+  onInput?(form: FormData): void;
   children: ComponentChildren;
 }
 
-export function FormDialog({ title, action, danger, dismiss = 'Cancel', onSubmit, children }: Props) {
-  const { open, close, toast } = useOverlays();
+export function FormDialog({ title, action, danger, dismiss = 'Cancel', disabled, children, ...props }: Props) {
+  const session = useSession();
+  const { toast } = useOverlays();
+  const { close, showResult } = useDialog();
   const form = useRef<HTMLFormElement>(null);
+  const [idempotencyKey] = useState(randomName);
   const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<Problem>();
-  const culprit = form.current?.querySelector<HTMLElement>(`.field [name="${CSS.escape(fieldOf(problem) ?? '')}"]`);
+  const [refusal, setRefusal] = useState<Refusal>();
+  const culprit = form.current?.querySelector(`[data-field="${CSS.escape(refusal?.field ?? '')}"]`);
 
   useEffect(() => {
     culprit?.closest('details')?.setAttribute('open', '');
-    culprit?.focus();
-  }, [problem]);
+    culprit?.querySelector<HTMLElement>('input, select, textarea')?.focus();
+    culprit?.scrollIntoView({ block: 'nearest' });
+  }, [refusal]);
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (busy) return;
+    if (busy || disabled) return;
+    const element = event.target as HTMLFormElement;
     setBusy(true);
-    setProblem(undefined);
+    setRefusal(undefined);
     try {
-      const next = await onSubmit(new FormData(event.target as HTMLFormElement));
-      if (isValidElement(next)) open(next);
+      checkValidity(element);
+      const api = session.api.on(props.accountId ?? session.accountId).once(idempotencyKey);
+      const next = await props.onSubmit(api, new FormData(element));
+      if (isValidElement(next)) showResult(next);
       if (typeof next !== 'string') return;
       close();
       toast(next);
     } catch (error) {
-      setProblem(error as Problem);
+      if (element.isConnected) setRefusal(explain(error as Problem));
+      else toast(`“${title}” failed. ${explain(error as Problem, 'A field').words}`, 'bad');
     } finally {
       setBusy(false);
     }
@@ -54,16 +77,21 @@ export function FormDialog({ title, action, danger, dismiss = 'Cancel', onSubmit
 
   return (
     <Dialog title={title}>
-      <form ref={form} onSubmit={submit}>
+      <form
+        ref={form}
+        noValidate
+        onSubmit={submit}
+        onInput={(event) => props.onInput?.(new FormData(event.currentTarget))}
+      >
         <div class="dialog-body">
-          <ProblemContext.Provider value={problem}>{children}</ProblemContext.Provider>
+          <RefusalContext.Provider value={refusal}>{children}</RefusalContext.Provider>
         </div>
         <footer>
-          {problem && !culprit && <Notice tone="bad" title={problem.message} urgent />}
+          {refusal && !culprit && <Notice tone="bad" title={refusal.words} urgent />}
           <button type="button" onClick={close}>
             {dismiss}
           </button>
-          <button type="submit" class={danger ? 'danger' : 'primary'} aria-busy={busy}>
+          <button type="submit" class={danger ? 'danger' : 'primary'} aria-busy={busy} disabled={disabled}>
             {action}
           </button>
         </footer>

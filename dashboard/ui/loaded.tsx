@@ -1,8 +1,18 @@
 import type { ComponentChildren } from 'preact';
 import type { Resource } from '../api/use-resource.ts';
 import { href } from '../shell/place.ts';
+import { explain } from '../text/refusals.ts';
 import { Icon, type IconName } from './icon.tsx';
 import { Notice } from './notice.tsx';
+
+/** What a refused read calls the parameter that it is about. */
+const FILTER_LABELS: Record<string, string> = {
+  type: 'Type',
+  status: 'Status',
+  since: 'From',
+  until: 'Until',
+  cursor: 'This page of the list',
+};
 
 export const Empty = ({ icon, title, children }: { icon: IconName; title: string; children?: ComponentChildren }) => (
   <div class="empty">
@@ -21,19 +31,26 @@ export const NotFound = ({ message }: { message: string }) => (
 
 interface Props<Value> {
   resource: Resource<Value>;
+  /** Words to show until the first answer, in place of an empty box. */
+  waiting?: string;
   children(value: Value): ComponentChildren;
 }
 
-export function Loaded<Value>({ resource: { value, problem }, children }: Props<Value>) {
+export function Loaded<Value>({ resource: { value, problem }, waiting, children }: Props<Value>) {
   if (problem?.status === 404) return <NotFound message={problem.message} />;
+  const placeholder = waiting ? (
+    <p class="muted">{waiting}</p>
+  ) : (
+    <div class="loading" role="status" aria-label="Loading" />
+  );
   return (
     <>
       {problem && (
-        <Notice tone="bad" title={problem.message} urgent>
+        <Notice tone="bad" title={explain(problem, FILTER_LABELS[problem.field ?? '']).words} urgent>
           {problem.status !== 422 && <p>Trying again. {value !== undefined && 'What you see may be out of date.'}</p>}
         </Notice>
       )}
-      {value !== undefined ? children(value) : !problem && <div class="loading" role="status" aria-label="Loading" />}
+      {value !== undefined ? children(value) : !problem && placeholder}
     </>
   );
 }

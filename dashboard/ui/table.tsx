@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { useResource } from '../api/use-resource.ts';
+import { changeQuery, usePlace } from '../shell/place.ts';
 import { useSession } from '../shell/session.ts';
 import { type Query, withQuery } from '../text/query-string.ts';
 import { Loaded } from './loaded.tsx';
@@ -18,14 +19,24 @@ interface Props<Row> {
   columns: (Column<Row> | false)[];
   idOf(row: Row): string;
   empty: ComponentChildren;
+  /** The parameter of the address that holds its page. Two tables on one screen need one each. */
+  pageParameter?: string;
 }
 
-function Pages<Row>({ path, query, columns, idOf, empty }: Props<Row>) {
+/** One of the API's lists, live, a page at a time. */
+export function LiveTable<Row>({ path, query, columns, idOf, empty, pageParameter = 'page' }: Props<Row>) {
   const { api } = useSession();
-  const [cursors, setCursors] = useState<string[]>([]);
+  // The API pages forwards only, so the address keeps the cursors of the earlier pages too.
+  const cursors = usePlace().query[pageParameter]?.split(' ') ?? [];
+  const setCursors = (list: string[]) => changeQuery({ [pageParameter]: list.join(' ') });
   const cursor = cursors.at(-1);
-  const page = useResource(cursor ?? '', () => api.list<Row>(path, { limit: 25, ...query, cursor }));
+  const pageQuery = { limit: 25, ...query, cursor };
+  const page = useResource(withQuery(path, pageQuery), () => api.list<Row>(path, pageQuery));
   const next = page.value?.next_cursor;
+  const isPastTheEnd = Boolean(cursor) && !next && page.value?.data.length === 0;
+  useLayoutEffect(() => {
+    if (isPastTheEnd) setCursors(cursors.slice(0, -1));
+  }, [isPastTheEnd, cursor]);
   const shown = columns.filter((column) => column !== false);
 
   const table = (rows: Row[]) => (
@@ -55,7 +66,7 @@ function Pages<Row>({ path, query, columns, idOf, empty }: Props<Row>) {
 
   return (
     <>
-      <Loaded resource={page}>{({ data }) => (data.length > 0 ? table(data) : empty)}</Loaded>
+      <Loaded resource={page}>{({ data }) => (data.length > 0 ? table(data) : !cursor && !next && empty)}</Loaded>
       {(cursor || next) && (
         <footer class="actions">
           <small>Page {cursors.length + 1}</small>
@@ -70,6 +81,3 @@ function Pages<Row>({ path, query, columns, idOf, empty }: Props<Row>) {
     </>
   );
 }
-
-/** One of the API's lists, live, a page at a time. Another query starts again from the first page. */
-export const LiveTable = <Row,>(props: Props<Row>) => <Pages key={withQuery(props.path, props.query)} {...props} />;

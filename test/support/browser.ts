@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -51,23 +52,35 @@ export function useBrowser() {
   });
   afterAll(() => browser?.close());
 
+  /** A script error, or anything that the Content-Security-Policy blocks, fails the test. */
+  async function watch(context, url) {
+    context.setDefaultTimeout(60_000);
+    const page = await context.newPage();
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  }
+
   return {
     available: Boolean(executablePath),
 
-    /** A page in a new profile. A script error, or anything that the Content-Security-Policy blocks, fails the test. */
-    async open(url, options = {}) {
-      const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
-      context.setDefaultTimeout(60_000);
-      const page = await context.newPage();
-      const faults = [];
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('console', (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
-      onTestFinished(async () => {
-        await context.close();
-        expect(faults).toEqual([]);
-      });
-      await page.goto(url);
-      return page;
+    /** A page in a new profile. */
+    open: async (url, options = {}) =>
+      watch(await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options }), url),
+
+    /** A page in a profile with "Block third-party cookies" on, which denies storage to another site's frames. */
+    async openBlockingThirdParties(url) {
+      const profile = mkdtempSync(join(tmpdir(), 'postrider-browser-'));
+      onTestFinished(() => rmSync(profile, { recursive: true, maxRetries: 5 }));
+      mkdirSync(join(profile, 'Default'));
+      writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify({ profile: { cookie_controls_mode: 1 } }));
+      return watch(await chromium.launchPersistentContext(profile, { executablePath, args: QUIET }), url);
     },
   };
 }

@@ -1,19 +1,77 @@
-import type { Alert } from '../../api/types.ts';
+import type { Api } from '../../api/api.ts';
+import type { Alert, Dropped } from '../../api/types.ts';
 import { useSession } from '../../shell/session.ts';
+import { capitalised, eventCount } from '../../text/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
+import { CountedDialog } from '../../ui/counted-dialog.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
-import { addressActions } from './address.tsx';
-import { AlertForm } from './alert-form.tsx';
+import { didDrop, willDrop } from '../shared/dropping.ts';
+import { testAction } from '../shared/test-dialog.tsx';
+import { rotateAction } from './address.tsx';
+import { AlertForm, alertPath } from './alert-form.tsx';
+
+function PauseDialog({ path }: { path: string }) {
+  const pause = (api: Api) =>
+    api.write('PATCH', path, { status: 'paused' }).then(() => 'Paused. New events are not matched.');
+  return (
+    <CountedDialog
+      title="Pause this alert?"
+      action="Pause alert"
+      danger
+      read={(api) => api.get<Alert>(path)}
+      onSubmit={pause}
+    >
+      {({ name, backlog }) => (
+        <>
+          <p>
+            <strong>{name}</strong> stops matching. Events that are published while it is paused are never listed or
+            sent for it, even after you resume it.
+          </p>
+          {backlog > 0 && <p>{capitalised(eventCount(backlog))} waiting now will stay in its webhook's queue.</p>}
+        </>
+      )}
+    </CountedDialog>
+  );
+}
+
+/** Its own webhook and the one for every alert each have a queue. */
+const inBothQueues = (tell: (events: number) => string, own: number, shared: number) =>
+  shared > 0
+    ? `${own > 0 ? `Its own webhook: ${tell(own)} ` : ''}The webhook for every alert: ${tell(shared)}`
+    : tell(own);
+
+const removal = (path: string, leaveTo?: string) =>
+  deleteAction({
+    path,
+    noun: 'alert',
+    consequence: {
+      read: (api) => api.get<Alert>(path),
+      tell: ({ name, backlog, connection_backlog }) =>
+        `${name} stops matching. ${inBothQueues(willDrop, backlog, connection_backlog)} The events stay under Events.`,
+    },
+    outcome: (report: Dropped & { dropped_from_connection: number }) =>
+      inBothQueues(didDrop, report.dropped, report.dropped_from_connection),
+    leaveTo,
+  });
 
 export function AlertActions({ alert, leaveTo }: { alert: Alert; leaveTo?: string }) {
-  const session = useSession();
-  const path = `/api/v1/alerts/${alert.id}`;
-  const can = addressActions(session, path, alert);
-  const consequence = `${alert.name} stops matching, and what it has not sent yet is skipped. The events themselves stay.`;
+  const { api, isOperator } = useSession();
+  const { webhook_url: url, paused_reason, matching } = alert;
+  const path = alertPath(alert);
+  const mayResume = paused_reason && (paused_reason !== 'operator' || isOperator);
+  const resume = () => api.write('PATCH', path, { status: 'active' }).then(() => 'Resumed.');
   return (
     <ActionBar
-      actions={[can.resume, can.test, { label: 'Edit', does: <AlertForm alert={alert} /> }]}
-      more={[can.rotate, can.pause, deleteAction({ api: session.api, path, noun: 'alert', consequence, leaveTo })]}
+      actions={[
+        mayResume && { label: 'Resume', look: 'primary', does: resume },
+        url !== null && testAction({ path, url }),
+        { label: 'Edit', does: <AlertForm alert={alert} /> },
+      ]}
+      more={[
+        url !== null && rotateAction(path),
+        matching && { label: 'Pause', does: <PauseDialog path={path} /> },
+        removal(path, leaveTo),
+      ]}
     />
   );
 }

@@ -1,31 +1,45 @@
-import type { Problem } from '../../api/api.ts';
-import type { Connection } from '../../api/types.ts';
+import { nullIfMissing } from '../../api/problem.ts';
+import type { Connection, Dropped } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { useSession } from '../../shell/session.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Card } from '../../ui/page.tsx';
+import { pauseAction, resumeFromNowAction } from '../endpoints/endpoint-actions.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
-import { AddressFacts, AddressTrouble, addressActions, SendLog } from './address.tsx';
+import { didDrop, willDrop } from '../shared/dropping.ts';
+import { testAction } from '../shared/test-dialog.tsx';
+import { AddressFacts, AddressTrouble, rotateAction, SendLog } from './address.tsx';
 import { CONNECTION_PATH, ConnectionForm } from './alert-form.tsx';
 
-const noneIfMissing = (problem: Problem) => (problem.status === 404 ? null : Promise.reject(problem));
+const REMOVAL = deleteAction({
+  path: CONNECTION_PATH,
+  verb: 'Remove',
+  noun: 'webhook',
+  consequence: {
+    read: (api) => api.get<Connection>(CONNECTION_PATH),
+    tell: ({ backlog }) =>
+      `${willDrop(backlog)} Matches stay on this page, and alerts with a webhook of their own keep it.`,
+  },
+  outcome: ({ dropped }: Dropped) => didDrop(dropped),
+});
 
 function ConnectionActions({ connection }: { connection: Connection }) {
-  const session = useSession();
-  const can = addressActions(session, CONNECTION_PATH, connection);
-  const consequence = 'Matches stay on this page, and alerts with a webhook of their own keep it.';
-  const remove = deleteAction({
-    api: session.api,
-    path: CONNECTION_PATH,
-    verb: 'Remove',
-    noun: 'webhook',
-    consequence,
-  });
+  const { api, isOperator } = useSession();
+  const { id, webhook_url: url, paused_reason } = connection;
+  const mayResume = paused_reason && (paused_reason !== 'operator' || isOperator);
   return (
     <ActionBar
-      actions={[can.test, { label: 'Edit', does: <ConnectionForm connection={connection} /> }]}
-      more={[can.rotate, can.pause, can.resume, remove]}
+      actions={[
+        url !== null && testAction({ path: CONNECTION_PATH, url }),
+        { label: 'Edit', does: <ConnectionForm connection={connection} /> },
+      ]}
+      more={[
+        rotateAction(CONNECTION_PATH),
+        !paused_reason && pauseAction(api, id),
+        mayResume && resumeFromNowAction(id),
+        REMOVAL,
+      ]}
     />
   );
 }
@@ -33,7 +47,7 @@ function ConnectionActions({ connection }: { connection: Connection }) {
 /** The one webhook that gets every alert's matches. */
 export function ConnectionCard() {
   const { api } = useSession();
-  const resource = useResource('', () => api.get<Connection>(CONNECTION_PATH).catch(noneIfMissing));
+  const resource = useResource('', () => api.get<Connection>(CONNECTION_PATH).catch(nullIfMissing));
   const { value } = resource;
   const choose = value === null && <ActionButton label="Choose a webhook" does={<ConnectionForm />} />;
   return (
@@ -45,7 +59,7 @@ export function ConnectionCard() {
               <p class="muted">Every alert's matches go to this webhook, as well as to this page.</p>
               <AddressTrouble id={connection.id} />
               <AddressFacts address={connection} />
-              <SendLog path={CONNECTION_PATH} limit={5} />
+              <SendLog path={CONNECTION_PATH} limit={5} pageParameter="log_page" />
             </>
           ) : (
             <p class="muted">

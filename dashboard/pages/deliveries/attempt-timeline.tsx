@@ -3,6 +3,7 @@ import { dateAndTime, milliseconds } from '../../text/format.ts';
 import { CodeBlock } from '../../ui/code.tsx';
 import { Time } from '../../ui/values.tsx';
 import { outcomeOf } from './delivery-table.tsx';
+import { headerLines, NOT_RECORDED, RequestHead } from './sent-request.tsx';
 
 const ENDINGS: Record<NonNullable<DeliveryDetail['ended_by']>, string> = {
   skip: 'Skipped on request',
@@ -27,7 +28,36 @@ function whatFollows({ status, ended_by, next_attempt_at }: DeliveryDetail) {
   );
 }
 
-const Entry = ({ attempt, open }: { attempt: Attempt; open: boolean }) => (
+function Exchange({ attempt }: { attempt: Attempt }) {
+  const { id, url, request_headers, response_code, response_headers, response_body, response_truncated } = attempt;
+  return (
+    <>
+      {response_body ? (
+        <CodeBlock text={response_body} what="the response" />
+      ) : (
+        response_code !== null && <p class="muted">No response body.</p>
+      )}
+      {response_truncated && <small>Only the start of the response was kept.</small>}
+      {url ? (
+        <details class="more-fields">
+          <summary>URL and headers</summary>
+          <div class="stack">
+            <small>Request, as attempt {id}</small>
+            <RequestHead url={url} headers={request_headers} />
+            {response_headers && <small>Response</small>}
+            {response_headers && (
+              <CodeBlock text={headerLines(response_headers).join('\n')} what="the response's headers" />
+            )}
+          </div>
+        </details>
+      ) : (
+        <small>{NOT_RECORDED}</small>
+      )}
+    </>
+  );
+}
+
+const Entry = ({ attempt, open, erased }: { attempt: Attempt; open: boolean; erased: boolean }) => (
   <li class={attempt.error ? 'bad' : 'good'}>
     <details open={open}>
       <summary>
@@ -38,11 +68,7 @@ const Entry = ({ attempt, open }: { attempt: Attempt; open: boolean }) => (
       </summary>
       <div class="stack">
         {attempt.error_message && <p>{attempt.error_message}</p>}
-        {attempt.response_body ? (
-          <CodeBlock text={attempt.response_body} what="the response" />
-        ) : (
-          <p class="muted">No response body.</p>
-        )}
+        {erased ? <p class="muted">Erased, with its event.</p> : <Exchange attempt={attempt} />}
       </div>
     </details>
   </li>
@@ -56,7 +82,7 @@ export function AttemptTimeline({ delivery }: { delivery: DeliveryDetail }) {
     <ol class="timeline">
       {next && <li class="plain">{next}</li>}
       {attempts.toReversed().map((attempt, at) => (
-        <Entry key={attempt.number} attempt={attempt} open={at === 0} />
+        <Entry key={attempt.number} attempt={attempt} open={at === 0} erased={delivery.erased} />
       ))}
       {tries > attempts.length && <li class="plain">Earlier attempts are not kept</li>}
     </ol>

@@ -1,44 +1,20 @@
-import type { DeliveryDetail, DeliveryRequest } from '../../api/types.ts';
-import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
+import type { DeliveryDetail } from '../../api/types.ts';
+import { useResource } from '../../api/use-resource.ts';
 import { href } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
 import { dateAndTime } from '../../text/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
-import { CodeBlock, Copyable } from '../../ui/code.tsx';
-import { Empty, Loaded } from '../../ui/loaded.tsx';
+import { Copyable } from '../../ui/code.tsx';
+import { Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead } from '../../ui/page.tsx';
 import { WorkflowLink } from '../../ui/values.tsx';
-import { EndpointLink, useDirectory } from '../endpoints/directory.tsx';
 import { AttemptTimeline } from './attempt-timeline.tsx';
 import { deliveryActions } from './delivery-actions.tsx';
-import { StatusBadge, titleOf } from './delivery-table.tsx';
-
-function Request({ delivery: { id, tries } }: { delivery: DeliveryDetail }) {
-  const { api } = useSession();
-  const request = useResource(`${tries}`, () => api.get<DeliveryRequest>(`/v1/deliveries/${id}/request`), SELDOM_MS);
-  return (
-    <Loaded resource={request}>
-      {({ url, headers, body }) =>
-        body === null ? (
-          <Empty icon="info" title="Its events were erased or have expired" />
-        ) : (
-          <div class="stack">
-            <CodeBlock
-              text={[`POST ${url}`, ...Object.entries(headers).map((header) => header.join(': '))].join('\n')}
-              what="the headers"
-            />
-            <CodeBlock text={body} what="the body" kind="json" />
-            <small>The signature and custom headers are left out. The URL is the endpoint's present one.</small>
-          </div>
-        )
-      }
-    </Loaded>
-  );
-}
+import { EndpointName, StatusBadge, titleOf } from './delivery-table.tsx';
+import { SentRequest } from './sent-request.tsx';
 
 export function DeliveryPage({ id }: { id: string }) {
-  const { api } = useSession();
-  const directory = useDirectory();
+  const { api, caller } = useSession();
   return (
     <Loaded resource={useResource(id, () => api.get<DeliveryDetail>(`/v1/deliveries/${id}`))}>
       {(delivery) => (
@@ -49,14 +25,16 @@ export function DeliveryPage({ id }: { id: string }) {
             about={<Copyable text={id} what="the id" />}
             parent={['/deliveries', 'Deliveries']}
           >
-            <WorkflowLink id={id} />
+            {delivery.has_workflow && <WorkflowLink id={id} />}
             <ActionBar actions={Object.values(deliveryActions(api, delivery))} />
           </PageHead>
           <Card>
             <Facts
               facts={{
-                Endpoint: <EndpointLink id={delivery.endpoint_id} directory={directory} />,
-                Alert: delivery.alert && <a href={href(`/alerts/${delivery.alert.id}`)}>{delivery.alert.name}</a>,
+                Endpoint: <EndpointName delivery={delivery} />,
+                Alert: caller.show_alerts && delivery.alert && (
+                  <a href={href(`/alerts/${delivery.alert.id}`)}>{delivery.alert.name}</a>
+                ),
                 [delivery.event_ids.length > 1 ? 'Events' : 'Event']: (
                   <div class="link-list">
                     {delivery.event_ids.map((event) => (
@@ -74,8 +52,8 @@ export function DeliveryPage({ id }: { id: string }) {
             <Card title="Attempts">
               <AttemptTimeline delivery={delivery} />
             </Card>
-            <Card title="Request">
-              <Request delivery={delivery} />
+            <Card title={delivery.tries > 1 ? 'Latest request' : 'Request'}>
+              <SentRequest delivery={delivery} />
             </Card>
           </div>
         </>

@@ -9,7 +9,7 @@ import { Empty } from '../../ui/loaded.tsx';
 import { Badge, type Tone } from '../../ui/notice.tsx';
 import { type Column, LiveTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/values.tsx';
-import { type Directory, EndpointLink } from '../endpoints/directory.tsx';
+import { nameOf } from '../endpoints/condition.tsx';
 import { deliveryActions } from './delivery-actions.tsx';
 
 export const TONES: Record<Delivery['status'], Tone> = {
@@ -36,21 +36,35 @@ export const outcomeOf = ({ response_code, error }: Pick<Attempt, 'response_code
 export const titleOf = ({ alert, event_ids, event_type }: Delivery | Send) =>
   alert || event_ids.length > 1 ? `${alert?.name ?? 'Batch'} · ${count(event_ids.length, 'event')}` : event_type;
 
-export const StatusBadge = ({ status }: Pick<Delivery | Send, 'status'>) => (
-  <Badge tone={status === 'gave_up' ? 'bad' : TONES[status]}>{capitalised(status.replace('_', ' '))}</Badge>
+export const StatusBadge = ({ status }: Pick<Delivery, 'status'>) => (
+  <Badge tone={TONES[status]}>{capitalised(status)}</Badge>
 );
+
+/** The `status` of the alerts' log is coarser: it calls a delivery that a resume will send `gave_up`. */
+const statusOf = (row: Delivery | Send) => ('delivery_status' in row ? row.delivery_status : row.status);
+
+/** A deleted endpoint has no page. */
+export const EndpointName = ({ delivery: { endpoint_id, endpoint } }: { delivery: Delivery }) =>
+  endpoint.deleted ? (
+    <span class="muted" title={endpoint.url}>
+      Deleted: {nameOf(endpoint)}
+    </span>
+  ) : (
+    <a href={href(`/endpoints/${endpoint_id}`)}>{nameOf(endpoint)}</a>
+  );
 
 /** Those that the alerts' log has too. */
 export const LOG_COLUMNS: Column<Delivery | Send>[] = [
   { title: 'Delivery', kind: 'main', cell: (row) => <a href={href(`/deliveries/${row.id}`)}>{titleOf(row)}</a> },
   {
     title: 'Status',
-    cell: ({ status, next_attempt_at }) => (
+    cell: (row) => (
       <div>
-        <StatusBadge status={status} />
-        {next_attempt_at && status !== 'pending' && (
+        <StatusBadge status={statusOf(row)} />
+        {statusOf(row) === 'held' && <small>until resumed</small>}
+        {statusOf(row) === 'retrying' && row.next_attempt_at && (
           <small>
-            next try <Time value={next_attempt_at} />
+            next try <Time value={row.next_attempt_at} />
           </small>
         )}
       </div>
@@ -76,20 +90,20 @@ export const NoDeliveries = () => (
 
 interface Props {
   query: Query;
-  /** With it, each row names its endpoint. */
-  directory?: Directory;
+  namesEndpoints?: boolean;
+  hidesReplay?: boolean;
   empty?: ComponentChildren;
 }
 
-export function DeliveryTable({ query, directory, empty = <NoDeliveries /> }: Props) {
+export function DeliveryTable({ query, namesEndpoints, hidesReplay, empty = <NoDeliveries /> }: Props) {
   const { api, mayManage } = useSession();
-  const endpoint: Column<Delivery>[] = directory
+  const endpoint: Column<Delivery>[] = namesEndpoints
     ? [
         {
           title: 'Endpoint',
           cell: (row) => (
             <span class="clipped">
-              <EndpointLink id={row.endpoint_id} directory={directory} />
+              <EndpointName delivery={row} />
             </span>
           ),
         },
@@ -97,7 +111,7 @@ export function DeliveryTable({ query, directory, empty = <NoDeliveries /> }: Pr
     : [];
   function tools(delivery: Delivery) {
     const { retry, skip, replay } = deliveryActions(api, delivery);
-    return <ActionBar actions={[retry, replay, !retry && skip]} more={[retry && skip]} />;
+    return <ActionBar actions={[retry, !hidesReplay && replay, !retry && skip]} more={[retry && skip]} />;
   }
   return (
     <LiveTable<Delivery>

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
-import { Problem } from '../../api/api.ts';
+import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { useSession } from '../../shell/session.ts';
-import { Choice, CodeInput, Input, Select } from '../../ui/fields.tsx';
-import { textOf } from '../../ui/form-dialog.tsx';
-import { readSchedule, ScheduleField } from '../shared/schedule-field.tsx';
+import { Choice, CodeInput, Field, Input, Select } from '../../ui/fields.tsx';
+import { numberOf, textOf } from '../../ui/form-values.ts';
+import { ScheduleField, scheduleOf } from '../shared/schedule-field.tsx';
 
 export const WORDS = {
   ordered: { true: 'In order, one at a time', false: 'In any order, several at once' },
@@ -22,23 +22,28 @@ export const WORDS = {
 
 function HeadersField({ names }: { names: string[] }) {
   const [editing, setEditing] = useState(names.length === 0);
+  const choice = (
+    <Choice
+      type="checkbox"
+      name="replace_headers"
+      label="Replace the custom headers"
+      hint={`Now: ${names.join(', ')}. They must be given again if the URL moves to another host.`}
+      onChange={(event) => setEditing(event.currentTarget.checked)}
+    />
+  );
   return (
     <>
       {names.length > 0 && (
-        <Choice
-          type="checkbox"
-          name="replace_headers"
-          label="Replace the custom headers"
-          hint={`Now: ${names.join(', ')}. They must be given again if the URL moves to another host.`}
-          onChange={(event) => setEditing(event.currentTarget.checked)}
-        />
+        <Field name={editing ? 'replace_headers' : 'headers'} label="">
+          {() => choice}
+        </Field>
       )}
       {editing && (
         <CodeInput
           name="headers"
           label="Custom headers"
           placeholder="Authorization: Bearer …"
-          hint="One a line. Their values are stored encrypted and never shown again."
+          hint={`One a line. Their values are stored encrypted and never shown again.${names.length > 0 ? ' Leave it empty to remove them all.' : ''}`}
         />
       )}
     </>
@@ -58,10 +63,10 @@ export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
   const number = (name: 'timeout_seconds' | 'max_in_flight' | 'max_batch_events' | 'rate_limit', label: string) => (
     <Input
       {...{ name, label }}
-      type="number"
-      step="any"
+      inputMode="decimal"
+      required={endpoint && name !== 'rate_limit'}
       initial={endpoint?.[name]}
-      placeholder={endpoint ? 'None' : 'Default'}
+      placeholder={!endpoint ? 'Default' : name === 'rate_limit' ? 'No limit' : undefined}
     />
   );
   return (
@@ -91,21 +96,24 @@ export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
   );
 }
 
-function readHeaders(form: FormData) {
+function headersOf(form: FormData) {
   const lines = textOf(form, 'headers').match(/.*\S.*/g) ?? [];
   if (lines.length === 0 && !form.has('replace_headers')) return undefined;
-  return Object.fromEntries(
-    lines.map((line) => {
-      const [, name, value = ''] = /^([^:]+):(.*)$/.exec(line) ?? [];
-      if (!name) throw new Problem('Write each header as Name: value.', 'headers');
-      return [name.trim(), value.trim()];
-    }),
-  );
+  const headers = new Map<string, [name: string, value: string]>();
+  for (const line of lines) {
+    const [, name, value = ''] = /^([^:]+?)\s*:\s*(.*)$/.exec(line.trim()) ?? [];
+    if (!name) throw new Problem('Write each header as Name: value.', { field: 'headers' });
+    if (headers.has(name.toLowerCase())) {
+      throw new Problem(`${name} is given twice. Put its values on one line.`, { field: 'headers' });
+    }
+    headers.set(name.toLowerCase(), [name, value]);
+  }
+  return Object.fromEntries(headers.values());
 }
 
-export function readAdvanced(form: FormData, endpoint?: Endpoint) {
+export function advancedOf(form: FormData, endpoint?: Endpoint) {
   const text = (name: string) => textOf(form, name) || undefined;
-  const number = (name: string) => text(name) && Number(text(name));
+  const number = (name: string) => numberOf(form, name);
   return {
     ...Object.fromEntries(
       ['on_exhausted', 'format', 'signature', 'workflow_per', 'secret'].map((name) => [name, text(name)]),
@@ -113,7 +121,7 @@ export function readAdvanced(form: FormData, endpoint?: Endpoint) {
     ...Object.fromEntries(['timeout_seconds', 'max_in_flight', 'max_batch_events'].map((name) => [name, number(name)])),
     rate_limit: number('rate_limit') ?? (endpoint && null),
     ordered: text('ordered') && text('ordered') === 'true',
-    retry_schedule: readSchedule(form),
-    headers: readHeaders(form),
+    retry_schedule: scheduleOf(form),
+    headers: headersOf(form),
   };
 }

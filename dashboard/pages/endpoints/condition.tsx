@@ -1,8 +1,6 @@
-import type { Endpoint } from '../../api/types.ts';
-import { count } from '../../text/format.ts';
+import { isYetToCome } from '../../api/clock.ts';
+import type { Alert, Endpoint } from '../../api/types.ts';
 import { Badge, type Tone } from '../../ui/notice.tsx';
-
-const MOST_COUNTED = 100_000;
 
 interface Condition {
   tone: Tone;
@@ -18,14 +16,27 @@ const PAUSES: Record<NonNullable<Endpoint['paused_reason']>, Condition> = {
   operator: { tone: 'warn', label: 'Paused', why: 'Paused by the operator' },
 };
 
-type Subject = Pick<Endpoint, 'paused_reason'> & Partial<Pick<Endpoint, 'enabled' | 'failing_since'>>;
+/** An endpoint, an alert or the connection. */
+type Subject = Pick<Endpoint, 'paused_reason' | 'failing_since' | 'next_attempt_at'> &
+  Partial<Pick<Endpoint, 'enabled'> & Pick<Alert, 'matching'>>;
 
-export function conditionOf({ enabled, paused_reason, failing_since }: Subject): Condition {
+export function conditionOf({ enabled, matching, paused_reason, failing_since, next_attempt_at }: Subject): Condition {
   if (enabled === false) return { tone: 'plain', label: 'Disabled', why: 'New events are not queued for it' };
+  if (matching === false) return { tone: 'plain', label: 'Paused', why: 'New events are not matched' };
   if (paused_reason) return PAUSES[paused_reason];
   if (failing_since) return { tone: 'warn', label: 'Failing', why: 'Its latest attempts failed' };
+  // Without order, a later delivery can succeed while earlier ones still wait.
+  if (isYetToCome(next_attempt_at)) return { tone: 'warn', label: 'Retrying', why: 'Some deliveries wait for a retry' };
   return { tone: 'good', label: 'Active' };
 }
+
+/** The list's filters for the conditions. No endpoint is in two. */
+export const SELECTIONS = {
+  all: {},
+  failing: { failing: true, status: 'active' },
+  paused: { status: 'paused', enabled: true },
+  disabled: { enabled: 'false' },
+};
 
 export function ConditionBadge({ of }: { of: Subject }) {
   const { tone, label } = conditionOf(of);
@@ -42,8 +53,7 @@ export const STATUS_COLUMN = {
   ),
 };
 
-export const waiting = ({ backlog }: Endpoint) => `${backlog >= MOST_COUNTED ? 'over ' : ''}${count(backlog, 'event')}`;
-
-export const nameOf = ({ description, url }: Endpoint) => description || url.replace(/^https?:\/\//, '');
+export const nameOf = ({ description, url }: Pick<Endpoint, 'description' | 'url'>) =>
+  description || url.replace(/^https?:\/\//, '');
 
 export const pathOf = ({ id }: { id: string }) => `/v1/webhook_endpoints/${id}`;

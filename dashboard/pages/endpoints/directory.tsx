@@ -5,19 +5,28 @@ import { useSession } from '../../shell/session.ts';
 import { nameOf } from './condition.tsx';
 
 /** The names of the account's endpoints and alert addresses, by id. */
-export type Directory = Resource<Map<string, string>>;
-
-export function useDirectory(): Directory {
+export function useDirectory(): Resource<Map<string, string>> {
   const { api } = useSession();
   async function read() {
-    const { data } = await api.list<Endpoint>('/v1/webhook_endpoints', { include_alerts: true, limit: 1000 });
-    return new Map(data.map((endpoint) => [endpoint.id, nameOf(endpoint)]));
+    const endpoints = await api.listAll<Endpoint>('/v1/webhook_endpoints', { include_alerts: true });
+    const names = endpoints.map(nameOf);
+    const isShared = (name: string) => names.indexOf(name) !== names.lastIndexOf(name);
+    return new Map(
+      endpoints.map((each) => [each.id, isShared(nameOf(each)) ? `${nameOf(each)} (${each.id})` : nameOf(each)]),
+    );
   }
   return useResource('', read, SELDOM_MS);
 }
 
-/** A deleted endpoint has only its id left, and no page. */
-export function EndpointLink({ id, directory: { value, problem } }: { id: string; directory: Directory }) {
-  if (value?.has(id)) return <a href={href(`/endpoints/${id}`)}>{value.get(id)}</a>;
-  return <span class="muted">{value || problem ? id : '…'}</span>;
+export function EndpointLinks({ ids }: { ids: string[] }) {
+  const { value } = useDirectory();
+  return (
+    <div class="link-list">
+      {ids.map((id) => (
+        <a key={id} href={href(`/endpoints/${id}`)}>
+          {value?.get(id) ?? id}
+        </a>
+      ))}
+    </div>
+  );
 }

@@ -1,40 +1,84 @@
-import type { Endpoint } from '../../api/types.ts';
+import type { Api } from '../../api/api.ts';
+import type { Dropped, Endpoint } from '../../api/types.ts';
 import { useSession } from '../../shell/session.ts';
+import { count } from '../../text/format.ts';
 import { type Action, ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
+import { didDrop, willDrop } from '../shared/dropping.ts';
 import { testAction } from '../shared/test-dialog.tsx';
-import { nameOf, pathOf, waiting } from './condition.tsx';
-import { ReplayDialog, ResumeFromNowDialog, RotateDialog } from './endpoint-dialogs.tsx';
+import { nameOf, pathOf } from './condition.tsx';
+import { DisableDialog, ResumeFromNowDialog, RotateDialog } from './endpoint-dialogs.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
+import { mayHaveMissed, ReplayDialog } from './replay-dialog.tsx';
+
+// The connection and the addresses of alerts are endpoints too, so these take only an id.
+
+export const pauseAction = (api: Api, id: string): Action => ({
+  label: 'Pause',
+  does: () => api.write('POST', `${pathOf({ id })}/pause`).then(() => 'Paused. Events keep queueing.'),
+});
+
+const resumeAction = (api: Api, id: string): Action => ({
+  label: 'Resume',
+  look: 'primary',
+  async does() {
+    const { resumed } = await api.write<{ resumed: boolean }>('POST', `${pathOf({ id })}/resume`);
+    return resumed ? 'Resumed.' : 'It had been resumed already.';
+  },
+});
+
+export const resumeFromNowAction = (id: string, accountId?: string): Action => ({
+  label: 'Resume from now',
+  does: <ResumeFromNowDialog {...{ id, accountId }} />,
+});
 
 /** What can be done to the endpoint in its present state, by this key. */
 export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
   const session = useSession();
-  const api = session.api.on(endpoint.account_id);
-  const props = { api, endpoint };
+  const { id, account_id: accountId, enabled, paused_reason, url, format, backlog } = endpoint;
+  const api = session.api.on(accountId);
   const path = pathOf(endpoint);
-  const { enabled, paused_reason, url, format } = endpoint;
   const isPlain = endpoint.kind === 'endpoint';
+  const isRunning = enabled && !paused_reason;
   const mayResume = enabled && paused_reason && (paused_reason !== 'operator' || session.isOperator);
   const when = (applies: unknown, action: Action) => (applies ? action : undefined);
-  const post = (verb: string, done: string) => () => api.write('POST', `${path}/${verb}`).then(() => done);
-  const setEnabled = (to: boolean, done: string) => () => api.write('PATCH', path, { enabled: to }).then(() => done);
-  const consequence = `Nothing more is sent to ${nameOf(endpoint)}. What waits (${waiting(endpoint)}) is logged as failed. Its log stays readable.`;
+
+  async function retry() {
+    const { retried } = await api.write<{ retried: number }>('POST', `${path}/retry`);
+    return retried > 0 ? `Trying ${count(retried, 'delivery', 'deliveries')} now.` : 'Nothing was waiting for a retry.';
+  }
+
+  async function enable() {
+    const saved = await api.write<Endpoint>('PATCH', path, { enabled: true });
+    // It is enabled whatever becomes of the count, and the dialog counts again.
+    if (await mayHaveMissed(api, saved).catch(() => true)) return <ReplayDialog endpoint={saved} justEnabled />;
+    return `Enabled${saved.paused_reason ? ', but still paused' : ''}. It missed no events that are kept.`;
+  }
+
+  const remove = deleteAction({
+    path,
+    accountId,
+    noun: 'endpoint',
+    consequence: {
+      read: (reader) => reader.get<Endpoint>(path),
+      tell: (now) => `Nothing more is sent to ${nameOf(now)}. ${willDrop(now.backlog)} Its log stays readable.`,
+    },
+    outcome: ({ dropped }: Dropped) => didDrop(dropped),
+    leaveTo,
+  });
 
   return {
-    test: when(enabled, testAction({ api, path, url, offersTypes: format !== 'batch' })),
-    edit: when(isPlain, { label: 'Edit', does: <EndpointForm {...props} /> }),
-    rotate: when(isPlain, { label: 'Rotate secret', does: <RotateDialog {...props} /> }),
-    replay: when(isPlain && enabled, { label: 'Replay events', does: <ReplayDialog {...props} /> }),
-    pause: when(enabled && !paused_reason, { label: 'Pause', does: post('pause', 'Paused. Events keep queueing.') }),
-    resume: when(mayResume, { label: 'Resume', look: 'primary', does: post('resume', 'Resumed.') }),
-    resumeFromNow: when(mayResume, { label: 'Resume from now', does: <ResumeFromNowDialog {...props} /> }),
-    enable: when(!enabled, { label: 'Enable', look: 'primary', does: setEnabled(true, 'Enabled.') }),
-    disable: when(isPlain && enabled, {
-      label: 'Disable',
-      does: setEnabled(false, 'Disabled. New events are not queued.'),
-    }),
-    remove: when(isPlain, deleteAction({ api, path, noun: 'endpoint', consequence, leaveTo })),
+    test: when(enabled, testAction({ accountId, path, url, offersTypes: format !== 'batch' })),
+    edit: when(isPlain, { label: 'Edit', does: <EndpointForm endpoint={endpoint} /> }),
+    rotate: when(isPlain, { label: 'Rotate secret', does: <RotateDialog endpoint={endpoint} /> }),
+    replay: when(isPlain && enabled, { label: 'Replay events', does: <ReplayDialog endpoint={endpoint} /> }),
+    retry: when(isRunning && backlog > 0, { label: 'Retry now', look: 'primary', does: retry }),
+    pause: when(isRunning, pauseAction(api, id)),
+    resume: when(mayResume, resumeAction(api, id)),
+    resumeFromNow: when(mayResume, resumeFromNowAction(id, accountId)),
+    enable: when(!enabled, { label: 'Enable', look: 'primary', does: enable }),
+    disable: when(isPlain && enabled, { label: 'Disable', does: <DisableDialog endpoint={endpoint} /> }),
+    remove: when(isPlain, remove),
   };
 }
 
@@ -56,6 +100,4 @@ export function PageActions({ endpoint }: { endpoint: Endpoint }) {
   );
 }
 
-export const AddEndpoint = () => (
-  <ActionButton label="Add endpoint" look="primary" does={<EndpointForm api={useSession().api} />} />
-);
+export const AddEndpoint = () => <ActionButton label="Add endpoint" look="primary" does={<EndpointForm />} />;

@@ -1,26 +1,30 @@
 import type { Api } from '../../api/api.ts';
-import type { Endpoint } from '../../api/types.ts';
-import { count, fromLocalInput, toLocalInput } from '../../text/format.ts';
-import { Choice, Input } from '../../ui/fields.tsx';
-import { FormDialog, textOf } from '../../ui/form-dialog.tsx';
-import { nameOf, pathOf, waiting } from './condition.tsx';
+import type { Dropped, Endpoint } from '../../api/types.ts';
+import { capitalised, eventCount } from '../../text/format.ts';
+import { CountedDialog } from '../../ui/counted-dialog.tsx';
+import { Choice } from '../../ui/fields.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { didDrop, willDrop } from '../shared/dropping.ts';
+import { nameOf, pathOf } from './condition.tsx';
 import { secretDialog } from './endpoint-form.tsx';
 
-const DAY_MS = 86_400_000;
-
 interface Props {
-  api: Api;
   endpoint: Endpoint;
 }
 
-export function RotateDialog({ api, endpoint }: Props) {
-  const rotate = async (form: FormData) =>
+export function RotateDialog({ endpoint }: Props) {
+  const rotate = async (api: Api, form: FormData) =>
     secretDialog(
       'Secret rotated',
       await api.write('POST', `${pathOf(endpoint)}/rotate`, { overlap: form.get('old') === 'keep' }),
     );
   return (
-    <FormDialog title="Rotate the signing secret" action="Rotate secret" onSubmit={rotate}>
+    <FormDialog
+      title="Rotate the signing secret"
+      action="Rotate secret"
+      accountId={endpoint.account_id}
+      onSubmit={rotate}
+    >
       <p>
         <strong>{nameOf(endpoint)}</strong> gets a new secret, which signs every request from now on.
       </p>
@@ -42,58 +46,59 @@ export function RotateDialog({ api, endpoint }: Props) {
   );
 }
 
-export function ResumeFromNowDialog({ api, endpoint }: Props) {
-  async function resume() {
-    await api.write('POST', `${pathOf(endpoint)}/resume`, { from: 'now' });
-    return 'Resumed from now.';
+export function ResumeFromNowDialog({ id, accountId }: { id: string; accountId?: string }) {
+  const path = pathOf({ id });
+  async function resume(api: Api) {
+    const reply = await api.write<Dropped & { resumed: boolean }>('POST', `${path}/resume`, { from: 'now' });
+    return reply.resumed
+      ? `Resumed from now. ${didDrop(reply.dropped, 'skipped')}`
+      : 'It had been resumed already, so this skipped nothing.';
   }
   return (
-    <FormDialog title="Resume from now?" action="Skip and resume" danger onSubmit={resume}>
-      <p>
-        What waits ({waiting(endpoint)}) is skipped, and only new events are sent.{' '}
-        {endpoint.kind === 'endpoint' && 'You can replay the skipped ones for as long as they are kept.'}
-      </p>
-    </FormDialog>
+    <CountedDialog
+      title="Resume from now?"
+      action="Skip and resume"
+      danger
+      accountId={accountId}
+      read={(api) => api.get<Endpoint>(path)}
+      onSubmit={resume}
+    >
+      {({ paused_reason, backlog, kind }) =>
+        paused_reason ? (
+          <p>
+            {willDrop(backlog, 'skipped')} Only new events are sent.{' '}
+            {kind === 'endpoint' && backlog > 0 && 'You can replay skipped events for as long as they are kept.'}
+          </p>
+        ) : (
+          <p>It has been resumed meanwhile, so nothing will be skipped.</p>
+        )
+      }
+    </CountedDialog>
   );
 }
 
-export function ReplayDialog({ api, endpoint }: Props) {
-  async function replay(form: FormData) {
-    const span = {
-      since: fromLocalInput(textOf(form, 'since')),
-      until: fromLocalInput(textOf(form, 'until')),
-      only: form.get('only'),
-    };
-    let total = 0;
-    let cursor: string | null = null;
-    do {
-      const step: { queued: number; next_cursor: string | null } = await api.write(
-        'POST',
-        `${pathOf(endpoint)}/replay`,
-        { ...span, cursor },
-      );
-      total += step.queued;
-      cursor = step.next_cursor;
-    } while (cursor);
-    return total > 0 ? `Queued ${count(total, 'event')}.` : 'That span held nothing to replay.';
-  }
+export function DisableDialog({ endpoint }: Props) {
+  const path = pathOf(endpoint);
+  const disable = (api: Api) =>
+    api.write('PATCH', path, { enabled: false }).then(() => 'Disabled. New events are not queued.');
   return (
-    <FormDialog title="Replay events" action="Replay" onSubmit={replay}>
-      <p>
-        Queues past events for <strong>{nameOf(endpoint)}</strong>, oldest first, behind what already waits.
-      </p>
-      <div class="pair">
-        <Input
-          name="since"
-          label="From"
-          type="datetime-local"
-          required
-          initial={toLocalInput(new Date(Date.now() - DAY_MS))}
-        />
-        <Input name="until" label="Until" type="datetime-local" hint="Empty means now." />
-      </div>
-      <Choice name="only" value="undelivered" defaultChecked label="Only what it missed" hint="Safe to run twice." />
-      <Choice name="only" value="all" label="Everything in the span" hint="Also events that it has already received." />
-    </FormDialog>
+    <CountedDialog
+      title="Disable this endpoint?"
+      action="Disable endpoint"
+      danger
+      accountId={endpoint.account_id}
+      read={(api) => api.get<Endpoint>(path)}
+      onSubmit={disable}
+    >
+      {({ backlog }) => (
+        <>
+          <p>
+            <strong>{nameOf(endpoint)}</strong> misses every event that is published while it is disabled. When you
+            enable it, you can replay those that are still kept. To have them queue instead, pause it.
+          </p>
+          {backlog > 0 && <p>{capitalised(eventCount(backlog))} waiting now will stay in its queue.</p>}
+        </>
+      )}
+    </CountedDialog>
   );
 }

@@ -1,11 +1,12 @@
 import type { Api } from '../../api/api.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { Input } from '../../ui/fields.tsx';
-import { FormDialog, textOf } from '../../ui/form-dialog.tsx';
-import { changesTo } from '../shared/changes.ts';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { textOf } from '../../ui/form-values.ts';
+import { saveChanges, UNCHANGED } from '../shared/changes.ts';
 import { SecretDialog } from '../shared/secrets.tsx';
-import { EventsField, FilterField, readSubscription } from '../shared/subscription-fields.tsx';
-import { AdvancedFields, readAdvanced } from './advanced-fields.tsx';
+import { EventsField, FilterField, subscriptionOf } from '../shared/subscription-fields.tsx';
+import { AdvancedFields, advancedOf } from './advanced-fields.tsx';
 import { pathOf } from './condition.tsx';
 
 export const secretDialog = (title: string, { signature, secret, public_key }: Endpoint) => (
@@ -15,23 +16,23 @@ export const secretDialog = (title: string, { signature, secret, public_key }: E
   />
 );
 
-export function EndpointForm({ api, endpoint }: { api: Api; endpoint?: Endpoint }) {
-  async function save(form: FormData) {
+export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
+  async function save(api: Api, form: FormData) {
     const fields = {
       url: textOf(form, 'url'),
       description: textOf(form, 'description'),
-      ...readSubscription(form),
-      ...readAdvanced(form, endpoint),
+      ...subscriptionOf(form, endpoint),
+      ...advancedOf(form, endpoint),
     };
     if (!endpoint) return secretDialog('Endpoint added', await api.write('POST', '/v1/webhook_endpoints', fields));
-    await api.write('PATCH', pathOf(endpoint), changesTo(endpoint, fields));
-    return 'Saved the endpoint.';
+    return (await saveChanges(api, pathOf(endpoint), endpoint, fields)) ? 'Saved the endpoint.' : UNCHANGED;
   }
 
   return (
     <FormDialog
       title={endpoint ? 'Edit endpoint' : 'Add an endpoint'}
       action={endpoint ? 'Save' : 'Add endpoint'}
+      accountId={endpoint?.account_id}
       onSubmit={save}
     >
       <Input
@@ -44,7 +45,7 @@ export function EndpointForm({ api, endpoint }: { api: Api; endpoint?: Endpoint 
         hint="Each event is sent here as a signed POST. Answer with any 2xx status."
       />
       <Input name="description" label="Description" initial={endpoint?.description} placeholder="Optional" />
-      <EventsField initial={endpoint?.events} />
+      <EventsField initial={endpoint?.events} offersNone />
       <details class="more-fields">
         <summary>Filter, retries, headers and more</summary>
         <div class="stack">

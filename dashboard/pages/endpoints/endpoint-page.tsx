@@ -1,9 +1,8 @@
-import { useState } from 'preact/hooks';
 import type { Endpoint } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
-import { href } from '../../shell/place.ts';
+import { href, useView } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
-import { dateAndTime } from '../../text/format.ts';
+import { dateAndTime, eventCount } from '../../text/format.ts';
 import { Copyable } from '../../ui/code.tsx';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead, Switch } from '../../ui/page.tsx';
@@ -13,7 +12,7 @@ import { DeliveryTable } from '../deliveries/delivery-table.tsx';
 import { EventTable } from '../events/event-table.tsx';
 import { describeSchedule } from '../shared/schedule-field.tsx';
 import { VerifySnippet } from '../shared/secrets.tsx';
-import { SubscribedTo } from '../shared/subscription-fields.tsx';
+import { filterText, SubscribedTo } from '../shared/subscription-fields.tsx';
 import { WORDS } from './advanced-fields.tsx';
 import { ConditionBadge, nameOf, pathOf } from './condition.tsx';
 import { PageActions } from './endpoint-actions.tsx';
@@ -28,13 +27,8 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
     <Facts
       facts={{
         ID: <Copyable text={endpoint.id} what="the id" />,
-        Events:
-          endpoint.kind === 'endpoint' ? (
-            <SubscribedTo events={events} filter={null} />
-          ) : (
-            <a href={href('/alerts')}>What alerts match</a>
-          ),
-        Filter: filter && <code>{JSON.stringify(filter)}</code>,
+        Events: endpoint.kind === 'endpoint' ? <SubscribedTo events={events} /> : 'What alerts match',
+        Filter: filterText(filter) && <code>{filter}</code>,
         Order: WORDS.ordered[`${ordered}`],
         'Most at once': !ordered && endpoint.max_in_flight,
         Body: WORDS.format[format],
@@ -50,22 +44,45 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
   );
 }
 
-const Signing = ({ endpoint: { signature, secret_last4, public_key } }: { endpoint: Endpoint }) => (
+const Signing = ({ endpoint: { signature, secret_last4, public_key, old_secrets } }: { endpoint: Endpoint }) => (
   <>
     <Facts
       facts={{
         Signature: WORDS.signature[signature],
         Secret: secret_last4 && <code>••••••••{secret_last4}</code>,
         'Public key': public_key && <Copyable text={public_key} what="the public key" />,
+        'Old secrets that still sign':
+          old_secrets.length > 0 &&
+          old_secrets.map((old) => (
+            <div key={old.expires_at}>
+              {old.secret_last4 ? <code>••••••••{old.secret_last4}</code> : 'One'} until {dateAndTime(old.expires_at)}
+            </div>
+          )),
       }}
     />
     <VerifySnippet signature={signature} />
   </>
 );
 
+/** Events leave the queue when their delivery starts, and may wait long after that. */
+const NothingQueued = ({ backlog }: { backlog: number }) =>
+  backlog > 0 ? (
+    <Empty icon="info" title={`Still to be delivered: ${eventCount(backlog)}`}>
+      <p>
+        Events leave this queue when their delivery starts. Deliveries shows those that are under way or wait for a
+        retry.
+      </p>
+    </Empty>
+  ) : (
+    <Empty icon="check" title="The queue is empty">
+      <p>Events wait here, oldest first, until their delivery starts.</p>
+    </Empty>
+  );
+
 export function EndpointPage({ id }: { id: string }) {
-  const { api } = useSession();
-  const [view, setView] = useState<keyof typeof VIEWS>('deliveries');
+  const { api, caller } = useSession();
+  const views = useView(VIEWS);
+  const view = views.value;
   const path = pathOf({ id });
   return (
     <Loaded resource={useResource(id, () => api.get<Endpoint>(path))}>
@@ -75,7 +92,9 @@ export function EndpointPage({ id }: { id: string }) {
             title={nameOf(endpoint)}
             badge={<ConditionBadge of={endpoint} />}
             about={<Copyable text={endpoint.url} what="the URL" />}
-            parent={endpoint.kind === 'endpoint' ? ['/endpoints', 'Endpoints'] : ['/alerts', 'Alerts']}
+            parent={
+              endpoint.kind === 'endpoint' || !caller.show_alerts ? ['/endpoints', 'Endpoints'] : ['/alerts', 'Alerts']
+            }
           >
             <WorkflowLink id={id} />
             <PageActions endpoint={endpoint} />
@@ -83,20 +102,13 @@ export function EndpointPage({ id }: { id: string }) {
           <Trouble endpoint={endpoint} />
           <Activity endpointId={id} />
           <div class="spread">
-            <Switch labels={VIEWS} value={view} onChange={setView} />
+            <Switch {...views} />
             {view === 'deliveries' && <a href={href('/deliveries', { endpoint_id: id })}>Filter these deliveries</a>}
           </div>
           <Card>
             {view === 'deliveries' && <DeliveryTable query={{ endpoint_id: id, limit: 10 }} />}
             {view === 'queue' && (
-              <EventTable
-                path={`${path}/backlog`}
-                empty={
-                  <Empty icon="check" title="The queue is empty">
-                    <p>Events wait here, oldest first, until their delivery starts.</p>
-                  </Empty>
-                }
-              />
+              <EventTable path={`${path}/backlog`} empty={<NothingQueued backlog={endpoint.backlog} />} />
             )}
             {view === 'settings' && <Settings endpoint={endpoint} />}
             {view === 'signing' && <Signing endpoint={endpoint} />}

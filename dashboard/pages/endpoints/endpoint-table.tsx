@@ -2,11 +2,13 @@ import type { ComponentChildren } from 'preact';
 import type { Endpoint } from '../../api/types.ts';
 import { href } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
+import { eventCount } from '../../text/format.ts';
 import type { Query } from '../../text/query-string.ts';
 import { Empty } from '../../ui/loaded.tsx';
 import { LiveTable } from '../../ui/table.tsx';
+import { Time } from '../../ui/values.tsx';
 import { SubscribedTo } from '../shared/subscription-fields.tsx';
-import { nameOf, STATUS_COLUMN, waiting } from './condition.tsx';
+import { conditionOf, nameOf, STATUS_COLUMN } from './condition.tsx';
 import { RowActions } from './endpoint-actions.tsx';
 import { NextAttempt } from './trouble.tsx';
 
@@ -16,7 +18,31 @@ export const NoEndpoints = () => (
   </Empty>
 );
 
-export function EndpointTable({ query, empty }: { query: Query; empty: ComponentChildren }) {
+/** In a list of failing or paused endpoints, this takes the place of the status, which they share. */
+function Cause({ endpoint }: { endpoint: Endpoint }) {
+  const { paused_reason, last_failure, failing_since } = endpoint;
+  const { why } = conditionOf(endpoint);
+  const error = last_failure?.error_message;
+  return (
+    <div class="wrapped">
+      {paused_reason ? why : (error ?? why)}
+      {paused_reason && paused_reason !== 'gone' && error && <small>{error}</small>}
+      {failing_since && (
+        <small>
+          began failing <Time value={failing_since} />
+        </small>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  query: Query;
+  empty: ComponentChildren;
+  pageParameter?: string;
+}
+
+export function EndpointTable({ query, empty, pageParameter }: Props) {
   const { isOperator, mayManage } = useSession();
   const link = (path: string, { account_id }: Endpoint) => href(path, { account: isOperator && account_id });
   return (
@@ -25,6 +51,7 @@ export function EndpointTable({ query, empty }: { query: Query; empty: Component
       query={query}
       idOf={({ id }) => id}
       empty={empty}
+      pageParameter={pageParameter}
       columns={[
         {
           title: 'Endpoint',
@@ -38,9 +65,19 @@ export function EndpointTable({ query, empty }: { query: Query; empty: Component
           ),
         },
         query.all_accounts
-          ? { title: 'Account', cell: (endpoint) => <a href={link('/', endpoint)}>{endpoint.account_id}</a> }
+          ? {
+              title: 'Account',
+              cell: (endpoint) => (
+                <div>
+                  <a class="clipped" href={link('/', endpoint)}>
+                    {endpoint.account_name || endpoint.account_id}
+                  </a>
+                  {endpoint.account_name && <small class="clipped">{endpoint.account_id}</small>}
+                </div>
+              ),
+            }
           : { title: 'Events', cell: ({ events, filter }) => <SubscribedTo {...{ events, filter }} most={1} /> },
-        STATUS_COLUMN,
+        query.status ? { title: 'Cause', cell: (endpoint) => <Cause endpoint={endpoint} /> } : STATUS_COLUMN,
         {
           title: 'Waiting',
           cell: (endpoint) =>
@@ -48,7 +85,7 @@ export function EndpointTable({ query, empty }: { query: Query; empty: Component
               <span class="muted">Nothing</span>
             ) : (
               <div>
-                {waiting(endpoint)}
+                {eventCount(endpoint.backlog)}
                 <small>
                   next try <NextAttempt endpoint={endpoint} />
                 </small>

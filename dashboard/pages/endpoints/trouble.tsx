@@ -1,15 +1,16 @@
 import type { Api } from '../../api/api.ts';
+import { isYetToCome } from '../../api/clock.ts';
 import type { Delivery, Endpoint } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { href } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
-import { count } from '../../text/format.ts';
+import { count, eventCount } from '../../text/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Facts } from '../../ui/page.tsx';
 import { Time } from '../../ui/values.tsx';
 import { deliveryActions } from '../deliveries/delivery-actions.tsx';
-import { conditionOf, nameOf, waiting } from './condition.tsx';
+import { conditionOf, nameOf } from './condition.tsx';
 import { useEndpointActions } from './endpoint-actions.tsx';
 
 /** What holds up the queue; where nothing does, the latest delivery in trouble. */
@@ -29,21 +30,22 @@ export function NextAttempt({
 }) {
   if (!enabled) return <>once enabled</>;
   if (paused_reason) return <>once resumed</>;
-  if (next_attempt_at && Date.parse(next_attempt_at) > Date.now()) return <Time value={next_attempt_at} />;
+  if (next_attempt_at && isYetToCome(next_attempt_at)) return <Time value={next_attempt_at} />;
   return <>{backlog > 0 ? 'now' : 'with the next event'}</>;
 }
 
 /** Why an endpoint is not delivering, what that holds up, and the ways out. Nothing while all is well. */
 export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boolean }) {
   const { api } = useSession();
-  const { id, blocked_by, failing_since } = endpoint;
+  const { id, blocked_by, failing_since, last_failure } = endpoint;
   const culprit = useResource(`${id} ${blocked_by} ${failing_since}`, () => findCulprit(api, endpoint)).value;
   const can = useEndpointActions(endpoint);
   const { tone, label, why } = conditionOf(endpoint);
   if (!why) return null;
 
-  const onCulprit = culprit && deliveryActions(api, culprit);
-  const isRunning = endpoint.enabled && !endpoint.paused_reason;
+  const skip = culprit && deliveryActions(api, culprit).skip;
+  // With nothing left to retry, what failed can only be replayed.
+  const replay = failing_since && endpoint.backlog === 0 ? can.replay : undefined;
   const title = named ? (
     <>
       <a href={href(`/endpoints/${id}`)}>{nameOf(endpoint)}</a> is {label.toLowerCase()}. {why}.
@@ -55,20 +57,18 @@ export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boole
     <Notice tone={tone} title={title}>
       <Facts
         facts={{
-          'Last error': culprit?.error_message,
+          'Last error': last_failure?.error_message ?? culprit?.error_message,
           'Failing since': failing_since && <Time value={failing_since} />,
           [blocked_by ? 'Blocked by' : 'Latest failure']: culprit && (
             <a href={href(`/deliveries/${culprit.id}`)}>
               {culprit.event_type}, {count(culprit.tries, 'attempt')}
             </a>
           ),
-          Waiting: waiting(endpoint),
+          Waiting: eventCount(endpoint.backlog),
           'Next attempt': <NextAttempt endpoint={endpoint} />,
         }}
       />
-      <ActionBar
-        actions={[can.enable, can.resume, isRunning && onCulprit?.retry, can.resumeFromNow, onCulprit?.skip]}
-      />
+      <ActionBar actions={[can.enable, can.resume, can.retry, can.resumeFromNow, skip, replay]} />
     </Notice>
   );
 }

@@ -1,29 +1,55 @@
-import type { EventDetail } from '../../api/types.ts';
+import type { Api } from '../../api/api.ts';
+import type { Delivery, EventDetail } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { useSession } from '../../shell/session.ts';
-import { dateAndTime, number } from '../../text/format.ts';
+import { count, dateAndTime, number } from '../../text/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
 import { CodeBlock, Copyable } from '../../ui/code.tsx';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
+import { Badge } from '../../ui/notice.tsx';
 import { Card, Facts, PageHead } from '../../ui/page.tsx';
+import { isFinal } from '../deliveries/delivery-actions.tsx';
 import { DeliveryTable } from '../deliveries/delivery-table.tsx';
-import { EndpointLink, useDirectory } from '../endpoints/directory.tsx';
+import { EndpointLinks } from '../endpoints/directory.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
 
-const ERASING = 'Its data and the responses to it are erased for good. It is not sent or replayed afterwards.';
+/** How many endpoints have yet to get it: it is in their queue, or in a delivery that is not finished. */
+async function countOwed(api: Api, id: string): Promise<number> {
+  const { queued_for } = await api.getEvent<EventDetail>(`/v1/events/${id}`);
+  const deliveries = await api.listAll<Delivery>('/v1/deliveries', { event_id: id });
+  return new Set([...queued_for, ...deliveries.filter((each) => !isFinal(each)).map((each) => each.endpoint_id)]).size;
+}
+
+const erasure = (id: string) =>
+  deleteAction({
+    path: `/v1/events/${id}`,
+    verb: 'Erase',
+    noun: 'event',
+    consequence: {
+      read: (api) => countOwed(api, id),
+      tell: (owed) =>
+        `Its data and the responses to it are erased for good, and it cannot be replayed. ${
+          owed > 0
+            ? `It still waits for ${count(owed, 'endpoint')}, which will not get it.`
+            : 'No endpoint waits for it.'
+        }`,
+    },
+  });
 
 export function EventPage({ id }: { id: string }) {
   const { api, isOperator } = useSession();
-  const directory = useDirectory();
   const path = `/v1/events/${id}`;
   return (
     <Loaded resource={useResource(id, () => api.getEvent<EventDetail>(path))}>
-      {({ type, seq, created_at, occurred_at, queued_for, data }) => (
+      {({ type, seq, created_at, occurred_at, queued_for, data, erased }) => (
         <>
-          <PageHead title={type} about={<Copyable text={id} what="the id" />} parent={['/events', 'Events']}>
-            <ActionBar
-              actions={[isOperator && deleteAction({ api, path, verb: 'Erase', noun: 'event', consequence: ERASING })]}
-            />
+          <PageHead
+            title={type}
+            badge={erased && <Badge tone="plain">Erased</Badge>}
+            about={<Copyable text={id} what="the id" />}
+            parent={['/events', 'Events']}
+          >
+            <ActionBar actions={[isOperator && !erased && erasure(id)]} />
           </PageHead>
           <Card title="Data">
             <Facts
@@ -31,28 +57,29 @@ export function EventPage({ id }: { id: string }) {
                 Number: number(seq),
                 Occurred: dateAndTime(occurred_at),
                 Published: dateAndTime(created_at),
-                'Still queued for': queued_for.length > 0 && (
-                  <div class="link-list">
-                    {queued_for.map((endpoint) => (
-                      <EndpointLink key={endpoint} id={endpoint} directory={directory} />
-                    ))}
-                  </div>
-                ),
+                'Still queued for': !erased && queued_for.length > 0 && <EndpointLinks ids={queued_for} />,
               }}
             />
-            <CodeBlock text={data} what="the data" kind="json" />
+            {erased ? (
+              <p class="muted">Erased. Its data is gone, and it is never sent again.</p>
+            ) : (
+              <CodeBlock text={data} what="the data" kind="json" />
+            )}
           </Card>
           <Card title="Deliveries">
             <DeliveryTable
               query={{ event_id: id }}
-              directory={directory}
+              namesEndpoints
+              hidesReplay={erased}
               empty={
                 <Empty icon="send" title="Not sent anywhere">
-                  <p>
-                    {queued_for.length > 0
-                      ? 'It waits for its turn.'
-                      : 'No endpoint took this event when it was published.'}
-                  </p>
+                  {!erased && (
+                    <p>
+                      {queued_for.length > 0
+                        ? 'It waits for its turn.'
+                        : 'No endpoint has a delivery of it, and none waits for it.'}
+                    </p>
+                  )}
                 </Empty>
               }
             />

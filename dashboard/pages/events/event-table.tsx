@@ -9,7 +9,14 @@ const PREVIEW_LENGTH = 200;
 
 const idOf = (row: Event | FeedItem) => ('event_id' in row ? row.event_id : row.id);
 
-export const EventTable = (props: { path: string; query?: Query; empty: ComponentChildren }) => (
+interface Props {
+  path: string;
+  query?: Query;
+  empty: ComponentChildren;
+  areMatches?: boolean;
+}
+
+export const EventTable = ({ areMatches, ...props }: Props) => (
   <LiveTable<Event | FeedItem>
     {...props}
     idOf={idOf}
@@ -22,8 +29,17 @@ export const EventTable = (props: { path: string; query?: Query; empty: Componen
           </span>
         ),
       },
-      { title: 'Data', kind: 'main', cell: ({ data }) => <code class="muted">{data.slice(0, PREVIEW_LENGTH)}</code> },
-      { title: 'Occurred', cell: ({ occurred_at }) => <Time value={occurred_at} /> },
+      {
+        title: 'Data',
+        kind: 'main',
+        cell: ({ data, erased }) =>
+          erased ? <span>Erased</span> : <code class="muted">{data.slice(0, PREVIEW_LENGTH)}</code>,
+      },
+      // From and Until test the time of publishing. An alert's matches have only the other, and no such filters.
+      {
+        title: areMatches ? 'Occurred' : 'Published',
+        cell: (row) => <Time value={'created_at' in row ? row.created_at : row.occurred_at} />,
+      },
     ]}
   />
 );

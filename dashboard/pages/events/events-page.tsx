@@ -28,7 +28,7 @@ export function EventsPage() {
     <>
       <PageHead title="Events" about="Everything that was published for this account." />
       <FilterBar filters={filters}>
-        <InputFilter name="type" label="Type" placeholder="Any" list="event-types" />
+        <InputFilter name="type" label="Type" placeholder="Any, or order.*" list="event-types" />
         <datalist id="event-types">
           {useCatalogue().map(({ type }) => (
             <option key={type} value={type} />

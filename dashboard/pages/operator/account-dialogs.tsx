@@ -1,9 +1,11 @@
+import type { Api } from '../../api/api.ts';
 import type { Account, NewKey, PortalSession } from '../../api/types.ts';
-import { useSession } from '../../shell/session.ts';
 import { dateAndTime, exactDuration } from '../../text/format.ts';
 import { InfoDialog } from '../../ui/dialog.tsx';
 import { Choice, Input, Select } from '../../ui/fields.tsx';
-import { FormDialog, textOf } from '../../ui/form-dialog.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { textOf } from '../../ui/form-values.ts';
+import { UNCHANGED } from '../shared/changes.ts';
 import { ShownOnce } from '../shared/secrets.tsx';
 
 const LINK_SECONDS = [3600, 8 * 3600, 86_400, 7 * 86_400];
@@ -18,30 +20,28 @@ const roleChoices = (...roles: (keyof typeof ROLES)[]) =>
   roles.map((role, at) => <Choice key={role} name="role" value={role} defaultChecked={at === 0} {...ROLES[role]} />);
 
 export function AccountForm({ account }: { account?: Account }) {
-  const { api } = useSession();
-  async function save(form: FormData) {
+  async function save(api: Api, form: FormData) {
     const id = account?.id ?? textOf(form, 'id');
-    await api.write('PUT', `/v1/accounts/${encodeURIComponent(id)}`, { name: textOf(form, 'name') || undefined });
+    const name = textOf(form, 'name');
+    if (name === account?.name) return UNCHANGED;
+    await api.write('PUT', `/v1/accounts/${encodeURIComponent(id)}`, { name, create_only: !account });
     return 'Saved the account.';
   }
   return (
     <FormDialog title={account ? 'Rename account' : 'New account'} action="Save" onSubmit={save}>
-      {!account && (
-        <Input
-          name="id"
-          label="ID"
-          required
-          hint="Your own id for this customer. If it exists already, it is only renamed."
-        />
-      )}
-      <Input name="name" label="Name" initial={account?.name} hint="Shown to the customer in this dashboard." />
+      {!account && <Input name="id" label="ID" required hint="Your own id for this customer." />}
+      <Input
+        name="name"
+        label="Name"
+        initial={account?.name}
+        hint="Shown to the customer in this dashboard. Without one, the ID is shown."
+      />
     </FormDialog>
   );
 }
 
 export function KeyForm({ accountId }: { accountId: string }) {
-  const { api } = useSession();
-  async function create(form: FormData) {
+  async function create(api: Api, form: FormData) {
     const { key } = await api.write<NewKey>('POST', `/v1/accounts/${accountId}/keys`, { role: form.get('role') });
     return (
       <InfoDialog title="Key created">
@@ -57,8 +57,7 @@ export function KeyForm({ accountId }: { accountId: string }) {
 }
 
 export function PortalLinkForm({ accountId }: { accountId: string }) {
-  const { api } = useSession();
-  async function create(form: FormData) {
+  async function create(api: Api, form: FormData) {
     const fields = { role: form.get('role'), expires_in: Number(form.get('expires_in')) };
     const { url, expires_at } = await api.write<PortalSession>(
       'POST',
@@ -68,7 +67,10 @@ export function PortalLinkForm({ accountId }: { accountId: string }) {
     return (
       <InfoDialog title="Portal link created">
         <ShownOnce text={url} what="the link" />
-        <p>Whoever has it can open this account until {dateAndTime(expires_at)}.</p>
+        <p>
+          Whoever has it can open this account until {dateAndTime(expires_at)}, unless you revoke it on the account's
+          page.
+        </p>
       </InfoDialog>
     );
   }

@@ -1,7 +1,7 @@
 import type { Account } from '../../api/types.ts';
 import { go, href } from '../../shell/place.ts';
 import { ActionButton } from '../../ui/actions.tsx';
-import { textOf } from '../../ui/form-dialog.tsx';
+import { textOf } from '../../ui/form-values.ts';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { LiveTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/values.tsx';

@@ -1,22 +1,30 @@
+import type { Api } from '../../api/api.ts';
+import { Problem } from '../../api/problem.ts';
 import type { EventType } from '../../api/types.ts';
-import { useSession } from '../../shell/session.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { CodeInput, Input } from '../../ui/fields.tsx';
-import { FormDialog, textOf } from '../../ui/form-dialog.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { jsonOf, textOf } from '../../ui/form-values.ts';
 import { Empty } from '../../ui/loaded.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { LiveTable } from '../../ui/table.tsx';
+import { changesTo } from '../shared/changes.ts';
 import { deleteAction } from '../shared/delete-action.tsx';
-import { checkedJson } from '../shared/subscription-fields.tsx';
 
 const pathOf = (type: string) => `/v1/event_types/${encodeURIComponent(type)}`;
 
+/** The API replaces a whole entry, so the user's changes are laid over the entry as it is now. */
+async function withChanges(api: Api, opened: EventType, fields: object): Promise<EventType> {
+  const present = (await api.listAll<EventType>('/v1/event_types')).find(({ type }) => type === opened.type);
+  if (!present) throw new Problem('This event type has been removed meanwhile.');
+  return { ...present, ...changesTo(opened, fields) };
+}
+
 function EventTypeForm({ entry }: { entry?: EventType }) {
-  const { api } = useSession();
-  async function save(form: FormData) {
-    const example = checkedJson(form, 'example');
-    // Joined as text, so that the example keeps its numbers.
-    const body = `{"description":${JSON.stringify(textOf(form, 'description'))}${example ? `,"example":${example}` : ''}}`;
+  async function save(api: Api, form: FormData) {
+    const fields = { description: textOf(form, 'description'), example: jsonOf(form, 'example') };
+    const { description, example } = entry ? await withChanges(api, entry, fields) : fields;
+    const body = { description, example: example === 'null' ? undefined : example, create_only: !entry };
     await api.write('PUT', pathOf(textOf(form, 'type')), body);
     return 'Saved the event type.';
   }
@@ -43,12 +51,11 @@ function EventTypeForm({ entry }: { entry?: EventType }) {
 }
 
 export function EventTypesPage() {
-  const { api } = useSession();
   const consequence = 'It leaves the picker. Events of this type are still published and sent.';
   const tools = (entry: EventType) => (
     <ActionBar
       actions={[{ label: 'Edit', does: <EventTypeForm entry={entry} /> }]}
-      more={[deleteAction({ api, path: pathOf(entry.type), verb: 'Remove', noun: 'event type', consequence })]}
+      more={[deleteAction({ path: pathOf(entry.type), verb: 'Remove', noun: 'event type', consequence })]}
     />
   );
   return (

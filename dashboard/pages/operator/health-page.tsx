@@ -1,12 +1,13 @@
 import { Empty } from '../../ui/loaded.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
+import { SELECTIONS } from '../endpoints/condition.tsx';
 import { EndpointTable } from '../endpoints/endpoint-table.tsx';
-import { SELECTIONS } from '../endpoints/endpoints-page.tsx';
 
 const section = (view: 'failing' | 'paused', title: string) => (
   <Card title={title}>
     <EndpointTable
       query={{ all_accounts: true, include_alerts: true, ...SELECTIONS[view] }}
+      pageParameter={view}
       empty={<Empty icon="check" title={`No endpoint is ${view}`} />}
     />
   </Card>

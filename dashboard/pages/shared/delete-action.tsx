@@ -1,32 +1,49 @@
 import type { ComponentChildren } from 'preact';
 import type { Api } from '../../api/api.ts';
-import { go } from '../../shell/place.ts';
+import { nullIfMissing } from '../../api/problem.ts';
+import { currentPlace, go } from '../../shell/place.ts';
 import type { Action } from '../../ui/actions.tsx';
+import { CountedDialog } from '../../ui/counted-dialog.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 
-interface Deletion {
-  api: Api;
+interface Deletion<Counts, Report> {
   path: string;
+  accountId?: string;
   noun: string;
   verb?: 'Delete' | 'Revoke' | 'Erase' | 'Remove';
-  consequence: ComponentChildren;
+  /** What will follow. Where events are dropped, it is told from a count made now. */
+  consequence: string | { read(api: Api): Promise<Counts>; tell(counts: Counts): ComponentChildren };
+  /** Asks the API for a report of what it dropped, and words it. */
+  outcome?(report: Report): string;
   /** The page to go to, from a page that is about what was deleted. */
   leaveTo?: string;
 }
 
-export function deleteAction({ api, path, noun, verb = 'Delete', consequence, leaveTo }: Deletion): Action {
-  async function remove() {
-    await api.write('DELETE', path);
-    if (leaveTo) go(leaveTo);
-    return `${verb}d the ${noun}.`;
+export function deleteAction<Counts, Report>(deletion: Deletion<Counts, Report>): Action {
+  const { path, accountId, noun, verb = 'Delete', consequence, outcome, leaveTo } = deletion;
+
+  async function onSubmit(api: Api) {
+    const page = currentPlace().path;
+    const done = await api
+      .write<Report>('DELETE', outcome ? `${path}?report=true` : path)
+      .then((report) => `${verb}d the ${noun}. ${outcome?.(report) ?? ''}`.trim(), nullIfMissing);
+    if (leaveTo && currentPlace().path === page) go(leaveTo);
+    return done ?? `The ${noun} was already gone.`;
   }
+
+  const form = { title: `${verb} this ${noun}?`, action: `${verb} ${noun}`, danger: true, accountId, onSubmit };
   return {
     label: verb,
     look: 'danger',
-    does: (
-      <FormDialog title={`${verb} this ${noun}?`} action={`${verb} ${noun}`} danger onSubmit={remove}>
-        <p>{consequence}</p>
-      </FormDialog>
-    ),
+    does:
+      typeof consequence === 'string' ? (
+        <FormDialog {...form}>
+          <p>{consequence}</p>
+        </FormDialog>
+      ) : (
+        <CountedDialog {...form} read={consequence.read}>
+          {(counts) => <p>{consequence.tell(counts)}</p>}
+        </CountedDialog>
+      ),
   };
 }

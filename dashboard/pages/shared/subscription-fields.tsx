@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
-import { Problem } from '../../api/api.ts';
 import { useCatalogue } from '../../api/catalogue.ts';
+import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { Choice, CodeInput, Input } from '../../ui/fields.tsx';
-import { textOf } from '../../ui/form-dialog.tsx';
+import { jsonOf, textOf } from '../../ui/form-values.ts';
+import { Notice } from '../../ui/notice.tsx';
 import { Chips } from '../../ui/values.tsx';
 
 type Subscription = Pick<Endpoint, 'events' | 'filter'>;
@@ -14,7 +15,8 @@ function TypePicker({ initial }: { initial: string[] }) {
   const catalogue = new Map(useCatalogue().map(({ type, description }) => [type, description]));
   const [search, setSearch] = useState('');
   const types = [...new Set([...initial, ...catalogue.keys()])].sort();
-  const matches = (type: string) => `${type} ${catalogue.get(type) ?? ''}`.toLowerCase().includes(search.toLowerCase());
+  const matches = (type: string) =>
+    `${type} ${catalogue.get(type) ?? ''}`.toLowerCase().includes(search.trim().toLowerCase());
   return (
     <>
       {types.length >= SEARCH_FROM && (
@@ -23,6 +25,8 @@ function TypePicker({ initial }: { initial: string[] }) {
           aria-label="Search event types"
           placeholder="Search event types"
           onInput={(event) => setSearch(event.currentTarget.value)}
+          // Enter would submit the form around it.
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       )}
       <div class="picker">
@@ -38,6 +42,7 @@ function TypePicker({ initial }: { initial: string[] }) {
             />
           </div>
         ))}
+        {search && !types.some(matches) && <p class="muted">No type matches.</p>}
       </div>
       <Input
         name="events"
@@ -49,62 +54,75 @@ function TypePicker({ initial }: { initial: string[] }) {
   );
 }
 
-export function EventsField({ initial = null }: { initial?: string[] | null }) {
-  const [all, setAll] = useState(initial === null);
+interface EventsProps {
+  initial?: string[] | null;
+  /** Only an endpoint has a use for no types, as an event can be published to it by name. */
+  offersNone?: boolean;
+}
+
+export function EventsField({ initial = null, offersNone }: EventsProps) {
+  const isNone = initial?.length === 0;
+  const [scope, setScope] = useState(initial === null ? 'all' : isNone ? 'none' : 'some');
+  const choice = (value: string, label: string) => (
+    <Choice name="scope" {...{ value, label }} checked={scope === value} onChange={() => setScope(value)} />
+  );
   return (
     <fieldset>
       <legend>Events</legend>
       <div class="inline-choices">
-        <Choice name="scope" value="all" label="All events" checked={all} onChange={() => setAll(true)} />
-        <Choice name="scope" value="some" label="Only some types" checked={!all} onChange={() => setAll(false)} />
+        {choice('all', 'All events')}
+        {choice('some', 'Only some types')}
+        {(offersNone || isNone) && choice('none', 'No types')}
       </div>
-      {!all && <TypePicker initial={initial ?? []} />}
+      {scope === 'some' && <TypePicker initial={initial ?? []} />}
+      {scope === 'none' && (
+        <Notice
+          tone="warn"
+          title={offersNone ? 'It gets only the events that are addressed to it.' : 'It matches nothing.'}
+        />
+      )}
     </fieldset>
   );
 }
 
-export const FilterField = ({ initial }: { initial?: Subscription['filter'] }) => (
+/** A filter is JSON text, and `null` is none. */
+export const filterText = (filter = 'null') => (filter === 'null' ? '' : filter);
+
+export const FilterField = ({ initial }: { initial?: string }) => (
   <CodeInput
     name="filter"
     label="Filter on the data"
-    initial={initial ? JSON.stringify(initial) : ''}
+    initial={filterText(initial)}
     placeholder='{"total": {"$gte": 100}}'
     hint="Optional. Dotted paths, with $eq $ne $gt $gte $lt $lte $in $nin $exists $elemMatch $and $or $not."
   />
 );
 
-export function checkedJson(form: FormData, name: string): string | undefined {
-  const text = textOf(form, name);
-  try {
-    if (text) JSON.parse(text);
-    return text || undefined;
-  } catch (error) {
-    throw new Problem(`This is not JSON: ${(error as Error).message}`, name);
-  }
+function typesOf(form: FormData, before?: string[] | null): string[] | null {
+  if (form.get('scope') !== 'some') return form.get('scope') === 'all' ? null : [];
+  const typed = textOf(form, 'events').match(/[^\s,]+/g) ?? [];
+  const types = new Set([...form.getAll('picked').map(String), ...typed]);
+  if (types.size === 0) throw new Problem('Choose at least one type, or nothing would be sent.', { field: 'events' });
+  // The picker sorts the types, and another order is no change.
+  const isSame = before && new Set(before).size === types.size && before.every((type) => types.has(type));
+  return isSame ? before : [...types];
 }
 
-export const listOf = (form: FormData, name: string) => textOf(form, name).match(/[^\s,]+/g) ?? [];
-
-export const readSubscription = (form: FormData): Subscription => ({
-  events:
-    form.get('scope') === 'all'
-      ? null
-      : [...new Set([...form.getAll('picked').map(String), ...listOf(form, 'events')])],
-  filter: JSON.parse(checkedJson(form, 'filter') ?? 'null'),
+export const subscriptionOf = (form: FormData, before?: Subscription): Subscription => ({
+  events: typesOf(form, before?.events),
+  filter: jsonOf(form, 'filter'),
 });
 
-export function SubscribedTo({ events, filter, most }: Subscription & { most?: number }) {
-  const types = events?.length ? (
-    <Chips values={events} most={most} />
-  ) : events ? (
-    'Only those sent to it'
-  ) : (
-    'All events'
-  );
+export function SubscribedTo({
+  events,
+  filter,
+  most,
+}: Pick<Subscription, 'events'> & { filter?: string; most?: number }) {
+  const types = events?.length ? <Chips values={events} most={most} /> : events ? 'No types' : 'All events';
   return (
     <span>
       {types}
-      {filter && <small> filtered</small>}
+      {filterText(filter) && <small> filtered</small>}
     </span>
   );
 }

@@ -4,12 +4,14 @@ import { useCatalogue } from '../../api/catalogue.ts';
 import type { TestResult } from '../../api/types.ts';
 import { milliseconds } from '../../text/format.ts';
 import type { Action } from '../../ui/actions.tsx';
+import { CodeBlock } from '../../ui/code.tsx';
 import { Select } from '../../ui/fields.tsx';
-import { FormDialog, textOf } from '../../ui/form-dialog.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { textOf } from '../../ui/form-values.ts';
 import { Notice } from '../../ui/notice.tsx';
 
 interface Props {
-  api: Api;
+  accountId?: string;
   /** The API's path of the endpoint, alert or connection. */
   path: string;
   url: string;
@@ -17,18 +19,24 @@ interface Props {
   offersTypes?: boolean;
 }
 
-function TestDialog({ api, path, url, offersTypes }: Props) {
+function TestDialog({ accountId, path, url, offersTypes }: Props) {
   const types = useCatalogue().map(({ type }): [string, string] => [type, type]);
   const [result, setResult] = useState<TestResult>();
 
-  async function send(form: FormData) {
+  async function send(api: Api, form: FormData) {
     setResult(undefined);
     setResult(await api.write<TestResult>('POST', `${path}/test`, { type: textOf(form, 'type') || undefined }));
     return undefined;
   }
 
   return (
-    <FormDialog title="Send a test" action={result ? 'Send again' : 'Send'} dismiss="Done" onSubmit={send}>
+    <FormDialog
+      title="Send a test"
+      action={result ? 'Send again' : 'Send'}
+      dismiss="Done"
+      accountId={accountId}
+      onSubmit={send}
+    >
       <p>
         One signed request goes to <code>{url}</code> now, ahead of anything that waits. It is not retried or logged.
       </p>
@@ -47,6 +55,7 @@ function TestDialog({ api, path, url, offersTypes }: Props) {
           </p>
         </Notice>
       )}
+      {result?.response_body && <CodeBlock text={result.response_body} what="the response" />}
     </FormDialog>
   );
 }

@@ -1,0 +1,46 @@
+import type { DeliveryDetail, DeliveryRequest } from '../../api/types.ts';
+import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
+import { useSession } from '../../shell/session.ts';
+import { CodeBlock } from '../../ui/code.tsx';
+import { Empty, Loaded } from '../../ui/loaded.tsx';
+
+export const NOT_RECORDED = 'The URL and headers of this attempt were not recorded.';
+
+export const headerLines = (headers: Record<string, string> | null) =>
+  Object.entries(headers ?? {}).map((header) => header.join(': '));
+
+export const RequestHead = ({ url, headers }: { url: string; headers: Record<string, string> | null }) => (
+  <CodeBlock text={[`POST ${url}`, ...headerLines(headers)].join('\n')} what="the request's headers" />
+);
+
+function Request({ request: { url, headers, body, body_missing } }: { request: DeliveryRequest }) {
+  if (body_missing === 'not_attempted') return <Empty icon="info" title="No request was made" />;
+  if (body_missing === 'erased') {
+    return (
+      <Empty icon="info" title="Erased">
+        <p>The request was erased with an event that it held.</p>
+      </Empty>
+    );
+  }
+  return (
+    <div class="stack">
+      {url ? <RequestHead {...{ url, headers }} /> : <p class="muted">{NOT_RECORDED}</p>}
+      {body === null ? (
+        <p class="muted">The body cannot be shown, as its events have expired.</p>
+      ) : (
+        <CodeBlock text={body} what="the body" kind="json" />
+      )}
+    </div>
+  );
+}
+
+/** What the latest attempt sent. */
+export function SentRequest({ delivery: { id, tries, erased } }: { delivery: DeliveryDetail }) {
+  const { api } = useSession();
+  const read = () => api.get<DeliveryRequest>(`/v1/deliveries/${id}/request`);
+  return (
+    <Loaded resource={useResource(`${tries} ${erased}`, read, SELDOM_MS)}>
+      {(request) => <Request request={request} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,129 @@
+import { useState } from 'preact/hooks';
+import type { Api } from '../../api/api.ts';
+import type { Endpoint } from '../../api/types.ts';
+import { useResource } from '../../api/use-resource.ts';
+import { useSession } from '../../shell/session.ts';
+import { count, dateAndTime, fromLocalInput, toLocalInput } from '../../text/format.ts';
+import { Choice, Input } from '../../ui/fields.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { textOf } from '../../ui/form-values.ts';
+import { Loaded } from '../../ui/loaded.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { nameOf, pathOf } from './condition.tsx';
+
+const DAY_MS = 86_400_000;
+
+const CHOICES = {
+  missed: { label: 'Only what it missed', hint: 'Not what came before it was added, nor what someone chose to skip.' },
+  failed: { label: 'Only what failed', hint: 'Events whose delivery was given up.' },
+  undelivered: {
+    label: 'Also older and skipped events',
+    hint: 'What it missed, what came before it was added, and what “Resume from now” skipped.',
+  },
+  all: { label: 'Everything in the span', hint: 'Also events that it has already received.' },
+};
+
+interface Replay {
+  since?: string;
+  until?: string;
+  only: string;
+}
+
+interface Step {
+  queued: number;
+  next_cursor: string | null;
+}
+
+const replayOf = (form: FormData): Replay => ({
+  since: fromLocalInput(textOf(form, 'since')),
+  until: fromLocalInput(textOf(form, 'until')),
+  only: textOf(form, 'only'),
+});
+
+/** The API takes a long span in steps. Gives their total. */
+async function inSteps(take: (cursor: string | null, soFar: number) => Promise<Step>): Promise<number> {
+  let total = 0;
+  let cursor: string | null = null;
+  do {
+    const step: Step = await take(cursor, total);
+    total += step.queued;
+    cursor = step.next_cursor;
+  } while (cursor);
+  return total;
+}
+
+/** An event is published before its delivery fails, so a run of failures is given a day's margin. */
+const startOfGap = ({ disabled_at, failing_since }: Endpoint) =>
+  new Date(disabled_at ?? (failing_since ? Date.parse(failing_since) : Date.now()) - DAY_MS);
+
+/** Whether it may have missed events while it was disabled. A long span is left for the dialog to count. */
+export async function mayHaveMissed(api: Api, endpoint: Endpoint): Promise<boolean> {
+  if (!endpoint.disabled_at) return true;
+  const step = await api.dryRun<Step>(`${pathOf(endpoint)}/replay`, { since: endpoint.disabled_at, only: 'missed' });
+  return step.queued > 0 || step.next_cursor !== null;
+}
+
+export function ReplayDialog({ endpoint, justEnabled }: { endpoint: Endpoint; justEnabled?: boolean }) {
+  const { account_id, disabled_at } = endpoint;
+  const reader = useSession().api.on(account_id);
+  const path = `${pathOf(endpoint)}/replay`;
+  const [start] = useState(() => toLocalInput(startOfGap(endpoint)));
+  const [chosen, setChosen] = useState<Replay>({ since: fromLocalInput(start), only: 'missed' });
+
+  const counted = useResource(JSON.stringify(chosen), async (superseded) => {
+    if (!chosen.since || (chosen.until && chosen.until < chosen.since)) return null;
+    return inSteps((cursor) => {
+      superseded.throwIfAborted();
+      return reader.dryRun(path, { ...chosen, cursor });
+    });
+  });
+
+  async function replay(api: Api, form: FormData) {
+    const total = await inSteps((cursor, soFar) =>
+      api
+        .once(cursor ?? '')
+        .write<Step>('POST', path, { ...replayOf(form), cursor })
+        .catch((problem: Error) => {
+          if (soFar > 0) problem.message = `It stopped after queueing ${count(soFar, 'event')}. ${problem.message}`;
+          throw problem;
+        }),
+    );
+    return total > 0 ? `Queued ${count(total, 'event')}.` : 'That span held nothing to replay.';
+  }
+
+  return (
+    <FormDialog
+      title={justEnabled ? 'Enabled. Replay what it missed?' : 'Replay events'}
+      action="Replay"
+      dismiss={justEnabled ? 'Not now' : undefined}
+      accountId={account_id}
+      disabled={counted.value === undefined}
+      onInput={(form) => setChosen(replayOf(form))}
+      onSubmit={replay}
+    >
+      <p>
+        Queues past events for <strong>{nameOf(endpoint)}</strong>, oldest first, behind what already waits.
+      </p>
+      <div class="pair">
+        <Input
+          name="since"
+          label="From"
+          type="datetime-local"
+          max="9999-12-31T23:59"
+          required
+          initial={start}
+          hint={disabled_at ? `It was last disabled on ${dateAndTime(disabled_at)}.` : undefined}
+        />
+        <Input name="until" label="Until" type="datetime-local" max="9999-12-31T23:59" hint="Empty means now." />
+      </div>
+      {Object.entries(CHOICES).map(([value, words]) => (
+        <Choice key={value} name="only" value={value} defaultChecked={value === 'missed'} {...words} />
+      ))}
+      <div role="status">
+        <Loaded resource={counted} waiting="Counting…">
+          {(events) => events !== null && <Notice tone="plain" title={`This will queue ${count(events, 'event')}.`} />}
+        </Loaded>
+      </div>
+    </FormDialog>
+  );
+}
