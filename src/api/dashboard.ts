@@ -2,18 +2,33 @@ import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type Router from '@koa/router';
+import type { Context } from 'koa';
 import { builtFile } from '../model/built-file.ts';
 
 const ASSETS = ['app.js', 'reference.js', 'style.css', 'icon.svg'];
 
+/**
+ * A proxy may pass `/webhooks` on as `/`. Only the browser can see that the slash is missing, and it must be there
+ * before a relative link is read. Until then, a query on the page's own address is the only link that cannot miss.
+ */
+const FINAL_SLASH = {
+  query: 'final-slash.js',
+  script: `{
+  const url = new URL(location.href);
+  if (!url.pathname.endsWith('/')) url.pathname += '/';
+  history.replaceState(history.state, '', url);
+}
+`,
+};
+
 /** Its links are relative, so that it also works under a proxy's path. The settings admit only a word as the brand. */
-const page = (brand: string, title: string, script: string) => `<!doctype html>
+const page = (brand: string, title: string, script: string, preamble = '') => `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="application-name" content="${brand}">
-<title>${brand} ${title}</title>
+<title>${brand} ${title}</title>${preamble}
 <link rel="icon" href="assets/icon.svg">
 <link rel="stylesheet" href="assets/style.css">
 <script defer src="assets/${script}"></script>
@@ -38,20 +53,24 @@ const securityHeaders = (frameAncestors: string[]) => ({
 /** The dashboard and the API reference. Both are static, and get all that they show from the public API. */
 export function serveDashboard(router: Router, brand: string, frameAncestors: string[]): void {
   const headers = { ...securityHeaders(frameAncestors), 'Cache-Control': 'no-cache' };
-  const serve = (path: string, type: string, read: () => string | Promise<Buffer>) =>
-    router.get(path, async (ctx) => {
-      const content = await read();
-      ctx.state.route = path;
-      ctx.set(headers);
-      ctx.type = type;
-      ctx.body = content;
-      ctx.etag = hash('sha256', content, 'base64url');
-      if (ctx.fresh) ctx.status = 304;
-    });
+  function send(ctx: Context, path: string, type: string, content: string | Buffer): void {
+    ctx.state.route = path;
+    ctx.set(headers);
+    ctx.type = type;
+    ctx.body = content;
+    ctx.etag = hash('sha256', content, 'base64url');
+    if (ctx.fresh) ctx.status = 304;
+  }
 
+  const dashboard = page(brand, 'webhooks', 'app.js', `<script src="?${FINAL_SLASH.query}"></script>`);
+  router.get('/', (ctx) =>
+    FINAL_SLASH.query in ctx.query ? send(ctx, '/', 'js', FINAL_SLASH.script) : send(ctx, '/', 'html', dashboard),
+  );
   // Relative links would miss from under a final slash.
   router.get(/^\/docs\/$/, (ctx) => ctx.redirect('../docs'));
-  serve('/', 'html', () => page(brand, 'webhooks', 'app.js'));
-  serve('/docs', 'html', () => page(brand, 'API reference', 'reference.js'));
-  for (const name of ASSETS) serve(`/assets/${name}`, extname(name), () => readFile(builtFile(`dashboard/${name}`)));
+  router.get('/docs', (ctx) => send(ctx, '/docs', 'html', page(brand, 'API reference', 'reference.js')));
+  for (const name of ASSETS) {
+    const path = `/assets/${name}`;
+    router.get(path, async (ctx) => send(ctx, path, extname(name), await readFile(builtFile(`dashboard/${name}`))));
+  }
 }
