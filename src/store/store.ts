@@ -3,6 +3,7 @@ import type { AccountKey } from '../model/ids.ts';
 import { accountStore } from './accounts.ts';
 import { alertStore } from './alerts.ts';
 import { answerStore } from './answers.ts';
+import { checkServer } from './check-server.ts';
 import { deliveryStore } from './deliveries.ts';
 import { endpointStore } from './endpoints.ts';
 import { eventTypeStore } from './event-types.ts';
@@ -12,6 +13,7 @@ import { keyStore } from './keys.ts';
 import { leaseStore } from './leases.ts';
 import { noticeStore } from './notices.ts';
 import { queueStore } from './queue.ts';
+import { retentionStore } from './retention.ts';
 import { signalStore } from './signals.ts';
 import { slotStore } from './slots.ts';
 import { tallyStore } from './tallies.ts';
@@ -20,7 +22,6 @@ import { transactions } from './transaction.ts';
 export type Store = Awaited<ReturnType<typeof openStore>>;
 
 const APP_NAME = 'postrider';
-const MONGODB_8_WIRE_VERSION = 25;
 
 /** A 202 means on a majority's disks, whatever the URI says. Of the driver's spellings, only these win over it. */
 const DURABLE = {
@@ -28,12 +29,6 @@ const DURABLE = {
   readConcernLevel: 'majority',
   readPreference: 'primary',
 } as const;
-
-async function checkServer(client: MongoClient): Promise<void> {
-  const { setName, msg, maxWireVersion } = await client.db('admin').command({ hello: 1 });
-  if (!setName && msg !== 'isdbgrid') throw new Error('it is not a replica set, which transactions need');
-  if (maxWireVersion < MONGODB_8_WIRE_VERSION) throw new Error('it is older than MongoDB 8.0');
-}
 
 /** Connects, and makes the collections and indexes that are missing. `keyId` names the key of a new database. */
 export async function openStore(uri: string, keyId: string) {
@@ -59,6 +54,7 @@ export async function openStore(uri: string, keyId: string) {
     answers: answerStore(db),
     signals: signalStore(db),
     tallies: tallyStore(db),
+    retention: retentionStore(db),
   };
   const shared = {
     accounts: accountStore(db),

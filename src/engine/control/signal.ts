@@ -25,7 +25,7 @@ export async function applySignal(engine: Engine, { account, endpoint, command, 
 
   await change(engine, account, {}, async (made) => {
     if ((await signals.find(account, id, made.tx))?.run !== earlier?.run) return;
-    await signals.save({ _id: id, account, run }, made.tx);
+    await signals.save({ _id: id, account, endpoint, run }, made.tx);
     const target = await made.endpoint(endpoint);
     if (command.name === 'pause') await pause(made, target, 'operator');
     else await resume(made, target, 'operator', command.from);

@@ -1,0 +1,140 @@
+import type { Db } from 'mongodb';
+import type { Account } from '../model/account.ts';
+import { type Delivery, FINAL_STATUSES, OPEN_STATUSES } from '../model/delivery.ts';
+import type { Endpoint } from '../model/endpoint.ts';
+import { type Event, type EventHead, eventKey } from '../model/event.ts';
+import type { Debt, Hold } from '../model/hold.ts';
+import { type AccountKey, MAX_SEQ } from '../model/ids.ts';
+import type { PageRequest } from '../model/page.ts';
+import type { Run } from '../model/run.ts';
+import { IS_SET, Table } from './table.ts';
+import type { Tx } from './transaction.ts';
+
+/** How far retention has come in an account. Both are absent until its first pass. */
+export interface Bookmark {
+  /** Every event up to this seq is gone, or in a hold. */
+  examinedThrough?: number;
+  /** Outside its holds, nothing in the account can expire before something of this time does. */
+  oldestAt?: Date;
+}
+
+export type AgedEvent = Pick<EventHead, 'seq' | 'commit' | 'createdAt'>;
+
+const OPEN = { $in: [...OPEN_STATUSES] };
+const FINAL = { $in: [...FINAL_STATUSES] };
+
+/** What retention asks of the other collections, and its own record of what it had to keep. */
+export function retentionStore(db: Db) {
+  const table = new Table<Hold>(db, 'holds', [{ name: 'in_order', key: { account: 1, through: 1 } }]);
+  const accounts = new Table<Account & Bookmark>(db, 'accounts');
+  const endpoints = db.collection<Endpoint>('endpoints');
+  const events = db.collection<Event>('events');
+  const queue = db.collection<Run>('queue');
+  const deliveries = db.collection<Delivery>('deliveries');
+
+  return {
+    table,
+
+    /** The accounts in which something may have expired. */
+    accountsDue: (before: Date, page: PageRequest) =>
+      accounts.page({ deletedAt: null, oldestAt: { $not: { $gte: before } } }, { ...page, until: before }),
+
+    saveBookmark: (account: AccountKey, bookmark: Bookmark) =>
+      accounts.rows.updateOne({ _id: account }, { $set: bookmark }),
+
+    /** Oldest first, as `createdAt` never goes back within an account. */
+    events: (account: AccountKey, after: number, limit: number, through = MAX_SEQ) =>
+      events
+        .find({ _id: { $gt: eventKey(account, after), $lte: eventKey(account, through) } })
+        .project<AgedEvent>({ _id: 0, seq: 1, commit: 1, createdAt: 1 })
+        .sort({ _id: 1 })
+        .limit(limit)
+        .toArray(),
+
+    /** A time before which none of the account's final deliveries finished, if it has any. */
+    async firstFinishedAt(account: AccountKey, before: Date): Promise<Date | undefined> {
+      const first = (createdAt: object, field: 'createdAt' | 'finishedAt') =>
+        deliveries
+          .find({ account, status: FINAL, createdAt }, { hint: 'by_account', sort: { [field]: 1 }, limit: 1 })
+          .project({ [field]: 1 })
+          .map((row) => Number(row[field]))
+          .toArray();
+      const times = await Promise.all([first({ $lt: before }, 'finishedAt'), first({ $gte: before }, 'createdAt')]);
+      return times.flat().length > 0 ? new Date(Math.min(...times.flat())) : undefined;
+    },
+
+    /** All that may still have to send these events. */
+    async debts(account: AccountKey, owed: AgedEvent[], tx?: Tx): Promise<Debt[]> {
+      const commits = [...new Set(owed.map(({ commit }) => commit))];
+      // Queues first: an entry that leaves one between the two reads is a delivery by the second.
+      const runs = await queue
+        .find({ account, commits: { $in: commits } }, { hint: 'by_commit', session: tx })
+        .project<Run>({ endpoint: 1, alert: 1, head: 1, 'entries.seq': 1 })
+        .map(({ _id, endpoint, alert, head, entries }) => ({
+          seqs: entries.map(({ seq }) => seq),
+          front: { endpoint, ...(alert && { alert }), run: _id, head },
+        }))
+        .toArray();
+      const open = await deliveries
+        .find({ account, seqs: { $in: owed.map(({ seq }) => seq) }, status: OPEN }, { hint: 'by_event', session: tx })
+        .project<Pick<Delivery, '_id' | 'seqs'>>({ seqs: 1 })
+        .map(({ _id, seqs }) => ({ seqs, delivery: _id }))
+        .toArray();
+      return [...runs, ...open];
+    },
+
+    lastHold: (account: AccountKey) => table.rows.findOne({ account }, { hint: 'in_order', sort: { through: -1 } }),
+
+    addHold: (hold: Hold) => table.rows.insertOne(hold),
+
+    /** Tells whether it held: it does not if another pass has lengthened or removed the hold since it was read. */
+    async changeHold({ _id, through }: Hold, change: Partial<Hold>): Promise<boolean> {
+      return (await table.rows.updateOne({ _id, through }, { $set: change })).matchedCount === 1;
+    },
+
+    removeHold: ({ _id, through }: Hold) => table.rows.deleteOne({ _id, through }),
+
+    /** Of all accounts, by id. */
+    holds: (before: Date, afterId: string, limit: number) =>
+      table.rows.find({ _id: { $gt: afterId }, newestAt: { $lt: before } }, { sort: { _id: 1 }, limit }).toArray(),
+
+    /** Those of the holds whose proof no longer stands. */
+    async lapsed(holds: Hold[]): Promise<Hold[]> {
+      const runIds = holds.flatMap(({ fronts }) => fronts.map(({ run }) => run));
+      const deliveryIds = holds.flatMap((hold) => hold.deliveries);
+      const [runs, open] = await Promise.all([
+        queue.find({ _id: { $in: runIds } }, { projection: { endpoint: 1, head: 1 } }).toArray(),
+        deliveries
+          .find({ _id: { $in: deliveryIds }, status: OPEN }, { hint: '_id_', projection: { _id: 1 } })
+          .toArray(),
+      ]);
+      const runsById = new Map(runs.map((run) => [run._id, run]));
+      const openIds = new Set(open.map(({ _id }) => _id));
+      const stands = (hold: Hold) =>
+        hold.deliveries.every((id) => openIds.has(id)) &&
+        hold.fronts.every(({ run, endpoint, head }) => {
+          const now = runsById.get(run);
+          return now?.endpoint === endpoint && now.head === head;
+        });
+      return holds.filter((hold) => !stands(hold));
+    },
+
+    /** Of all accounts. One that is still marked has a workflow that has yet to end. */
+    endpointsDeletedBefore: (before: Date) =>
+      endpoints
+        .find({ deletedAt: { ...IS_SET, $lt: before }, dueAt: { $exists: false } }, { hint: 'all' })
+        .project<Pick<Endpoint, '_id' | 'account'>>({ account: 1 }),
+
+    /** Whether anything of the endpoint is queued or logged. */
+    async isInUse(endpoint: string, tx?: Tx): Promise<boolean> {
+      const options = { projection: { _id: 1 }, session: tx };
+      const row =
+        (await deliveries.findOne({ endpoint }, { ...options, hint: 'by_endpoint' })) ??
+        (await queue.findOne({ endpoint }, { ...options, hint: 'in_order' }));
+      return row !== null;
+    },
+
+    removeEndpoint: (account: AccountKey, id: string, tx: Tx) =>
+      endpoints.deleteOne({ _id: id, account }, { session: tx }),
+  };
+}
