@@ -23,6 +23,8 @@ x-postrider: &postrider
     POSTRIDER_ALLOW_DESTINATIONS: ${POSTRIDER_ALLOW_DESTINATIONS:-}
     POSTRIDER_ENDPOINT_DEFAULTS: ${POSTRIDER_ENDPOINT_DEFAULTS:-}
     POSTRIDER_RETENTION_DAYS: ${POSTRIDER_RETENTION_DAYS:-}
+    POSTRIDER_LOG_LEVEL: ${POSTRIDER_LOG_LEVEL:-}
+    POSTRIDER_FRAME_ANCESTORS: ${POSTRIDER_FRAME_ANCESTORS:-}
 
 x-temporal-job: &temporal-job
   image: temporalio/admin-tools:1.31.4 # Keep equal to the server's version: it carries the schema.

@@ -1,17 +1,22 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { execa } from 'execa';
 import { MongoClient } from 'mongodb';
+import { MongoBinaryDownloadUrl } from 'mongodb-memory-server-core/lib/util/MongoBinaryDownloadUrl.js';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { lockDataDir } from '../src/runtime/embedded/data-dir.ts';
 import { findProgram } from '../src/runtime/embedded/find-program.ts';
-import { mongodProgram, startMongo } from '../src/runtime/embedded/mongodb.ts';
+import { keepRunning } from '../src/runtime/embedded/keep-running.ts';
+import { mongodProgram, startMongo, systemToDownloadFor } from '../src/runtime/embedded/mongodb.ts';
 import { recordedLivePid, recordProcess } from '../src/runtime/embedded/process-record.ts';
 import { endLeftoverServer, runServer } from '../src/runtime/embedded/run-server.ts';
 import { startTemporal, temporalProgram } from '../src/runtime/embedded/temporal.ts';
+import { prepareDatabase } from '../src/runtime/embedded/temporal-database.ts';
 
 const report = () => {};
 let root: string;
@@ -61,6 +66,14 @@ function spawnIdler() {
   return idler;
 }
 
+/** A listener on the given port, or else on one that the system picks. */
+async function holdPort(port = 0) {
+  const server = createServer((socket) => socket.destroy());
+  onTestFinished(() => void server.close());
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return { port: server.address().port, release: () => once(server.close(), 'close') };
+}
+
 describe('the data folder', () => {
   it('is owner-only, and refused to a second service until the first lets go', async () => {
     const dir = join(root, 'not/yet/there');
@@ -85,6 +98,31 @@ describe('a server', () => {
     await expect(start).rejects.toThrow(/broken did not start: it exited with code 3.*no room on the disk/s);
   });
 
+  it('that dies of a full disk, and cannot start again, is given up with the disk named', async () => {
+    const dir = await newDir();
+    const fail = 'echo write: No space left on device; seq 30; exit 14';
+    const start = async (script, isReady) => ({
+      ...(await runServer({ name: 'db', dir, command: ['sh', '-c', script], report, isReady })),
+      ports: [],
+    });
+    const first = await start(`until [ -e ${dir}/full ]; do sleep 0.05; done; ${fail}`, async () => true);
+    const { lost } = keepRunning(first, () => start(fail, async () => false), report);
+    await writeFile(join(dir, 'full'), '');
+    const disk = `The disk that holds ${dir} ran out of space.`;
+    expect(await lost).toContain(`db exited with code 14. ${disk}\ndb did not start: it exited with code 14. ${disk}`);
+  });
+
+  it('that is being restarted can be stopped', async () => {
+    const dir = await newDir();
+    const start = (options) => runServer({ name: 'db', dir, command: ['sleep', '600'], report, ...options });
+    const first = await start({ isReady: async () => true });
+    const kept = keepRunning(first, (signal) => start({ signal, isReady: async () => false }), report);
+    process.kill(first.pid, 'SIGKILL');
+    await expect.poll(() => existsSync(join(dir, 'db.log.1')), { timeout: 10_000 }).toBe(true);
+    await kept.stop();
+    expect(await recordedLivePid(join(dir, 'db.pid'))).toBeUndefined();
+  });
+
   it('left by an earlier run is ended', async () => {
     const dir = await newDir();
     const leftover = spawnIdler();
@@ -103,7 +141,50 @@ describe('a server', () => {
   });
 });
 
-it('guards the data with a password, and keeps it through kill -9', { timeout: 180_000 }, async () => {
+it.each([
+  ['debian', '12', 'arm64', 'aarch64-ubuntu2204'],
+  ['debian', '13', 'arm64', 'aarch64-ubuntu2204'],
+  ['debian', '11', 'arm64', 'aarch64-ubuntu2004'],
+  ['debian', '12', 'x64', 'x86_64-debian12'],
+  ['ubuntu', '24.04', 'arm64', 'aarch64-ubuntu2404'],
+])('on %s %s for %s, the download of MongoDB is %s', async (dist, release, arch, build) => {
+  const os = systemToDownloadFor({ os: 'linux', dist, release, id_like: ['debian'] }, arch);
+  const download = new MongoBinaryDownloadUrl({ platform: 'linux', version: '8.0.23', arch, os });
+  expect(await download.getArchiveName()).toBe(`mongodb-linux-${build}-8.0.23.tgz`);
+});
+
+it.each([
+  ['the same version', '1.7', true],
+  ['a version that was not noted', '', true],
+  ['another version', '1.6', false],
+  ['no server yet', undefined, false],
+])("Temporal's database that was served by %s (%s) is kept: %s", async (_, version, isKept) => {
+  const dir = await newDir();
+  const { file, noteServed } = await prepareDatabase(dir, version ?? '1.7', report);
+  await writeFile(file, 'workflows');
+  if (version !== undefined) await noteServed();
+  await prepareDatabase(dir, '1.7', report);
+  expect(existsSync(file)).toBe(isKept);
+});
+
+it('takes another port for Temporal when it loses the race for the one that it prefers', async () => {
+  const dir = await newDir();
+  const [wanted, wantedForUi] = [await holdPort(), await holdPort()];
+  await Promise.all([wanted.release(), wantedForUi.release()]);
+  const starting = startTemporal({ dir, report, ui: true, preferred: { port: wanted.port, uiPort: wantedForUi.port } });
+  // The log is opened once the ports are chosen, and well before the server binds them.
+  await expect.poll(() => existsSync(join(dir, 'temporal.log')), { interval: 2, timeout: 60_000 }).toBe(true);
+  await holdPort(wanted.port);
+  const temporal = await starting;
+  onTestFinished(temporal.kill);
+  expect(temporal.ports).not.toContain(wanted.port);
+  expect(await readFile(join(dir, 'temporal.log.1'), 'utf8')).toContain('address already in use');
+  expect(await readFile(join(dir, 'temporal/has-served'), 'utf8')).toMatch(/version \d/);
+});
+
+it('guards the data with a password, and keeps it through kill -9', {
+  timeout: 180_000,
+}, async () => {
   const dir = await newDir();
   const { service, uri, address } = await spawnService(dir);
   const notesOf = (client: MongoClient) => client.db('another').collection('notes');

@@ -1,3 +1,4 @@
+import { orLate } from '../model/or-late.ts';
 import { adminKeyFile } from '../runtime/generated-keys.ts';
 import { type ServiceOptions, startService } from '../runtime/service.ts';
 import { readSettings } from '../runtime/settings.ts';
@@ -5,6 +6,8 @@ import { readSettings } from '../runtime/settings.ts';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** One Ctrl-C can arrive twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 1000;
+/** With a server gone, some of what is in flight cannot finish. It is taken up again at the next start. */
+const PATIENCE_AFTER_LOSS_MS = 10_000;
 
 /** Resolves at the first signal to stop. Another one later ends the process at once. */
 function stopSignal(): Promise<void> {
@@ -34,7 +37,14 @@ export async function serve({ only }: Pick<ServiceOptions, 'only'>): Promise<voi
   ];
   console.error(lines.filter(Boolean).join('\n'));
 
-  await stopped;
+  const loss = await Promise.race([stopped, service.embedded.lost]);
+  if (loss) {
+    await orLate(
+      service.stop().catch(() => {}),
+      PATIENCE_AFTER_LOSS_MS,
+    );
+    throw new Error(`Stopped, because an embedded server cannot be kept running: ${loss}`);
+  }
   console.error('Stopping once what is in flight has finished.');
   await service.stop();
   process.exit(0);

@@ -11,10 +11,11 @@ import { Refusal } from '../model/refusal.ts';
 import { Guard } from '../wire/guard.ts';
 import { HttpSender } from '../wire/http-sender.ts';
 import { type Resolve, systemResolver } from '../wire/resolver.ts';
+import { adminKeyOf } from './admin-key.ts';
 import { Cleanup } from './cleanup.ts';
 import { lockDataDir } from './embedded/data-dir.ts';
 import type { Report } from './embedded/find-program.ts';
-import { generatedAdminKey } from './generated-keys.ts';
+import { together } from './embedded/keep-running.ts';
 import { listen } from './http-server.ts';
 import { createLog } from './log.ts';
 import type { Settings } from './settings.ts';
@@ -57,14 +58,15 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   if (!settings.mongoUri || embedsTemporal(settings)) cleanup.add(await lockDataDir(settings.dataDir));
   const server = await listen(settings);
   cleanup.add(server.close);
-  const adminKey = settings.adminKey ?? (await generatedAdminKey(settings.dataDir));
+  const adminKey = await adminKeyOf(settings);
 
   const starts = [openStorage(settings, report, cleanup), findTemporal(settings, report, cleanup)] as const;
   // Both are let finish, so that one's failure leaves nothing of the other behind.
   await Promise.allSettled(starts);
-  const [{ store, vault }, temporal] = await Promise.all(starts);
+  const [{ store, vault, embedded: mongo }, temporal] = await Promise.all(starts);
+  const embedded = together(mongo, temporal.embedded);
 
-  const guard = new Guard(settings.allowedDestinations, options.resolve ?? systemResolver());
+  const guard = new Guard(settings.allowedDestinations, options.resolve ?? systemResolver(), embedded.ports);
   const sender = new HttpSender(guard, options.ca);
   const scheduler = new TemporalScheduler(temporal, `postrider-${store.installation.id}`);
   const engine = createEngine({
@@ -108,7 +110,15 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     checkReady,
   });
   server.serve(app.callback());
-  return { url: server.url, adminKey, temporal, taskQueue: scheduler.taskQueue, engine, stop: () => cleanup.run() };
+  return {
+    url: server.url,
+    adminKey,
+    temporal,
+    taskQueue: scheduler.taskQueue,
+    engine,
+    embedded,
+    stop: () => cleanup.run(),
+  };
 }
 
 async function startWorking(

@@ -3,6 +3,7 @@ import { endpointDefaults } from '../model/endpoint-settings.ts';
 import { validate } from '../model/validate.ts';
 import { parseNetwork } from '../wire/address.ts';
 import { checkCustomHeaders } from '../wire/custom-headers.ts';
+import { checkAdminKey } from './admin-key.ts';
 
 const DAY_MS = 24 * 3600 * 1000;
 
@@ -23,6 +24,18 @@ const webUrl = z
   .url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' })
   .transform((url) => url.replace(/\/+$/, ''));
 
+const network = readable(
+  parseNetwork,
+  'must be an address or a CIDR written in full, such as 10.1.2.3, 192.168.1.0/24 or ::1/128',
+);
+
+/** A shell takes the quotes off `'self'`, and a browser's address bar adds a slash to an origin. */
+const frameAncestor = z
+  .string()
+  .toLowerCase()
+  .regex(/^(self|'self'|https?:\/\/[\w*.:[\]-]+\/?)$/, "must be 'self' or an origin such as https://app.example.com")
+  .transform((text) => (text === 'self' ? "'self'" : text.replace(/\/$/, '')));
+
 const KEY_RULE = 'must be 32 bytes in base64 (openssl rand -base64 32), or several of those with commas between';
 export const encryptionKeys = z
   .string()
@@ -30,7 +43,10 @@ export const encryptionKeys = z
   .transform((text) => listOf(text).map((key) => Buffer.from(key, 'base64')) as [Buffer, ...Buffer[]]);
 
 const variables = z.object({
-  POSTRIDER_HOST: z.string().default('127.0.0.1'),
+  POSTRIDER_HOST: z
+    .string()
+    .transform((host) => host.replace(/^\[(.*)]$/, '$1'))
+    .default('127.0.0.1'),
   POSTRIDER_PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
   POSTRIDER_PUBLIC_URL: webUrl.optional(),
   POSTRIDER_DATA_DIR: z.string().default('.postrider'),
@@ -43,26 +59,17 @@ const variables = z.object({
     .string()
     .regex(/^[A-Za-z][A-Za-z0-9-]{0,39}$/, 'must be one word of up to 40 letters, digits and hyphens')
     .default('Postrider'),
-  POSTRIDER_ALLOW_DESTINATIONS: readable(
-    (text) => listOf(text).map(parseNetwork),
-    'must be CIDRs such as 127.0.0.0/8,::1/128',
-  ).default([]),
+  POSTRIDER_ALLOW_DESTINATIONS: z.string().transform(listOf).pipe(z.array(network)).default([]),
   POSTRIDER_ENDPOINT_DEFAULTS: readable(JSON.parse, 'must be JSON').pipe(endpointDefaults).default({}),
   POSTRIDER_RETENTION_DAYS: z.coerce.number().positive('must be more than 0').max(36_500).default(30),
-  POSTRIDER_FRAME_ANCESTORS: z
-    .string()
-    .transform(listOf)
-    .pipe(
-      z.array(
-        z
-          .string()
-          .regex(/^('self'|https?:\/\/[\w*.:[\]-]+)$/, "must be 'self' or an origin such as https://app.example.com"),
-      ),
-    )
-    .default([]),
+  POSTRIDER_FRAME_ANCESTORS: z.string().transform(listOf).pipe(z.array(frameAncestor)).default([]),
   POSTRIDER_SHOW_ALERTS: z.stringbool('must be true or false').default(true),
   POSTRIDER_TEMPORAL_UI_URL: webUrl.optional(),
-  POSTRIDER_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  POSTRIDER_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
+    .default('info'),
   MONGODB_URI: z
     .string()
     .regex(/^mongodb(\+srv)?:\/\/[^/]+\/[^/?]+/, 'must name a database, as in mongodb://host:27017/postrider')
@@ -80,6 +87,8 @@ export function readSettings(env: NodeJS.ProcessEnv) {
   if (values.MONGODB_URI && !values.POSTRIDER_ENCRYPTION_KEY) {
     throw new Error(`POSTRIDER_ENCRYPTION_KEY is required with MONGODB_URI. It ${KEY_RULE}.`);
   }
+  if (values.POSTRIDER_ADMIN_KEY)
+    checkAdminKey(values.POSTRIDER_ADMIN_KEY, values.POSTRIDER_HOST, 'POSTRIDER_ADMIN_KEY');
   try {
     checkCustomHeaders(values.POSTRIDER_ENDPOINT_DEFAULTS.headers ?? {}, values.POSTRIDER_BRAND);
   } catch (cause) {

@@ -5,9 +5,21 @@ import { openStore } from '../store/store.ts';
 import { Cleanup } from './cleanup.ts';
 import { lockDataDir } from './embedded/data-dir.ts';
 import type { Report } from './embedded/find-program.ts';
+import { keepRunning } from './embedded/keep-running.ts';
 import { startMongo } from './embedded/mongodb.ts';
 import { generatedEncryptionKey } from './generated-keys.ts';
 import { encryptionKeys, type Settings } from './settings.ts';
+
+async function findMongo({ mongoUri, dataDir: dir }: Settings, report: Report, cleanup: Cleanup) {
+  if (mongoUri) {
+    report('MongoDB: using the server that MONGODB_URI names');
+    return { uri: mongoUri };
+  }
+  const first = await startMongo({ dir, report });
+  const embedded = keepRunning(first, (signal) => startMongo({ dir, report, port: first.ports[0], signal }), report);
+  cleanup.add(embedded.stop);
+  return { uri: first.uri, embedded };
+}
 
 /** Opens the database, embedded unless `MONGODB_URI` names one, with keys that fit it. */
 export async function openStorage(settings: Settings, report: Report, cleanup: Cleanup) {
@@ -17,14 +29,7 @@ export async function openStorage(settings: Settings, report: Report, cleanup: C
     validate(encryptionKeys, await generatedEncryptionKey(dataDir), `${dataDir}/encryption-key`);
   const vault = new Vault(keys);
 
-  let uri = settings.mongoUri;
-  if (uri) {
-    report('MongoDB: using the server that MONGODB_URI names');
-  } else {
-    const mongo = await startMongo({ dir: dataDir, report });
-    cleanup.add(mongo.stop);
-    uri = mongo.uri;
-  }
+  const { uri, embedded } = await findMongo(settings, report, cleanup);
   const store = await openStore(uri, vault.keyId).catch((cause) => {
     throw new Error(`Cannot use ${settings.mongoUri ? 'MONGODB_URI' : 'the embedded MongoDB'}: ${cause.message}`, {
       cause,
@@ -32,7 +37,7 @@ export async function openStorage(settings: Settings, report: Report, cleanup: C
   });
   cleanup.add(store.close);
   await checkKeys(store, vault);
-  return { store, vault };
+  return { store, vault, embedded };
 }
 
 /** Gives the number of records rewritten. */

@@ -4,11 +4,21 @@ import { mkdir, readFile, rename, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import getPort from 'get-port';
-import { findProgram, type Program, type ProgramSpec, type Report } from './find-program.ts';
+import type { AnyOS } from 'mongodb-memory-server-core/lib/util/getos/index.js';
+import { findProgram, type Program, type ProgramSpec } from './find-program.ts';
+import { retryingTakenPorts } from './ports.ts';
 import { advanceReplicaSet, asMember, REPLICA_SET, ROOT_USER } from './replica-set.ts';
 import { LOOPBACK, type RunningServer, runServer, type ServerOptions } from './run-server.ts';
 
 const DOWNLOAD_VERSION = '8.0.23';
+
+/** The system whose download to ask for. MongoDB has no Arm build for Debian, where Ubuntu's of the same age runs. */
+export function systemToDownloadFor(system: AnyOS, arch: string): AnyOS {
+  if (arch !== 'arm64' || !('dist' in system)) return system;
+  const family = [system.dist, ...(system.id_like ?? [])].join();
+  if (!/debian/i.test(family) || /ubuntu/i.test(family)) return system;
+  return { os: 'linux', dist: 'ubuntu', release: Number.parseInt(system.release, 10) === 11 ? '20.04' : '22.04' };
+}
 
 export const mongodProgram: ProgramSpec = {
   title: 'MongoDB',
@@ -21,8 +31,10 @@ export const mongodProgram: ProgramSpec = {
   download: {
     file: `mongod-${DOWNLOAD_VERSION}`,
     async into(dir) {
-      const { MongoBinary } = await import('mongodb-memory-server-core');
-      const path = await MongoBinary.getPath({ version: DOWNLOAD_VERSION, downloadDir: dir });
+      const { DryMongoBinary, MongoBinary } = await import('mongodb-memory-server-core');
+      const wanted = { version: DOWNLOAD_VERSION, downloadDir: dir };
+      const { os, arch } = await DryMongoBinary.generateOptions(wanted);
+      const path = await MongoBinary.getPath({ ...wanted, os: systemToDownloadFor(os, arch) });
       await mkdir(dir, { recursive: true });
       await symlink(path, join(dir, `mongod-${DOWNLOAD_VERSION}`));
     },
@@ -32,21 +44,28 @@ export const mongodProgram: ProgramSpec = {
     'set MONGODB_URI to a replica set, or run everything with `docker compose up`.',
 };
 
-export interface EmbeddedMongo {
+export interface MongoOptions extends Pick<ServerOptions, 'dir' | 'report' | 'signal'> {
+  /** Take exactly this port, as a restart under running clients must. */
+  port?: number | undefined;
+}
+
+export interface EmbeddedMongo extends RunningServer {
   uri: string;
+  ports: [number];
   emulated: boolean;
-  stop(): Promise<void>;
 }
 
 /** Runs a one-member replica set that keeps its data, password and log in `dir`. */
-export async function startMongo({ dir, report }: { dir: string; report: Report }): Promise<EmbeddedMongo> {
-  const program = await findProgram(mongodProgram, { report });
-  const { keyFile, password } = await ensureMongoPassword(dir);
-  const port = await getPort({ host: LOOPBACK });
-  const isReady = () => asMember(port, password, (admin) => advanceReplicaSet(admin, [port], password));
-  const { stop } = await runMongod({ program, dir, port, keyFile, report, isReady });
-  const uri = `mongodb://${ROOT_USER}:${password}@${LOOPBACK}:${port}/postrider?authSource=admin&directConnection=true`;
-  return { uri, emulated: program.emulated, stop };
+export async function startMongo(options: MongoOptions): Promise<EmbeddedMongo> {
+  const program = await findProgram(mongodProgram, options);
+  const { keyFile, password } = await ensureMongoPassword(options.dir);
+  return retryingTakenPorts(async () => {
+    const port = options.port ?? (await getPort({ host: LOOPBACK }));
+    const isReady = () => asMember(port, password, (admin) => advanceReplicaSet(admin, [port], password));
+    const server = await runMongod({ ...options, program, port, keyFile, isReady });
+    const uri = `mongodb://${ROOT_USER}:${password}@${LOOPBACK}:${port}/postrider?authSource=admin&directConnection=true`;
+    return { ...server, uri, ports: [port], emulated: program.emulated };
+  });
 }
 
 /** The password generated for `dir`. Its file is also the key file, which a replica set with passwords must have. */
@@ -60,7 +79,7 @@ export async function ensureMongoPassword(dir: string): Promise<{ keyFile: strin
   return { keyFile, password: (await readFile(keyFile, 'utf8')).trim() };
 }
 
-export interface MongodOptions extends Pick<ServerOptions, 'dir' | 'report' | 'isReady'> {
+export interface MongodOptions extends Pick<ServerOptions, 'dir' | 'report' | 'signal' | 'isReady'> {
   program: Program;
   port: number;
   keyFile: string;

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { diskTrouble } from './disk.ts';
 import type { Report } from './find-program.ts';
+import { PortTaken } from './ports.ts';
 import { recordedLivePid, recordProcess } from './process-record.ts';
 import { openServerLog } from './server-log.ts';
 
@@ -24,12 +26,17 @@ export interface ServerOptions {
   command: string[];
   env?: Record<string, string>;
   report: Report;
+  /** Calls the start off. */
+  signal?: AbortSignal | undefined;
   /** Asked again and again until true. A rejection means "not yet". */
   isReady(readLog: () => Promise<string>): Promise<boolean>;
 }
 
 export interface RunningServer {
+  name: string;
   pid: number;
+  /** Resolves, with what happened, if the server ends unasked. */
+  died: Promise<string>;
   /** Asks the server to shut down, and kills it if it takes too long. */
   stop(): Promise<void>;
   /** Ends the server as a crash would. */
@@ -37,7 +44,8 @@ export interface RunningServer {
 }
 
 /** Runs a server that cannot outlive this process, and resolves once it is ready. */
-export async function runServer({ name, dir, command, env, report, isReady }: ServerOptions): Promise<RunningServer> {
+export async function runServer(options: ServerOptions): Promise<RunningServer> {
+  const { name, dir, command, env, report, isReady } = options;
   await mkdir(dir, { recursive: true, mode: 0o700 });
   await endLeftoverServer({ name, dir });
   const logFile = join(dir, `${name}.log`);
@@ -56,7 +64,15 @@ export async function runServer({ name, dir, command, env, report, isReady }: Se
   const exited = once(child, 'exit').then(([code, signal]) => {
     ending = signal ? `was ended by ${signal}` : `exited with code ${code}`;
     log.close();
-    if (shouldBeRunning) report(`${name} ${ending}; see ${logFile}`);
+  });
+  const died = new Promise<string>((resolve) => {
+    exited.then(async () => {
+      if (!shouldBeRunning) return;
+      report(`${name} ${ending}; see ${logFile}`);
+      const disk = await diskTrouble(dir, await log.read());
+      // Unless it has been told to stop meanwhile.
+      if (shouldBeRunning) resolve([`${name} ${ending}.`, disk].join(' ').trim());
+    });
   });
 
   async function end(signal: NodeJS.Signals): Promise<void> {
@@ -72,17 +88,24 @@ export async function runServer({ name, dir, command, env, report, isReady }: Se
     await recordProcess(pidFileOf(dir, name), pid);
     await pollUntil(
       () => isReady(log.read),
-      () => ending,
+      () => ending ?? (options.signal?.aborted ? 'was called off' : undefined),
     );
   } catch (cause) {
     await end('SIGKILL');
-    const tail = (await log.read()).trimEnd().split('\n').slice(-20).join('\n').slice(-6_000);
-    throw new Error(`${name} did not start: ${(cause as Error).message}. The end of ${logFile}:\n${tail}`, { cause });
+    // The whole log is searched, as a panic's stack can push its first line out of the tail.
+    const text = await log.read();
+    const Failure = /address already in use/i.test(text) ? PortTaken : Error;
+    const sentences = [
+      `${name} did not start: ${(cause as Error).message}.`,
+      await diskTrouble(dir, text),
+      `The end of ${logFile}:\n${tailOf(text)}`,
+    ];
+    throw new Failure(sentences.filter(Boolean).join(' '), { cause });
   }
 
   shouldBeRunning = true;
   child.unref();
-  return { pid, stop: () => end('SIGTERM'), kill: () => end('SIGKILL') };
+  return { name, pid, died, stop: () => end('SIGTERM'), kill: () => end('SIGKILL') };
 }
 
 /** Ends the server of an earlier run in `dir`, should it have outlived its watcher. Our servers survive a crash. */
@@ -111,5 +134,7 @@ export async function pollUntil(isDone: () => Promise<boolean>, whyHopeless?: ()
     await sleep(POLL_MS);
   }
 }
+
+const tailOf = (log: string) => log.trimEnd().split('\n').slice(-20).join('\n').slice(-6_000);
 
 const pidFileOf = (dir: string, name: string) => join(dir, `${name}.pid`);

@@ -7,6 +7,7 @@ const CHECK_EVERY_MS = 5_000;
 export interface ServerLog {
   /** The server appends to this itself, so a busy or frozen service never blocks it on a full pipe. */
   fd: number;
+  /** Empty if the file has been removed. */
   read(): Promise<string>;
   close(): void;
 }
@@ -26,7 +27,7 @@ export async function openServerLog(file: string): Promise<ServerLog> {
 
   return {
     fd,
-    read: () => readFile(file, 'utf8'),
+    read: () => readFile(file, 'utf8').catch(() => ''),
     close() {
       clearInterval(timer);
       closeSync(fd);

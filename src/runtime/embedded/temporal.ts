@@ -1,15 +1,15 @@
-import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { mkdir } from 'node:fs/promises';
 import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
+import { execa } from 'execa';
 import getPort from 'get-port';
+import { DIRECT } from '../temporal/direct.ts';
 import { SEARCH_ATTRIBUTES } from '../temporal/search-attributes.ts';
-import { findProgram, type ProgramSpec, type Report } from './find-program.ts';
-import { endLeftoverServer, LOOPBACK, runServer } from './run-server.ts';
+import { findProgram, type ProgramSpec } from './find-program.ts';
+import { listeningPorts, retryingTakenPorts } from './ports.ts';
+import { endLeftoverServer, LOOPBACK, type RunningServer, runServer, type ServerOptions } from './run-server.ts';
+import { prepareDatabase } from './temporal-database.ts';
 
 const DOWNLOAD_VERSION = 'v1.7.0';
-const USUAL_PORT = 7233;
-const USUAL_UI_PORT = 8233;
 
 const DYNAMIC_CONFIG = [
   'system.enableActivityEagerExecution=true',
@@ -50,70 +50,81 @@ export const temporalProgram: ProgramSpec = {
     'or run everything with `docker compose up`.',
 };
 
-export interface TemporalOptions {
-  dir: string;
-  report: Report;
+export interface TemporalOptions extends Pick<ServerOptions, 'dir' | 'report' | 'signal'> {
   ui?: boolean;
   /** One to create besides `default`. */
   namespace?: string;
-  /** Take 7233 and 8233 when they are free, where Temporal's tools look by default. */
-  preferUsualPorts?: boolean;
-  /** Take exactly this port, as a restart under running clients must. */
-  port?: number;
+  /** Take these if they are free. */
+  preferred?: { port: number; uiPort: number } | undefined;
+  /** Take exactly these, as a restart under running clients must. */
+  port?: number | undefined;
+  uiPort?: number | undefined;
 }
 
-export interface EmbeddedTemporal {
+export interface EmbeddedTemporal extends RunningServer {
   address: string;
   uiUrl: string | undefined;
+  port: number;
+  uiPort: number | undefined;
+  /** All on which it is known to listen. */
+  ports: number[];
   emulated: boolean;
-  pid: number;
-  stop(): Promise<void>;
-  kill(): Promise<void>;
 }
 
 /** Runs Temporal's development server, which keeps its database and log in `dir`. */
 export async function startTemporal(options: TemporalOptions): Promise<EmbeddedTemporal> {
-  const { dir, report, ui, preferUsualPorts } = options;
+  const { dir, report, signal } = options;
   const name = 'temporal';
-  const program = await findProgram(temporalProgram, { report });
-  // Before ports are chosen, as a leftover would be holding the usual ones.
+  const { command, emulated } = await findProgram(temporalProgram, { report });
+  const { stdout: version } = await execa`${command} --version`;
+  // Before ports are chosen, as a leftover would be holding the preferred ones.
   await endLeftoverServer({ name, dir });
-  const freePort = (usual: number) => getPort({ host: LOOPBACK, port: preferUsualPorts ? usual : undefined });
-  const port = options.port ?? (await freePort(USUAL_PORT));
-  const uiPort = ui ? await freePort(USUAL_UI_PORT) : undefined;
-  const address = `${LOOPBACK}:${port}`;
 
-  // The server never finishes a schema whose creation was interrupted, so a database that has yet to serve is dropped.
-  const databaseDir = resolve(dir, 'temporal');
-  const servedMark = resolve(databaseDir, 'has-served');
-  if (!existsSync(servedMark)) await rm(databaseDir, { recursive: true, force: true });
-  await mkdir(databaseDir, { recursive: true, mode: 0o700 });
-
-  const server = await runServer({
-    name,
-    dir,
-    report,
-    env: GO_ENV,
-    command: [
-      ...program.command,
-      ...['server', 'start-dev', '--db-filename', resolve(databaseDir, 'temporal.db')],
-      ...['--ip', LOOPBACK, '--port', String(port)],
-      ...['--namespace', options.namespace ?? 'default'],
-      ...SEARCH_ATTRIBUTES.flatMap((attribute) => ['--search-attribute', `${attribute}=Keyword`]),
-      ...(uiPort ? ['--ui-port', String(uiPort)] : ['--headless']),
-      ...SQLITE_PRAGMAS.flatMap((pragma) => ['--sqlite-pragma', pragma]),
-      ...DYNAMIC_CONFIG.flatMap((setting) => ['--dynamic-config-value', setting]),
-    ],
-    // The banner shows that this server has the port, and not another that took it first.
-    isReady: async (readLog) => /Server: +\S+:\d+/.test(await readLog()) && servesWorkflows(address),
+  return retryingTakenPorts(async (isFirstTry) => {
+    const { port, uiPort, httpPort, metricsPort } = await choosePorts(options, isFirstTry);
+    const address = `${LOOPBACK}:${port}`;
+    const database = await prepareDatabase(dir, version, report);
+    const server = await runServer({
+      name,
+      dir,
+      report,
+      signal,
+      env: GO_ENV,
+      command: [
+        ...command,
+        ...['server', 'start-dev', '--db-filename', database.file],
+        ...['--ip', LOOPBACK, '--port', String(port)],
+        ...['--http-port', String(httpPort), '--metrics-port', String(metricsPort)],
+        ...['--namespace', options.namespace ?? 'default'],
+        ...SEARCH_ATTRIBUTES.flatMap((attribute) => ['--search-attribute', `${attribute}=Keyword`]),
+        ...(uiPort ? ['--ui-port', String(uiPort)] : ['--headless']),
+        ...SQLITE_PRAGMAS.flatMap((pragma) => ['--sqlite-pragma', pragma]),
+        ...DYNAMIC_CONFIG.flatMap((setting) => ['--dynamic-config-value', setting]),
+      ],
+      // The banner shows that this server has the port, and not another that took it first.
+      isReady: async (readLog) => /Server: +\S+:\d+/.test(await readLog()) && servesWorkflows(address),
+    });
+    await database.noteServed();
+    const ports = new Set([port, uiPort ?? port, httpPort, metricsPort, ...(await listeningPorts(server.pid))]);
+    const uiUrl = uiPort ? `http://${LOOPBACK}:${uiPort}` : undefined;
+    return { ...server, address, uiUrl, port, uiPort, ports: [...ports], emulated };
   });
-  await writeFile(servedMark, '');
-  return { ...server, address, uiUrl: uiPort ? `http://${LOOPBACK}:${uiPort}` : undefined, emulated: program.emulated };
+}
+
+/** The server would choose the last two itself. They answer HTTP, so they must be known on every system. */
+async function choosePorts({ port, uiPort, ui, preferred }: TemporalOptions, tryPreferred: boolean) {
+  const free = (wanted?: number) => getPort({ host: LOOPBACK, port: tryPreferred ? wanted : undefined });
+  return {
+    port: port ?? (await free(preferred?.port)),
+    uiPort: ui ? (uiPort ?? (await free(preferred?.uiPort))) : undefined,
+    httpPort: await free(),
+    metricsPort: await free(),
+  };
 }
 
 /** "No such workflow" comes from the history shard, by way of the namespace: a start's path, with nothing left over. */
 async function servesWorkflows(address: string): Promise<boolean> {
-  const connection = Connection.lazy({ address });
+  const connection = Connection.lazy({ address, channelArgs: DIRECT });
   const absent = new Client({ connection }).workflow.getHandle('readiness-probe');
   try {
     await connection.withDeadline(Date.now() + 5_000, () => absent.describe());

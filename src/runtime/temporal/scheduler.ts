@@ -10,6 +10,7 @@ import type { Scheduler } from '../../engine/scheduler.ts';
 import { Rounds } from '../../engine/support/rounds.ts';
 import type { EndpointRef } from '../../model/endpoint.ts';
 import type { DeliveryRef } from '../../store/deliveries.ts';
+import { DIRECT } from './direct.ts';
 import { lacksSearchAttributes, registerSearchAttributes, searchAttributes } from './search-attributes.ts';
 import type { TemporalTarget } from './target.ts';
 
@@ -40,7 +41,7 @@ export class TemporalScheduler implements Scheduler {
   ) {
     this.#connection = Connection.lazy({
       ...(connection as ConnectionOptions),
-      channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
+      channelArgs: { ...DIRECT, 'grpc.max_reconnect_backoff_ms': 2000 },
       // The sweep is the retry.
       interceptors: [],
     });

@@ -1,8 +1,12 @@
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Cleanup } from '../cleanup.ts';
 import type { Report } from '../embedded/find-program.ts';
+import { keepRunning } from '../embedded/keep-running.ts';
 import { startTemporal } from '../embedded/temporal.ts';
 import type { Settings } from '../settings.ts';
+
+/** Where Temporal's tools look by default. */
+const USUAL_PORTS = { port: 7233, uiPort: 8233 };
 
 export type TemporalTarget = Awaited<ReturnType<typeof findTemporal>>;
 
@@ -13,9 +17,12 @@ export const embedsTemporal = ({ temporalVariables }: Settings) =>
 export async function findTemporal(settings: Settings, report: Report, cleanup: Cleanup) {
   if (embedsTemporal(settings)) {
     const namespace = settings.temporalVariables.TEMPORAL_NAMESPACE ?? 'default';
-    const server = await startTemporal({ dir: settings.dataDir, report, ui: true, preferUsualPorts: true, namespace });
-    cleanup.add(server.stop);
-    return { connection: { address: server.address }, namespace, uiUrl: settings.temporalUiUrl ?? server.uiUrl };
+    const options = { dir: settings.dataDir, report, ui: true, namespace };
+    const first = await startTemporal({ ...options, preferred: settings.port === 0 ? undefined : USUAL_PORTS });
+    const { address, uiUrl, port, uiPort } = first;
+    const embedded = keepRunning(first, (signal) => startTemporal({ ...options, port, uiPort, signal }), report);
+    cleanup.add(embedded.stop);
+    return { connection: { address }, namespace, uiUrl: settings.temporalUiUrl ?? uiUrl, embedded };
   }
   try {
     const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({
