@@ -4,7 +4,7 @@ import { type Delivery, FINAL_STATUSES, OPEN_STATUSES } from '../model/delivery.
 import type { Endpoint } from '../model/endpoint.ts';
 import { type Event, type EventHead, eventKey } from '../model/event.ts';
 import type { Debt, Hold } from '../model/hold.ts';
-import { type AccountKey, MAX_SEQ } from '../model/ids.ts';
+import type { AccountKey } from '../model/ids.ts';
 import type { PageRequest } from '../model/page.ts';
 import type { Run } from '../model/run.ts';
 import { IS_SET, Table } from './table.ts';
@@ -42,8 +42,15 @@ export function retentionStore(db: Db) {
     saveBookmark: (account: AccountKey, bookmark: Bookmark) =>
       accounts.rows.updateOne({ _id: account }, { $set: bookmark }),
 
+    /** The event that opens the account's first commit at or after `time`. */
+    firstCommitSince: (account: AccountKey, time: Date) =>
+      events.findOne<Pick<EventHead, 'seq' | 'createdAt'>>(
+        { account, opensCommit: true, createdAt: { $gte: time } },
+        { hint: 'by_time', sort: { createdAt: 1, seq: 1 }, projection: { seq: 1, createdAt: 1 } },
+      ),
+
     /** Oldest first, as `createdAt` never goes back within an account. */
-    events: (account: AccountKey, after: number, limit: number, through = MAX_SEQ) =>
+    events: (account: AccountKey, after: number, limit: number, through: number) =>
       events
         .find({ _id: { $gt: eventKey(account, after), $lte: eventKey(account, through) } })
         .project<AgedEvent>({ _id: 0, seq: 1, commit: 1, createdAt: 1 })

@@ -1,5 +1,5 @@
 import { type Hold, joinProofs, type Proof, sortOut } from '../../model/hold.ts';
-import { type AccountKey, randomHex } from '../../model/ids.ts';
+import { type AccountKey, MAX_SEQ, randomHex } from '../../model/ids.ts';
 import type { AgedEvent } from '../../store/retention.ts';
 import type { Tx } from '../../store/transaction.ts';
 import type { Engine } from '../engine.ts';
@@ -42,22 +42,23 @@ async function addToHolds({ store }: Pruner, next: Omit<Hold, '_id' | keyof Proo
 /** Examines the events that have expired since the last pass. Gives the time of the first that has not, if any. */
 export async function pruneNewlyExpired(pruner: Pruner, account: AccountKey, examinedThrough: number, before: Date) {
   const { store, background } = pruner;
-  // One event tells whether any has expired.
-  for (let after = examinedThrough, limit = 1; ; limit = CHUNK) {
+  const next = await store.retention.firstCommitSince(account, before);
+  const [lastExpired, nextAt] = next ? [next.seq - 1, next.createdAt] : [MAX_SEQ, undefined];
+  for (let after = examinedThrough; after < lastExpired; ) {
     background.stopping.throwIfAborted();
-    const page = await store.retention.events(account, after, limit);
+    const page = await store.retention.events(account, after, CHUNK, lastExpired);
     const expired = page.filter(({ createdAt }) => createdAt < before);
     const newest = expired.at(-1);
-    if (!newest) return page[0]?.createdAt;
-    if (limit < CHUNK) continue;
-
-    const { count, proof } = await removeUnowed(pruner, account, expired);
-    const through = newest.seq;
-    if (count > 0) await addToHolds(pruner, { account, after, through, count, newestAt: newest.createdAt }, proof);
-    await store.retention.saveBookmark(account, { examinedThrough: through });
-    if (expired.length < CHUNK) return page[expired.length]?.createdAt;
-    after = through;
+    if (newest) {
+      const { count, proof } = await removeUnowed(pruner, account, expired);
+      const through = newest.seq;
+      if (count > 0) await addToHolds(pruner, { account, after, through, count, newestAt: newest.createdAt }, proof);
+      await store.retention.saveBookmark(account, { examinedThrough: through });
+      after = through;
+    }
+    if (expired.length < CHUNK) return page[expired.length]?.createdAt ?? nextAt;
   }
+  return nextAt;
 }
 
 /** Examines again the holds whose proof has lapsed. The events of the others are not read. */
