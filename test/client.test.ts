@@ -42,6 +42,19 @@ describe.concurrent('the client', () => {
     expect(followed).toEqual([...expected, '"later"']);
   });
 
+  test('large integers go and come as bigints, so a filter that is read and saved again stays the same', async (context) => {
+    const { client } = await setUp(context);
+    const shop = 7188340912345678901n;
+    const alert = await client.request('POST /api/v1/alerts', {
+      body: { name: 'a', channel: 'page', filter: { shop } },
+    });
+    const path = { id: alert.id };
+    await client.request('PATCH /api/v1/alerts/{id}', { path, body: { filter: alert.filter } });
+    await client.publishBatch([shop - 1n, shop].map((each) => ({ type: 'a', data: { shop: each, mass: 6e23 } })));
+    const { data } = await client.request('GET /api/v1/alerts/{id}/events', { path });
+    expect(data.map((match) => match.data)).toEqual([{ shop, mass: 6e23 }]);
+  });
+
   test('raw JSON is one whole value', async (context) => {
     const { client } = await setUp(context);
     expect(() => new RawJson('1, "endpoint_id": "we_1"')).toThrow(SyntaxError);

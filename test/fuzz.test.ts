@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import pMap from 'p-map';
+import { describe, expect, test, vi } from 'vitest';
 import { parseBody } from '../src/api/http/body.ts';
 import { encodeNumber, encodePlace, numberCursor, placeCursor } from '../src/api/paging.ts';
 import { toJsonBytes } from '../src/model/raw-json.ts';
 import { Refusal } from '../src/model/refusal.ts';
 import { furnishedAccount, routes } from './support/every-route.ts';
+import { rawConnection, requestHead } from './support/raw-http.ts';
 import { useService } from './support/service.ts';
 
 const space = fc.constantFrom('', '', ' ', '\r\n\t');
@@ -167,5 +170,111 @@ describe('every route', () => {
         await attempt(method, pathOf(route), text);
     }
     expect(failures).toEqual([]);
+  });
+
+  test('and everything around them survives raw, broken and abandoned HTTP', { timeout: 120_000 }, async () => {
+    const { api, pathOf } = await furnishedAccount(service.admin);
+    const keys = [api.key, api.key, (await api.withKey('manage')).key];
+    const known = routes
+      .filter(({ method }) => method !== 'delete')
+      .map((route) => [route.method.toUpperCase(), pathOf(route)]);
+    const ownHost = new URL(service.url).host;
+    const oddTarget = fc.constantFrom(
+      ...[
+        '*',
+        '',
+        '//',
+        '/%',
+        '/%zz',
+        '/%c0%af',
+        '/\xff',
+        '/v1/events/%e0%a4%a',
+        '/v1/../..',
+        '/assets/%00',
+        '/docs/',
+        '/#',
+      ],
+      ...[
+        `http://${ownHost}/v1/me`,
+        'http://[',
+        'http://%zz@a.test/',
+        'http://a.test:x/',
+        'http://xn--/',
+        'http:',
+        '//[/#',
+        '//a@[:x#',
+      ],
+      ...['/v1/events?%', '/v1/events?__proto__=1', '/v1/events?limit=1&limit=2', '/api/v1/events?wait=1&wait=%00'],
+      ...['/api/v1/events?wait=30&after=999', '/?#\xa0', `/${'a'.repeat(20_000)}`],
+    );
+    const oddMethod = fc.constantFrom('GET', 'GET', 'HEAD', 'OPTIONS', 'POST', 'TRACE', 'CONNECT', 'PROPFIND', 'get');
+    const line = fc.oneof(
+      fc.constantFrom(...known),
+      fc.tuple(oddMethod, oddTarget),
+      fc.tuple(oddMethod, fc.constantFrom('/', '/docs', '/assets/app.js', '/openapi.json', '/v1/events', '/metrics')),
+    );
+    const oddHeader = fc.constantFrom(
+      ...[
+        'Host: [',
+        'Host: ',
+        'Expect: 100-continue',
+        'Expect: x',
+        'Connection: Upgrade\r\nUpgrade: h2c',
+        'Connection: close',
+      ],
+      ...['Content-Encoding: gzip', 'Content-Type: ;;=', 'Accept: \xff;q=', 'If-None-Match: "', 'If-Modified-Since: x'],
+      ...['Postrider-Account: \xff%00', 'Postrider-Account: ', 'Idempotency-Key: \xff', 'Authorization: Bearer \xff'],
+      ...['Referer: http://[', 'X-Forwarded-Host: [', '__proto__: 1', 'Range: bytes=-', 'No colon', 'A: \0', ' folded'],
+    );
+    const json = '{"type":"a","data":1}';
+    const upload = fc.constantFrom(
+      [[], ''],
+      [[], ''],
+      [[`Content-Length: ${json.length}`], json],
+      [['Content-Length: 5000'], json],
+      [['Content-Length: 3'], json],
+      [['Content-Length: 2'], '\xff\xfe'],
+      ...['-1', '1e3', '9'.repeat(18), '1\r\nContent-Length: 2'].map((length) => [[`Content-Length: ${length}`], json]),
+      ...['5\r\n{"a":', 'zz\r\n', '2;x="\r\n{}\r\n', '2\r\n{}\r\n0\r\nA: b\r\n\r\n', 'ffffffffff\r\n{'].map(
+        (chunks) => [['Transfer-Encoding: chunked'], chunks],
+      ),
+    );
+    const request = fc
+      .tuple(line, fc.constantFrom(...keys), fc.array(oddHeader, { maxLength: 2 }), upload)
+      .map(([[method, target], key, odd, [framing, body]]) => {
+        const account = odd.join().includes('Account') ? [] : [`Postrider-Account: ${api.accountId}`];
+        return requestHead(method, target, [...odd, `Authorization: Bearer ${key}`, ...account, ...framing]) + body;
+      });
+    const visit = fc.record({
+      requests: fc.array(request, { minLength: 1, maxLength: 2 }),
+      cutAt: fc.option(fc.nat(50), { freq: 2 }),
+      stayMs: fc.constantFrom(0, 5, 60),
+      leave: fc.constantFrom('end', 'destroy', 'resetAndDestroy'),
+    });
+
+    const escaped = vi.fn();
+    for (const name of ['uncaughtException', 'unhandledRejection', 'warning']) process.on(name, escaped);
+    service.logLines.length = 0;
+    const statuses = new Set();
+    async function pay({ requests, cutAt, stayMs, leave }) {
+      const socket = await rawConnection(service.url);
+      socket.on('data', (bytes) => statuses.add(/^HTTP\/1.1 (\d+)/.exec(bytes)?.[1]));
+      const text = requests.join('');
+      socket.write(text.slice(0, text.length - (cutAt ?? 0)), 'latin1');
+      await sleep(stayMs);
+      socket[leave]();
+      await sleep(stayMs);
+      socket.destroy();
+    }
+    await pMap(fc.sample(visit, { seed: 25, numRuns: 1500 }), pay, { concurrency: 20 });
+
+    // No abandoned call has kept its part of the account's share of bodies or reads.
+    const events = Array(15).fill({ type: 'a', data: 'x'.repeat(1_000_000), endpoint_id: 'we_none' });
+    expect(await api.refusal('POST', '/v1/events/batch', { events })).toMatchObject({ status: 422 });
+    await api.get('/v1/deliveries');
+    for (const name of ['uncaughtException', 'unhandledRejection', 'warning']) process.off(name, escaped);
+    expect(escaped.mock.calls).toEqual([]);
+    expect(service.logLines.filter((each) => each.includes('"level":"error"'))).toEqual([]);
+    expect([...statuses]).toEqual(expect.arrayContaining(['200', '400', '404', '405', '431']));
   });
 });

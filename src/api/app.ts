@@ -16,6 +16,16 @@ function refuseUnrouted(ctx: Koa.Context): never {
   throw new Refusal('method_not_allowed', `This route takes ${allowed.join(', ')}.`);
 }
 
+/** Koa reads any target but a plain path with Node's old URL parser, which throws on some. */
+function keepPathAndQuery(ctx: Koa.Context, next: Koa.Next) {
+  if (!/^\/[^#\s]*$/.test(ctx.url)) {
+    const url = URL.parse(ctx.url.startsWith('/') ? `http://any${ctx.url}` : ctx.url);
+    if (!url?.pathname.startsWith('/')) throw new Refusal('not_found', 'No such route: the URL is not valid.');
+    ctx.url = url.pathname + url.search;
+  }
+  return next();
+}
+
 export function createApp(engine: Engine, settings: ApiSettings): Koa {
   const serve = routeServer(engine, settings);
   const router = new Router();
@@ -29,6 +39,7 @@ export function createApp(engine: Engine, settings: ApiSettings): Koa {
   // Only a broken connection gets here: every other error is answered and logged by the first middleware.
   app.on('error', (err) => engine.log.debug({ code: err.code }, 'a connection broke'));
   app.use(answerErrors(engine.log));
+  app.use(keepPathAndQuery);
   app.use(router.routes());
   app.use(refuseUnrouted);
   return app;

@@ -28,10 +28,6 @@ export interface Request<Query, Body, Path> {
   query: Query;
   body: Body;
   once: Once | undefined;
-  /** Aborts when the caller hangs up. */
-  hangUp(): AbortSignal;
-  /** Checks the caller's key again, after a long wait. */
-  reauthenticate(): Promise<unknown>;
   setStatus(status: number): void;
 }
 
@@ -55,6 +51,14 @@ interface Definition<Path extends string, Query, Body, Reply> extends Partial<Bo
   /** The reply is text of this type, not JSON. */
   textType?: string;
   idempotent?: boolean;
+  /** It reads much although it is no GET, and so takes its turn with the account's reads. */
+  scans?: boolean;
+  /** The reply never changes, so it is rendered once. */
+  constant?: boolean;
+  /** Holds the call until the account has an event after this seq, for at most so long. Calls that wait take no turn. */
+  waitsFor?(query: Output<Query>): { after: number | undefined; ms: number };
+  /** An account's calls that are in line together and give the same text here get one and the same reply. */
+  sharedBy?(query: Output<Query>): string;
   /** Whether this call is about all accounts, and so needs none named. */
   spansAccounts?(query: Output<Query>): boolean;
   handle(

@@ -3,14 +3,17 @@ import type { RouterContext } from '@koa/router';
 import { z } from 'zod';
 import { hashKey } from '../engine/control/accounts.ts';
 import type { Engine } from '../engine/engine.ts';
+import { FeedWatch } from '../engine/feed.ts';
 import type { Once } from '../engine/once.ts';
 import type { Account } from '../model/account.ts';
-import { toJsonBytes } from '../model/raw-json.ts';
 import { invalid } from '../model/refusal.ts';
 import { validate } from '../model/validate.ts';
 import { ACCESS, ACCOUNT_HEADER, accountOf, authenticate, authorize, type Caller } from './access.ts';
 import { DEFAULT_MAX_BYTES, parseBody, readBody } from './http/body.ts';
 import { Intake } from './http/intake.ts';
+import { PublicReplies } from './http/public-replies.ts';
+import { OPERATOR, ReadShares } from './http/read-shares.ts';
+import { dropIfUnread, endOfReply, renderJson } from './http/reply.ts';
 import { type ApiSettings, type Route, rawFieldOf, statusesOf } from './route.ts';
 
 const NOTHING = z.strictObject({});
@@ -33,33 +36,51 @@ function onceOf(ctx: RouterContext, route: Route, account: Account | undefined, 
 const givenParameters = (ctx: RouterContext) =>
   Object.fromEntries(Object.entries(ctx.query).filter(([, value]) => value !== ''));
 
-function hangUpOf(ctx: RouterContext): AbortSignal {
-  const controller = new AbortController();
-  ctx.res.once('close', () => controller.abort());
-  return controller.signal;
+/** Whose share a read comes out of. The operator has its own for each account, which that account cannot use up. */
+function readerOf({ key }: Caller, account: Account | undefined): string {
+  if (key) return key.account;
+  return account ? `operator on ${account._id}` : OPERATOR;
 }
 
-/** Turns route definitions into Koa handlers: key, role, account, input, handler, reply. */
+/** Turns route definitions into Koa handlers: key, role, account, input, turn, handler, reply. */
 export function routeServer(engine: Engine, settings: ApiSettings) {
   const adminKeyHash = Buffer.from(hashKey(settings.adminKey));
   const intake = new Intake();
+  const shares = new ReadShares();
+  const publicReplies = new PublicReplies();
+  const feedWatch = new FeedWatch(engine);
 
   return (route: Route) => async (ctx: RouterContext) => {
     ctx.state.route = route.path;
-    const reauthenticate = () => authenticate(engine, adminKeyHash, ctx.get('Authorization'));
-    const caller: Caller = route.access === 'public' ? { role: 'anyone' } : await reauthenticate();
+    const checkKey = () => authenticate(engine, adminKeyHash, ctx.get('Authorization'));
+    const caller: Caller = route.access === 'public' ? { role: 'anyone' } : await checkKey();
     authorize(caller, route.access);
     const query = route.access === 'public' ? {} : validate(route.query ?? NOTHING, givenParameters(ctx), 'query');
     const needsAccount = ACCESS[route.access].onAccount && !route.spansAccounts?.(query);
     const named = ctx.headers[ACCOUNT_HEADER.toLowerCase()]?.toString();
     const account = needsAccount ? await accountOf(engine, caller, named) : undefined;
     ctx.state.accountId = account?.id;
-
     ctx.status = statusesOf(route)[0] ?? 200;
+
+    async function inTurn(answer: () => Promise<Buffer>): Promise<Buffer> {
+      if (route.access === 'public') return publicReplies.get(route, answer);
+      if (route.method !== 'get' && !route.scans) return answer();
+      const reader = readerOf(caller, account);
+      const ended = endOfReply(ctx.req, ctx.res);
+      const wait = route.waitsFor?.(query);
+      if (account && wait?.ms) {
+        await shares.asWaiter(reader, () => feedWatch.waitForEvent(account, wait.after, wait.ms, ended));
+        // It may have been revoked meanwhile.
+        await checkKey();
+      }
+      const sharedAs = route.sharedBy && `${route.name} ${route.sharedBy(query)}`;
+      return shares.read(reader, { answer, ended, sharedAs, isScan: Boolean(route.scans) });
+    }
+
     const reply = await intake.admit(account?._id ?? '', async (reserve) => {
       const takesBody = route.method !== 'get' && route.method !== 'delete';
       const bytes = takesBody ? await readBody(ctx.req, route.maxBytes ?? DEFAULT_MAX_BYTES, reserve) : NO_BYTES;
-      return route.handle({
+      const request: Parameters<Route['handle']>[0] = {
         engine,
         settings,
         caller,
@@ -71,17 +92,21 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         query,
         body: validate(route.body ?? NOTHING, parseBody(bytes, rawFieldOf(route)), 'body'),
         once: route.idempotent ? onceOf(ctx, route, account, bytes) : undefined,
-        hangUp: () => hangUpOf(ctx),
-        reauthenticate,
         setStatus: (status) => {
           ctx.status = status;
         },
+      };
+      return inTurn(async () => {
+        const result = await route.handle(request);
+        if (!route.reply) return NO_BYTES;
+        return route.textType ? Buffer.from(String(result)) : renderJson(result);
       });
     });
 
     ctx.set('Cache-Control', 'no-store');
     if (ctx.status === 204) return;
     ctx.set('Content-Type', route.textType ?? 'application/json; charset=utf-8');
-    ctx.body = route.textType ? reply : toJsonBytes(reply);
+    ctx.body = reply;
+    dropIfUnread(ctx.res, reply);
   };
 }

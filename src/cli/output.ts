@@ -1,3 +1,5 @@
+import { stringifyExact } from '../model/exact-json.ts';
+
 type Cell = string | number | null | undefined;
 
 /** Control characters, and those that break a line or turn its direction. */
@@ -13,7 +15,7 @@ export const print = (line: string) => console.log(printable(line));
 /** One line about the work, on standard error. */
 export const note = (line: string) => console.error(printable(line));
 
-export const printJson = (value: unknown) => print(JSON.stringify(value));
+export const printJson = (value: unknown) => print(stringifyExact(value));
 
 export function printResult({ json }: { json?: boolean }, value: unknown, inWords: string): void {
   if (json) printJson(value);

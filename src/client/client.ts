@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { parseExact, stringifyExact } from '../model/exact-json.ts';
 import { toJsonBytes } from '../model/raw-json.ts';
 import { parseKeepingRaw } from '../model/raw-values.ts';
 import { PostriderError } from './errors.ts';
@@ -94,7 +95,7 @@ export class Postrider {
         for (const item of page.data) {
           signal?.throwIfAborted();
           const raw = String(item.data);
-          yield { ...item, data: JSON.parse(raw), raw };
+          yield { ...item, data: parseExact(raw), raw };
         }
         last = page.next_after;
       }
@@ -110,7 +111,7 @@ export class Postrider {
   async #request<R extends Route>(route: R, options: AnyOptions = {}): Promise<Reply<R>> {
     const text = (await this.#send(route, options)).toString();
     if (route === TEXT_ROUTE) return text as Reply<R>;
-    return text ? JSON.parse(text) : (undefined as Reply<R>);
+    return (text ? parseExact(text) : undefined) as Reply<R>;
   }
 
   async #send(route: Route, { path = {}, query = {}, body, idempotencyKey, signal }: AnyOptions): Promise<Buffer> {
@@ -122,7 +123,7 @@ export class Postrider {
     const headers = new Headers(this.#headers);
     if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
 
-    const call = { url, method, headers, body: Buffer.isBuffer(body) ? body : JSON.stringify(body), signal };
+    const call = { url, method, headers, body: Buffer.isBuffer(body) ? body : stringifyExact(body), signal };
     const { status, isJson, bytes } = await send(call, this.#patience);
     if (!isJson && status !== 204 && route !== TEXT_ROUTE) throw new PostriderError(status, '', 0);
     return bytes;

@@ -1,3 +1,4 @@
+import { stringifyExact } from '../model/exact-json.ts';
 import type { Schemas } from './routes.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -17,11 +18,11 @@ export class RawJson {
   }
 }
 
-/** `data` is any JSON value, or a `RawJson`. */
+/** `data` is any JSON value, in which a bigint is an integer, or a `RawJson`. */
 export type NewEvent = Schemas['NewEvent'];
 
 /** The event with its data as bytes, which `toJsonBytes` puts in as they are. */
 export function withDataBytes(event: NewEvent) {
-  const text: string | undefined = event.data instanceof RawJson ? event.data.text : JSON.stringify(event.data);
+  const text: string | undefined = event.data instanceof RawJson ? event.data.text : stringifyExact(event.data);
   return { ...event, data: text && Buffer.from(text) };
 }

@@ -1,25 +1,25 @@
-import type { AccountRef } from '../model/account.ts';
-import type { Event } from '../model/event.ts';
+import type { Account } from '../model/account.ts';
+import type { AccountKey } from '../model/ids.ts';
 import { found, Refusal } from '../model/refusal.ts';
+import type { Store } from '../store/store.ts';
 import type { Engine } from './engine.ts';
 
 const LOOK_EVERY_MS = 50;
 
-interface FeedRequest {
-  after?: number | undefined;
-  limit: number;
-  waitMs: number;
-  callerLeft: AbortSignal;
-}
-
-async function read({ store }: Engine, account: AccountRef, given: number | undefined, limit: number) {
-  const floorNow = async () => found(await store.accounts.find(account._id), 'account').floor;
+/** An account's events after a seq, oldest first and with none missing. */
+export async function readFeed(
+  { store }: { store: Store },
+  account: AccountKey,
+  given: number | undefined,
+  limit: number,
+) {
+  const floorNow = async () => found(await store.accounts.find(account), 'account').floor;
   let after = given ?? (await floorNow());
   for (;;) {
-    const { rows } = await store.events.after(account._id, after, limit);
+    const { rows } = await store.events.after(account, after, limit);
     // Retention raises the floor as it deletes, so a floor read afterwards shows any gap in these rows.
     const floor = await floorNow();
-    if (after >= floor) return { events: rows, after };
+    if (after >= floor) return { events: rows, nextAfter: rows.at(-1)?.seq ?? after };
     if (given !== undefined) {
       throw new Refusal('gone', `Events up to ${floor} have passed their retention.`, { resumeAfter: floor });
     }
@@ -27,17 +27,34 @@ async function read({ store }: Engine, account: AccountRef, given: number | unde
   }
 }
 
-/** An account's events after a seq, oldest first and with none missing. */
-export async function readFeed(engine: Engine, account: AccountRef, request: FeedRequest) {
-  const { recent, background } = engine;
-  const deadline = performance.now() + request.waitMs;
-  let page: { events: Event[]; after: number } = await read(engine, account, request.after, request.limit);
-  while (page.events.length === 0 && performance.now() < deadline && !request.callerLeft.aborted) {
-    if (!(await background.pause(LOOK_EVERY_MS))) break;
-    // All who wait on one account share these reads, whichever process publishes.
-    const latest = await recent.accounts.get(account.id);
-    if (latest?._id !== account._id || latest.lastSeq > page.after)
-      page = await read(engine, account, page.after, request.limit);
+/** Watches accounts for new events, whichever process publishes them. All who wait on one share each look at it. */
+export class FeedWatch {
+  readonly #nextLooks = new Map<string, Promise<Account | undefined>>();
+
+  constructor(private readonly engine: Pick<Engine, 'recent' | 'background'>) {}
+
+  /** Returns once a read of the feed has something to tell, the time is up, the caller has left or we are stopping. */
+  async waitForEvent(account: Account, after: number | undefined, ms: number, callerLeft: AbortSignal): Promise<void> {
+    const deadline = performance.now() + ms;
+    const hasNothingNew = (seen: Account | undefined) =>
+      seen?._id === account._id && seen.lastSeq <= (after ?? seen.floor);
+    if (!hasNothingNew(account)) return;
+    // What the caller's account was read from may be older than a publish that the caller knows of.
+    let latest = await this.engine.recent.accounts.read(account.id);
+    while (hasNothingNew(latest) && performance.now() < deadline && !callerLeft.aborted) {
+      latest = await this.#nextLook(account.id);
+    }
   }
-  return { events: page.events, nextAfter: page.events.at(-1)?.seq ?? page.after };
+
+  #nextLook(id: string): Promise<Account | undefined> {
+    const { recent, background } = this.engine;
+    const look =
+      this.#nextLooks.get(id) ??
+      background
+        .pause(LOOK_EVERY_MS)
+        .then((carryOn) => (carryOn ? recent.accounts.get(id) : undefined))
+        .finally(() => this.#nextLooks.delete(id));
+    this.#nextLooks.set(id, look);
+    return look;
+  }
 }

@@ -163,6 +163,11 @@ export class FilterData {
     return found instanceof Several ? found.values.length > 0 : found !== undefined;
   }
 
+  /** `wanted` must be simple. */
+  equals(found: Found, wanted: unknown): boolean {
+    return found instanceof Several ? found.simple.has(wanted) : (found ?? null) === wanted;
+  }
+
   isAmong(found: Found, { simple, texts }: Wanted): boolean {
     if (found instanceof Several) {
       return (
@@ -185,7 +190,7 @@ export class FilterData {
 
   textOf(value: unknown): string {
     if (typeof value === 'bigint') {
-      const digits = String(value);
+      const digits = canonical(value);
       this.work.spend(digits.length);
       return digits;
     }

@@ -35,6 +35,8 @@ export const isSimple = (value: unknown) => value === null || (typeof value !== 
 
 /** The same text for equal values, whatever the order of their members. */
 export function canonical(value: unknown): string {
+  // In base 16, which is far cheaper to write.
+  if (typeof value === 'bigint') return `${value.toString(16)}n`;
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (!isObject(value)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
   const names = Object.keys(value).sort();

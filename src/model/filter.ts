@@ -5,6 +5,7 @@ import type { FilterData, Found } from './filter-data.ts';
 import {
   isNumber,
   isObject,
+  isSimple,
   type Json,
   MAX_FILTER_BYTES,
   type Ordered,
@@ -36,6 +37,9 @@ const any =
 const all = (tests: Test[]): Test => (tests.length === 1 ? (tests[0] as Test) : not(any(tests.map(not))));
 
 function among(values: unknown[]): Test {
+  // The usual case does without sets, as an account's filters may hold half a million conditions.
+  const [first] = values;
+  if (values.length === 1 && isSimple(first)) return (found, data) => data.equals(found, first);
   const wanted = wantedOf(values);
   return (found, data) => data.isAmong(found, wanted);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { endpointDefaults } from '../model/endpoint-settings.ts';
+import { parseExact } from '../model/exact-json.ts';
 import { validate } from '../model/validate.ts';
 import { parseNetwork } from '../wire/address.ts';
 import { checkCustomHeaders } from '../wire/custom-headers.ts';
@@ -60,7 +61,7 @@ const variables = z.object({
     .regex(/^[A-Za-z][A-Za-z0-9-]{0,39}$/, 'must be one word of up to 40 letters, digits and hyphens')
     .default('Postrider'),
   POSTRIDER_ALLOW_DESTINATIONS: z.string().transform(listOf).pipe(z.array(network)).default([]),
-  POSTRIDER_ENDPOINT_DEFAULTS: readable(JSON.parse, 'must be JSON').pipe(endpointDefaults).default({}),
+  POSTRIDER_ENDPOINT_DEFAULTS: readable(parseExact, 'must be JSON').pipe(endpointDefaults).default({}),
   POSTRIDER_RETENTION_DAYS: z.coerce.number().positive('must be more than 0').max(36_500).default(30),
   POSTRIDER_FRAME_ANCESTORS: z.string().transform(listOf).pipe(z.array(frameAncestor)).default([]),
   POSTRIDER_SHOW_ALERTS: z.stringbool('must be true or false').default(true),

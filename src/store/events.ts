@@ -9,7 +9,16 @@ import type { Tx } from './transaction.ts';
 
 /** A page stops early at this weight, so that 1000 large events cannot fill the memory. */
 export const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+const FIRST_PART_LENGTH = 4;
+const MAX_PART_LENGTH = 250;
+const PART_BYTES = 1024 * 1024;
 const WITHOUT_DATA = { data: 0, text: 0 };
+
+/** Both ends are left out. */
+interface SeqRange {
+  after: number;
+  before: number;
+}
 
 interface Selection extends Span {
   type?: string | undefined;
@@ -31,22 +40,43 @@ export function eventStore(db: Db) {
   ]);
   const { rows } = table;
 
-  const between = (account: AccountKey, after: number, before: number) => ({
+  const between = (account: AccountKey, { after, before }: SeqRange) => ({
     _id: { $gt: eventKey(account, after), $lt: eventKey(account, before) },
   });
   const withSeqs = (account: AccountKey, seqs: number[]) => ({
     _id: { $in: seqs.map((seq) => eventKey(account, seq)) },
   });
 
-  async function readPage(filter: Filter<Event>, limit: number, options: FindOptions): Promise<Page<Event>> {
+  /**
+   * Reads in parts, each sized by the events before it. MongoDB would otherwise send 16 MiB at a time, which holds
+   * the event loop while it is decoded. `filterOf` selects among the seqs that are still to be read.
+   */
+  async function readPage(
+    filterOf: (range: SeqRange) => Filter<Event>,
+    whole: SeqRange,
+    { limit, newestFirst, ...options }: FindOptions & { limit: number; newestFirst: boolean },
+  ): Promise<Page<Event>> {
+    const sort = { [options.hint === '_id_' ? '_id' : 'seq']: newestFirst ? -1 : 1 } as const;
+    const range = { ...whole };
     const page: Event[] = [];
     let bytes = 0;
-    for await (const event of rows.find(filter, { ...options, limit: limit + 1, batchSize: limit + 2 })) {
-      if (page.length === limit || bytes > MAX_PAGE_BYTES) return { rows: page, hasMore: true };
-      page.push(event);
-      bytes += event.data?.length ?? 0;
+    for (let partLength = FIRST_PART_LENGTH; ; ) {
+      const wanted = Math.min(partLength, limit + 1 - page.length);
+      const before = { length: page.length, bytes };
+      for await (const event of rows.find(filterOf(range), {
+        ...options,
+        sort,
+        limit: wanted,
+        batchSize: wanted + 1,
+      })) {
+        if (page.length === limit || bytes > MAX_PAGE_BYTES) return { rows: page, hasMore: true };
+        page.push(event);
+        bytes += (event.data?.length ?? 0) + (event.text?.length ?? 0);
+        range[newestFirst ? 'before' : 'after'] = event.seq;
+      }
+      if (page.length - before.length < wanted) return { rows: page, hasMore: false };
+      partLength = Math.min(MAX_PART_LENGTH, Math.ceil((PART_BYTES * wanted) / (bytes - before.bytes)));
     }
-    return { rows: page, hasMore: false };
   }
 
   /** Seqs outside which no event of the span lies. */
@@ -93,19 +123,15 @@ export function eventStore(db: Db) {
 
     async list(account: AccountKey, { type, alert, limit, cursor, ...span }: Selection & PageRequest<number>) {
       const { after, before: end } = await seqBounds(account, span);
-      const before = Math.min(end, cursor ?? end);
+      const whole = { after, before: Math.min(end, cursor ?? end) };
       const createdAt = within(span);
+      const order = { limit, newestFirst: true };
       if (type === undefined && alert === undefined) {
-        return readPage({ ...between(account, after, before), createdAt }, limit, { hint: '_id_', sort: { _id: -1 } });
+        return readPage((range) => ({ ...between(account, range), createdAt }), whole, { ...order, hint: '_id_' });
       }
-      const filter = {
-        account,
-        type: await typeTest(rows, account, type),
-        alerts: alert,
-        seq: { $gt: after, $lt: before },
-        createdAt,
-      };
-      return readPage(filter, limit, { hint: alert ? 'by_alert' : 'by_type', sort: { seq: -1 } });
+      const filter = { account, type: await typeTest(rows, account, type), alerts: alert, createdAt };
+      const filterOf = (range: SeqRange) => ({ ...filter, seq: { $gt: range.after, $lt: range.before } });
+      return readPage(filterOf, whole, { ...order, hint: alert ? 'by_alert' : 'by_type' });
     },
 
     /** Oldest first. Without `data`, rows come without their data and text. */
@@ -116,8 +142,9 @@ export function eventStore(db: Db) {
       { data = true, ...span }: Span & { data?: boolean } = {},
     ) {
       const { after, before } = await seqBounds(account, span);
-      const filter = { ...between(account, Math.max(seq, after), before), createdAt: within(span) };
-      return readPage(filter, limit, { hint: '_id_', sort: { _id: 1 }, projection: data ? {} : WITHOUT_DATA });
+      const filterOf = (range: SeqRange) => ({ ...between(account, range), createdAt: within(span) });
+      const options = { limit, newestFirst: false, hint: '_id_', projection: data ? {} : WITHOUT_DATA };
+      return readPage(filterOf, { after: Math.max(seq, after), before }, options);
     },
 
     erase: (account: AccountKey, seq: number, tx: Tx) =>

@@ -65,6 +65,8 @@ export class Table<Row extends { _id: string }> {
     const rows = this.rows.find<Row>({ ...filter, ...place } as Filter<Row>, {
       sort: NEWEST_FIRST,
       limit: limit + 1,
+      // Each batch is decoded without a break.
+      batchSize: 100,
       ...options,
     });
     return toPage(await rows.toArray(), limit);

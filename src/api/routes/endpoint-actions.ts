@@ -106,6 +106,7 @@ export const endpointActionRoutes = [
     summary: "Queue a span's events, at most 10,000 a call",
     access: 'manage',
     idempotent: true,
+    scans: true,
     body: replayRequest,
     reply: z.object({ queued: z.int(), next_cursor: z.string().nullable() }),
     async handle({ engine, account, path, body, once }) {

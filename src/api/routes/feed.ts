@@ -24,13 +24,10 @@ export const feedRoutes = [
         .describe('Seconds to hold an empty answer until an event comes.'),
     }),
     reply: z.object({ data: z.array(feedItemReply), next_after: z.int() }),
-    async handle({ engine, account, query, hangUp, reauthenticate }) {
-      const { events, nextAfter } = await readFeed(engine, account, {
-        ...query,
-        waitMs: query.wait * 1000,
-        callerLeft: hangUp(),
-      });
-      if (query.wait > 0) await reauthenticate();
+    waitsFor: ({ after, wait }) => ({ after, ms: wait * 1000 }),
+    sharedBy: ({ after, limit }) => `${after} ${limit}`,
+    async handle({ engine, account, query }) {
+      const { events, nextAfter } = await readFeed(engine, account._id, query.after, query.limit);
       return { data: events.map(presentFeedItem), next_after: nextAfter };
     },
   }),

@@ -28,6 +28,7 @@ const openApiRoute = route({
   name: 'getOpenApi',
   summary: 'This API, described in OpenAPI 3.1',
   access: 'public',
+  constant: true,
   reply: z.looseObject({}),
   handle: async () => ({ ...apiDocument() }),
 });
