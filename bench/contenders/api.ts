@@ -37,6 +37,15 @@ export class Api {
     return String(reply.headers['content-type']).includes('json') ? JSON.parse(text) : (text as Reply);
   }
 
+  /** A GET whose body is read and thrown away. Gives false for a 429. */
+  async discard(path: string, account: string): Promise<boolean> {
+    const headers = { authorization: `Bearer ${this.key}`, 'postrider-account': account };
+    const { statusCode, body } = await this.#pool.request({ method: 'GET', path, headers });
+    await body.dump({ limit: Number.MAX_SAFE_INTEGER });
+    if (statusCode >= 300 && statusCode !== 429) throw new Error(`GET ${path} answered ${statusCode}`);
+    return statusCode !== 429;
+  }
+
   close(): Promise<void> {
     return this.#pool.destroy();
   }

@@ -18,6 +18,7 @@ export const METRICS = {
   longMs: 'ms, long history',
   growth: 'Ratio',
   peakRssMb: "Worker's peak RSS MB",
+  peakApiRssMb: "API's peak RSS MB",
   cpu: 'CPU ms a delivery',
   cpuApi: 'API',
   cpuWorker: 'Worker',

@@ -1,6 +1,7 @@
 import { crowd, crowdAt10, crowdAt60, crowdOfWorkflows, fanOut, lone, pacedCrowdOfWorkflows, tls } from './crowd.ts';
 import { isolation } from './isolation.ts';
 import { bulk, bulkOfWorkflows, failures, largeEvents, single, slowReceiver } from './one-account.ts';
+import { besideReaders } from './readers.ts';
 import { routes } from './routes.ts';
 import { scale } from './scale.ts';
 import type { Scenario } from './scenario.ts';
@@ -11,5 +12,5 @@ export const GROUPS: Record<string, Scenario[]> = {
   shapes: [tls, largeEvents, slowReceiver],
   routes: [routes],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
-  neighbours: isolation,
+  neighbours: [besideReaders, ...isolation],
 };
