@@ -162,12 +162,12 @@ describe.runIf(browser.available)('whose data the dashboard shows', () => {
     await sees(await asOperator('/reference?account=_operator&route=getStats'), "-H 'Postrider-Account: _operator'");
   });
 
-  test.each(['/hooks/'])("it works under a proxy's path, opened as %s", async (path) => {
+  test.each(['/hooks/', '/hooks'])("it works under a proxy's path, opened as %s", async (path) => {
     const api = await service.admin.newAccount();
     await api.publish({ parcel: 7 });
     const port = await startSite((incoming, response) => {
       const { url, method, headers } = incoming;
-      if (!/^\/hooks(\/|$)/.test(url)) return response.writeHead(404).end();
+      if (!/^\/hooks([/?]|$)/.test(url)) return response.writeHead(404).end();
       const onward = request(service.url + url.slice('/hooks'.length), { method, headers, agent: false }, (reply) =>
         reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
       );

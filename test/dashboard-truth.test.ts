@@ -91,6 +91,18 @@ describe.runIf(browser.available)('trouble', () => {
     await sees(page, 'Active');
   });
 
+  test('correcting the URL sends what waited', async () => {
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(await startReceiver(404), AN_HOUR);
+    await api.publish(1);
+    await failing(api, endpoint);
+    const right = await startReceiver();
+    const page = await asCustomer(api, `/endpoints/${endpoint.id}`);
+    await press(page, 'Edit');
+    await submit(page, 'Save', { URL: right.url });
+    await right.dataBecomes([1]);
+  });
+
   test('an endpoint is not Active while deliveries wait for a retry, nor failing once nothing does', async () => {
     const api = await service.admin.newAccount();
     const mixed = await api.endpoint(await startReceiver([503]), { description: 'Mixed', ordered: false, ...AN_HOUR });
