@@ -1,7 +1,7 @@
 import { activityInfo } from '@temporalio/activity';
 import type { Client } from '@temporalio/client';
+import type { ChangeDependencies } from '../src/engine/control/change.ts';
 import { applySignal, type Command } from '../src/engine/control/signal.ts';
-import type { Engine } from '../src/engine/engine.ts';
 import type { AccountKey } from '../src/model/ids.ts';
 
 export interface SignalInput {
@@ -24,8 +24,8 @@ async function cameWithReset(client: Client, { endpoint, historyLength }: Signal
   return !firstTask || historyLength <= Number(firstTask.workflowTaskCompletedEventAttributes?.startedEventId);
 }
 
-export const controlActivity = (engine: Engine, client: Client) => (signal: SignalInput) => {
+export const controlActivity = (parts: ChangeDependencies, client: Client) => (signal: SignalInput) => {
   const run = activityInfo().workflowExecution?.runId ?? '';
   const account = signal.account as AccountKey;
-  return applySignal(engine, { ...signal, account, run, cameWithReset: () => cameWithReset(client, signal, run) });
+  return applySignal(parts, { ...signal, account, run, cameWithReset: () => cameWithReset(client, signal, run) });
 };

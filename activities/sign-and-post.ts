@@ -1,8 +1,7 @@
-import { attemptDelivery } from '../src/engine/attempt/attempt.ts';
-import type { Engine } from '../src/engine/engine.ts';
+import type { DeliveryWorkflows } from '../src/engine/attempt/delivery-workflows.ts';
 import type { AccountKey } from '../src/model/ids.ts';
 
 export const signAndPostActivity =
-  (engine: Engine) =>
+  (workflows: DeliveryWorkflows) =>
   ({ account, endpoint, id }: { account: string; endpoint: string; id: string }) =>
-    attemptDelivery(engine, { _id: id, account: account as AccountKey, endpoint });
+    workflows.attemptForWorkflow({ _id: id, account: account as AccountKey, endpoint });

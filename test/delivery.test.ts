@@ -128,7 +128,6 @@ describe.concurrent.each(['delivery', 'failure'])('with a workflow per %s', (wor
     await api.logBecomes(endpoint, [{ status: 'pending', tries: 0 }]);
     await eventually(() => service.db.collection('endpoints').findOne({ _id: endpoint.id })).toMatchObject({
       held: false,
-      stalled: true,
     });
 
     answer.release(200);

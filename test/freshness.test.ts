@@ -7,9 +7,9 @@ import { signersOf } from './support/signatures.ts';
 const service = useService();
 
 test('when every read is stale on arrival, sending goes on and a change still holds from its reply', async () => {
-  const { acrossAccounts } = service.engine.store.endpoints;
-  const read = acrossAccounts.withIds;
-  vi.spyOn(acrossAccounts, 'withIds').mockImplementation((ids) => read(ids).then((rows) => sleep(300, rows)));
+  const { leases } = service.engine.store;
+  const read = leases.withIds;
+  vi.spyOn(leases, 'withIds').mockImplementation((ids, tx) => read(ids, tx).then((rows) => sleep(tx ? 0 : 300, rows)));
   const api = service.admin;
   const receiver = await startReceiver();
   const endpoint = await api.endpoint(receiver, { workflow_per: 'failure' });

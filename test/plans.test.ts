@@ -6,6 +6,8 @@ import { useService } from './support/service.ts';
 const service = useService();
 const HISTORY = 1500;
 const COMMIT = 100;
+/** These hold only what is on its way, or a row for each worker. */
+const SMALL = /\.(notices|hints|workers)$/;
 
 test('no query of the routes, the drain, the sweep or retention reads through history', async () => {
   const { api, ids, pathOf } = await furnishedAccount(service.admin);
@@ -57,7 +59,7 @@ test('no query of the routes, the drain, the sweep or retention reads through hi
   expect(planned.length).toBeGreaterThan(reads.length);
   const wasteful = planned.filter(
     ({ ns, planSummary, keysExamined, docsExamined }) =>
-      Math.max(keysExamined, docsExamined) > 4 * COMMIT || (planSummary === 'COLLSCAN' && !ns.endsWith('.notices')),
+      Math.max(keysExamined, docsExamined) > 4 * COMMIT || (planSummary === 'COLLSCAN' && !SMALL.test(ns)),
   );
   expect(wasteful.map(({ command, planSummary, keysExamined }) => ({ command, planSummary, keysExamined }))).toEqual(
     [],

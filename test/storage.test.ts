@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { isUnavailable } from '../src/store/errors.ts';
 import { openStore } from '../src/store/store.ts';
-import { isUnavailable } from '../src/store/transaction.ts';
 import { numbers } from './support/api.ts';
 import { newInstallation } from './support/installation.ts';
 
@@ -48,10 +48,12 @@ function openFlaky(shouldReset) {
 
 test('a transaction whose connection is reset is tried again', async () => {
   let resets = 0;
-  const store = await openFlaky((bytes) => bytes.includes('bulkWrite') && resets++ === 0);
-  await store.transaction((tx) => store.writeAll([store.notices.table.insertion({ _id: 'once' })], tx));
+  const store = await openFlaky(
+    (bytes) => bytes.includes('bulkWrite') && bytes.includes('twice-sent') && resets++ === 0,
+  );
+  await store.transaction((tx) => store.writeAll([store.notices.table.insertion({ _id: 'twice-sent' })], tx));
   expect(resets).toBe(2);
-  expect(await store.notices.oldest(10)).toEqual([{ _id: 'once' }]);
+  expect(await store.notices.oldest(10)).toEqual([{ _id: 'twice-sent' }]);
 });
 
 test('a connection that breaks during or after a write counts as storage being away', async () => {

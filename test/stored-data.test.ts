@@ -131,7 +131,7 @@ describe.runIf(RECORD_FIXTURE)('recording', () => {
     const collections = {};
     for (const collection of await service.db.collections()) {
       const rows = await collection.find().toArray();
-      if (rows.length > 0) collections[collection.collectionName] = rows;
+      if (rows.length > 0 && !(await collection.isCapped())) collections[collection.collectionName] = rows;
     }
     const folder = new URL(`${RECORD_FIXTURE}/`, FIXTURES);
     mkdirSync(folder, { recursive: true });

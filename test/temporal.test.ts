@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client, Connection } from '@temporalio/client';
+import { describe, expect, test, vi } from 'vitest';
+import { TemporalScheduler } from '../src/runtime/temporal/scheduler.ts';
 import { eventually } from './support/eventually.ts';
 import { heldAnswer, startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
@@ -102,15 +105,58 @@ describe.concurrent('in Temporal', () => {
     expect(counts.sort((a, b) => a - b)[3]).toBeLessThanOrEqual(4);
   });
 
-  test('a lone event is drained inside the workflow task, and a busy endpoint gets a drain that stays', async () => {
-    const { api, receiver, endpoint } = await setUp(200, { workflow_per: 'failure' });
+  test('a lone event is drained inside the workflow task, and a backlog by a regular activity', async () => {
+    const { api, receiver, endpoint } = await setUp(() => sleep(300, 200));
     await api.publish(1);
     await receiver.gets(1);
     await eventually(() => historyText(endpoint.id)).toContain('markerRecordedEventAttributes');
-    expect(await historyText(endpoint.id)).not.toContain('activityTaskScheduledEventAttributes');
 
-    const publishAndLook = () => api.publish().then(() => historyText(endpoint.id));
-    await eventually(publishAndLook).toContain('activityTaskScheduledEventAttributes');
+    await api.publishNumbers(6);
+    await eventually(() => historyText(endpoint.id)).toContain('activityTaskScheduledEventAttributes');
+  });
+
+  test('on the fast path, sending and a quick first retry leave no trace in Temporal', async () => {
+    const { api, endpoint } = await setUp([500], { workflow_per: 'failure', retry_schedule: [1] });
+    await api.publishNumbers(2);
+    const log = await api.logBecomes(endpoint, [{ status: 'sent', tries: 2 }, 'sent']);
+    for (const { id, has_workflow } of log) {
+      expect(has_workflow).toBe(false);
+      await expect(workflow(id).describe()).rejects.toMatchObject({ name: 'WorkflowNotFoundError' });
+    }
+  });
+
+  test('on the fast path, a later retry gets a workflow, and signals and status work', async () => {
+    const { api, receiver, endpoint } = await setUp([500, 500], { workflow_per: 'failure', retry_schedule: [1, 3600] });
+    const status = () => workflow(endpoint.id).query('status');
+    await api.publishNumbers(2);
+    const [{ id }] = await api.logBecomes(endpoint, [{ status: 'retrying', tries: 2, has_workflow: true }]);
+    await eventually(status).toMatchObject({ status: 'active', blocked_by: id });
+
+    await workflow(endpoint.id).signal('pause');
+    await eventually(status).toMatchObject({ paused_reason: 'operator' });
+    await workflow(endpoint.id).signal('resume', { from: 'now' });
+    await eventually(status).toMatchObject({ status: 'active', blocked_by: null });
+    await api.publish(3);
+    await receiver.dataBecomes([1, 1, 3]);
+  });
+
+  test('a wake that Temporal throttles makes no second call', async () => {
+    const scheduler = new TemporalScheduler({ connection: { address: service.env.TEMPORAL_ADDRESS } }, 'unused');
+    const { endpoint } = await setUp(200);
+    const RESOURCE_EXHAUSTED = 8;
+    const throttled = Object.assign(new Error('slow down'), {
+      code: RESOURCE_EXHAUSTED,
+      details: '',
+      metadata: { get: () => [] },
+    });
+    const connection = Connection.lazy({ address: service.env.TEMPORAL_ADDRESS });
+    const update = vi.spyOn(connection.workflowService, 'updateWorkflowExecution').mockRejectedValue(throttled);
+    const signal = vi.spyOn(connection.workflowService, 'signalWithStartWorkflowExecution');
+    scheduler.workerClient = new Client({ connection });
+
+    await expect(scheduler.wakeEndpoint({ _id: endpoint.id })).rejects.toMatchObject({ cause: throttled });
+    expect([update.mock.calls.length, signal.mock.calls.length]).toEqual([1, 0]);
+    await Promise.all([scheduler.close(), connection.close()]);
   });
 
   test('a reset repeats no old signal, and new ones still work', async () => {

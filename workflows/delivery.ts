@@ -15,7 +15,7 @@ import { status, wake } from './signals.ts';
 export interface DeliveryInput {
   account: string;
   endpoint: string;
-  /** The first attempt is expected to be over in a moment, so it may run inside the workflow task. */
+  /** The first attempt is expected to be over in a moment, so it runs as a local activity, which costs Temporal less. */
   quick?: boolean;
   /** Sets how soon a crashed attempt is noticed. Too short does no harm: the repeat finds the delivery claimed. */
   timeoutSeconds?: number;

@@ -20,15 +20,15 @@ export interface EndpointInput {
   woken?: boolean;
 }
 
-const { drain } = proxyActivities<Activities>({
+const regular = proxyActivities<Activities>({
   startToCloseTimeout: '15m',
   heartbeatTimeout: '8s',
   retry: UNTIL_IT_WORKS,
   summary: 'Send what is queued',
 });
 
-// Local, so that a pause never waits for a slot behind drains, and a lone event needs no second task.
-const { applySignal, drain: drainBriefly } = proxyLocalActivities<Activities>({
+// With these, a pause never waits for a slot behind drains, and a lone event needs no second task.
+const local = proxyLocalActivities<Activities>({
   startToCloseTimeout: '30s',
   retry: UNTIL_IT_WORKS,
   localRetryThreshold: '2s',
@@ -38,60 +38,62 @@ const { applySignal, drain: drainBriefly } = proxyLocalActivities<Activities>({
 export async function endpoint(input: EndpointInput): Promise<void> {
   const { account } = input;
   const id = workflowInfo().workflowId;
-  let { signalCount = 0, report, woken = false } = input;
-  let poked = false;
+  let { report } = input;
+  const asked = { woken: input.woken ?? false, poked: false };
   let draining = false;
-  let unapplied = 0;
+
+  setHandler(wake, () => void Object.assign(asked, { woken: true }));
+  setHandler(poke, () => void Object.assign(asked, { woken: true, poked: true }));
+  const signals = handlePauseAndResume(input, () => Object.assign(asked, { woken: true }));
+  setHandler(status, () => statusOf(report, draining));
+
+  while (report?.next !== 'end') {
+    setCurrentDetails(describe(report));
+    await condition(() => signals.unapplied === 0 && (asked.woken || report?.next === 'more'));
+    if (workflowInfo().historyLength > MAX_HISTORY_LENGTH) {
+      await continueAsNew<typeof endpoint>({ account, signalCount: signals.count, report, woken: true });
+    }
+    const { drain } = asked.poked && report?.next !== 'more' ? local : regular;
+    Object.assign(asked, { woken: false, poked: false });
+    draining = true;
+    report = await drain({ account, id, wasStopped: Boolean(report && (report.pausedReason || !report.enabled)) });
+    draining = false;
+  }
+}
+
+/** Writes the signals to MongoDB in the order they came, and without waiting for a drain to end. */
+function handlePauseAndResume({ account, signalCount = 0 }: EndpointInput, onApplied: () => void) {
+  const signals = { count: signalCount, unapplied: 0 };
   let applying = Promise.resolve();
 
-  /** Signals are written in the order they came, and without waiting for a drain to end. */
   function apply(command: SignalInput['command']): Promise<void> {
-    const { firstExecutionRunId, historyLength } = workflowInfo();
-    const signal = { account, endpoint: id, command, id: `${firstExecutionRunId}:${++signalCount}`, historyLength };
-    unapplied++;
+    const { workflowId, firstExecutionRunId, historyLength } = workflowInfo();
+    const id = `${firstExecutionRunId}:${++signals.count}`;
+    signals.unapplied++;
     applying = applying.then(async () => {
-      await applySignal(signal);
-      unapplied--;
-      woken = true;
+      await local.applySignal({ account, endpoint: workflowId, command, id, historyLength });
+      signals.unapplied--;
+      onApplied();
     });
     return applying;
   }
 
-  setHandler(wake, () => {
-    woken = true;
-  });
-  setHandler(poke, () => {
-    woken = true;
-    poked = true;
-  });
   setHandler(pause, () => apply({ name: 'pause' }));
   setHandler(resume, (options) => {
     const from = typeof options === 'object' ? (options?.from ?? 'stopped') : (options ?? 'stopped');
     if (from === 'stopped' || from === 'now') return apply({ name: 'resume', from });
     log.warn('Ignored a resume signal: from must be "stopped" or "now".');
   });
-  setHandler(status, () => ({
-    status: report?.pausedReason ? 'paused' : 'active',
-    paused_reason: report?.pausedReason ?? null,
-    enabled: report?.enabled ?? true,
-    blocked_by: report?.blockedBy ?? null,
-    draining,
-  }));
-
-  while (report?.next !== 'end') {
-    setCurrentDetails(describe(report));
-    await condition(() => unapplied === 0 && (woken || report?.next === 'more'));
-    if (workflowInfo().historyLength > MAX_HISTORY_LENGTH) {
-      await continueAsNew<typeof endpoint>({ account, signalCount, report, woken: true });
-    }
-    const takeTurn = poked && report?.next !== 'more' ? drainBriefly : drain;
-    woken = false;
-    poked = false;
-    draining = true;
-    report = await takeTurn({ account, id, wasStopped: Boolean(report && (report.pausedReason || !report.enabled)) });
-    draining = false;
-  }
+  return signals;
 }
+
+const statusOf = (report: DrainReport | undefined, draining: boolean) => ({
+  status: report?.pausedReason ? 'paused' : 'active',
+  paused_reason: report?.pausedReason ?? null,
+  enabled: report?.enabled ?? true,
+  blocked_by: report?.blockedBy ?? null,
+  draining,
+});
 
 function describe(report: DrainReport | undefined): string {
   if (report?.pausedReason) return `Paused (${report.pausedReason}). Send the signal \`resume\` to carry on.`;

@@ -6,7 +6,7 @@ export const resume = defineSignal<[options?: { from?: unknown } | null]>('resum
 /** "Look at MongoDB again." It carries nothing, so a lost or doubled one does no harm. */
 export const wake = defineSignal('wake');
 
-/** A wake that starts with a brief drain. As an update, all of that takes one write in Temporal's database. */
+/** A wake whose drain is a local activity. As an update, all of that takes one write in Temporal's database. */
 export const poke = defineUpdate('poke');
 
 export const status = defineQuery<Record<string, unknown>>('status');

@@ -1,6 +1,7 @@
 import type { Db } from 'mongodb';
 import type { Account } from '../../src/model/account.ts';
 import { newAccountKey, newEndpointId } from '../../src/model/ids.ts';
+import { until } from './clock.ts';
 
 export interface Clone {
   /** The original's account, or a new one. */
@@ -20,7 +21,10 @@ export async function cloneEndpoint(db: Db, id: string, clones: Clone[]): Promis
   if (clones.length === 0) return [];
   const endpoints = db.collection<{ _id: string; accountId?: string }>('endpoints');
   const accounts = db.collection<Account>('accounts');
-  const endpoint = await endpoints.findOne({ _id: id }, { projection: { dueAt: 0 } });
+  // Its mark goes once its workflow has started.
+  const atRest = { _id: id, dueAt: { $exists: false } };
+  await until('the new endpoint is at rest', async () => (await endpoints.countDocuments(atRest)) > 0);
+  const endpoint = await endpoints.findOne({ _id: id });
   const account = await accounts.findOne({ id: endpoint?.accountId });
   if (!account) throw new Error(`There is no endpoint ${id} to copy.`);
 

@@ -9,8 +9,8 @@ import {
   mustArrive,
   type Published,
 } from '../checker/records.ts';
+import type { Api } from './api.ts';
 import type { Receiver } from './receiver.ts';
-import type { Tenant } from './tenant.ts';
 import { poll, until } from './wait.ts';
 
 export const TIMEOUT_SECONDS = 5;
@@ -28,6 +28,14 @@ export interface LaneSettings {
   ordered?: boolean;
   retry_schedule?: number[];
   timeout_seconds?: number;
+}
+
+/** What a lane uses of its tenant. */
+interface Owner {
+  api: Api;
+  published: Published[];
+  lastSeq: number;
+  publish(type: string, count: number): Promise<Published[]>;
 }
 
 interface EndpointState {
@@ -52,7 +60,7 @@ export class Lane {
   readonly #afterSeq: number;
 
   constructor(
-    readonly tenant: Tenant,
+    readonly tenant: Owner,
     readonly name: string,
     readonly settings: LaneSettings,
     receiver: Receiver,

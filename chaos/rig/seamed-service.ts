@@ -11,7 +11,7 @@ const drop = async () => console.error('Dropped a wake.');
 const deaf: Scheduler = {
   startEndpoint: drop,
   wakeEndpoint: drop,
-  startDelivery: async () => false,
+  startDelivery: async () => ({ runsHere: false }),
   wakeDelivery: drop,
 };
 
@@ -28,5 +28,5 @@ const SEAMS: Record<Seam, ServiceOptions> = {
 
 const service = await startService(readSettings(process.env), { only, ...SEAMS[seam] });
 // A worker's scheduler has to stay, because the sweep calls it too.
-if (seam === 'no-wakes') service.engine.waker.wake = drop;
+if (seam === 'no-wakes') service.engine.hints.send = drop;
 console.error(`Postrider is running.\n  At ${service.url}\n`);

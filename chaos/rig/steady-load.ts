@@ -1,6 +1,15 @@
 import type { Lane, LaneSettings } from './lane.ts';
-import type { Trial } from './trial.ts';
+import type { Random } from './random.ts';
+import type { Tenant } from './tenant.ts';
 import { sleep } from './wait.ts';
+
+/** What the load uses of its trial. */
+interface Surroundings {
+  random: Random;
+  tenant(id: string): Promise<Tenant>;
+  size(full: number, quick: number): number;
+  repeat(step: () => Promise<unknown>): unknown;
+}
 
 export type SteadyLoad = Awaited<ReturnType<typeof startSteadyLoad>>;
 
@@ -8,7 +17,7 @@ export type SteadyLoad = Awaited<ReturnType<typeof startSteadyLoad>>;
  * What runs under every scenario: one endpoint of each kind, whose receivers refuse a message now and then, and three
  * publishers. Endpoints that spend a workflow on each delivery get about one event a second, the others about 30.
  */
-export async function startSteadyLoad(trial: Trial) {
+export async function startSteadyLoad(trial: Surroundings) {
   const tenant = await trial.tenant('steady');
 
   async function lane(name: string, refusesOneIn: number, settings: LaneSettings): Promise<Lane> {

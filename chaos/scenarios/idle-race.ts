@@ -1,11 +1,11 @@
 import pMap from 'p-map';
 import type { Lane } from '../rig/lane.ts';
 import type { Scenario } from '../rig/trial.ts';
-import { range, sleep } from '../rig/wait.ts';
+import { poll, range, sleep } from '../rig/wait.ts';
 
-/** Each worker lets 32 drains wait this long for another event. Any more let go at once. */
-const LINGER_MS = 15_000;
-const ENDPOINTS = 72;
+/** A drain that has sent a lone event lets go at the log's next tick. */
+const TICK_MS = 500;
+const ENDPOINTS = 24;
 
 /** With the sweep off, each publish is timed for the moment when its endpoint's drain lets go. */
 export const idleRace: Scenario = {
@@ -15,7 +15,7 @@ export const idleRace: Scenario = {
     const tenant = await trial.tenant('racing');
     const create = (index: number) => tenant.lane(`racer-${index}`, { workflow_per: 'failure' });
     const lanes = await pMap(range(ENDPOINTS), create, { concurrency: 2 });
-    const leases = trial.db.collection<{ _id: string; term: number }>('endpoints');
+    const leases = trial.db.collection<{ _id: string; term: number; held: boolean }>('endpoints');
     const wanted = trial.size(300, 30);
     let publishes = 0;
     let handovers = 0;
@@ -25,15 +25,19 @@ export const idleRace: Scenario = {
       const random = trial.random.stream(lane.name);
       const drainsSoFar = async () => (await leases.findOne({ _id: lane.id }))?.term;
       await lane.receives(await lane.publish());
-      for (let lingers = false, drains = await drainsSoFar(); handovers < wanted; ) {
-        const waitMs = (lingers ? LINGER_MS - 150 : 0) + random.between(0, 250);
-        await sleep(Math.max(0, Number(lane.arrivals.at(-1)?.at) + waitMs - Date.now()));
+      for (let drains = await drainsSoFar(); handovers < wanted; ) {
+        await sleep(Math.max(0, TICK_MS - (Date.now() % TICK_MS) + random.between(-60, 120)));
         await lane.receives(await lane.publish());
         const before = drains;
         drains = await drainsSoFar();
-        lingers = drains === before;
         publishes++;
-        if (!lingers) handovers++;
+        if (drains !== before) handovers++;
+        // A drain that has had a second event stays for more, so the race starts over once it has gone.
+        else {
+          await poll('a drain to leave', async () => !(await leases.findOne({ _id: lane.id }))?.held);
+          await lane.receives(await lane.publish());
+          drains = await drainsSoFar();
+        }
       }
     }
 

@@ -3,12 +3,16 @@ import type { FileHandle } from 'node:fs/promises';
 import { type NewEvent, PostriderError, RawJson } from '../client/index.ts';
 import { MAX_CALL_BYTES, MAX_EVENTS_PER_CALL } from '../model/event.ts';
 import { Refusal } from '../model/refusal.ts';
-import { connect } from './connect.ts';
+import { type ApiOptions, connect } from './connect.ts';
 import { eventLines } from './event-lines.ts';
 import { AdvisedError } from './failure.ts';
 import { openInput } from './open-input.ts';
 import { counted, note, printResult } from './output.ts';
-import type { PublishOptions } from './publish.ts';
+
+export interface FileOptions extends ApiOptions {
+  skipBadLines?: boolean;
+  idempotencyKey?: string;
+}
 
 interface Batch {
   events: NewEvent[];
@@ -25,7 +29,7 @@ const FORM_ADVICE =
   '--skip-bad-lines publishes the good ones.';
 
 /** Reads the whole file before any of it is published. */
-async function survey(file: FileHandle, { skipBadLines }: PublishOptions) {
+async function survey(file: FileHandle, { skipBadLines }: FileOptions) {
   const digest = createHash('sha256');
   let good = 0;
   let bad = 0;
@@ -39,7 +43,7 @@ async function survey(file: FileHandle, { skipBadLines }: PublishOptions) {
 }
 
 /** Each event's key is its place in the file, so a second run finds it stored however the batches fall. */
-async function* batchesOf(file: FileHandle, fileKey: string, { skipBadLines }: PublishOptions): AsyncGenerator<Batch> {
+async function* batchesOf(file: FileHandle, fileKey: string, { skipBadLines }: FileOptions): AsyncGenerator<Batch> {
   const empty = (): Batch => ({ events: [], lineNumbers: [], characters: 0 });
   let batch = empty();
   let place = 0;
@@ -73,7 +77,7 @@ function showProgress(published: number, total: number): void {
   process.stderr.write(`${published} of ${total} published${process.stderr.isTTY ? '\r' : '\n'}`);
 }
 
-export async function publishFile(path: string, options: PublishOptions): Promise<void> {
+export async function publishFile(path: string, options: FileOptions): Promise<void> {
   const client = connect(options, { retries: RETRIES });
   const file = await openInput(path);
   const { good, bad, digest } = await survey(file, options);

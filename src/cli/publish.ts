@@ -1,19 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { RawJson } from '../client/index.ts';
-import { type ApiOptions, connect } from './connect.ts';
+import { connect } from './connect.ts';
 import { UsageError } from './failure.ts';
 import { printResult } from './output.ts';
+import type { FileOptions } from './publish-file.ts';
 
-export interface PublishOptions extends ApiOptions {
+interface PublishOptions extends FileOptions {
   data?: string;
   dataFile?: string;
   text?: string;
   occurredAt?: string;
   endpoint?: string;
   file?: string;
-  skipBadLines?: boolean;
-  idempotencyKey?: string;
 }
 
 async function dataOf({ data, dataFile }: PublishOptions): Promise<RawJson> {

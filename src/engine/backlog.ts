@@ -33,7 +33,11 @@ async function countQueued(store: Store, { endpoint, alert }: Waiting, tx?: Tx):
   const { _id, account, kind, skipThrough } = endpoint;
   if (kind === 'endpoint') return store.queue.count(endpoint, skipThrough, undefined, tx);
   const alerts = alert ? [alert] : await store.alerts.ids(account, kind === 'address' ? _id : undefined, tx);
-  return alerts.length > 0 ? store.queue.count(endpoint, skipThrough, alerts, tx) : 0;
+  const { move } = endpoint;
+  const isComing = move?.to === _id && alerts.includes(move.alert);
+  // Counted first: an event that moves meanwhile is then counted twice, never missed.
+  const coming = isComing ? await store.queue.count({ _id: move.from }, move.after, [move.alert], tx) : 0;
+  return coming + (alerts.length > 0 ? await store.queue.count(endpoint, skipThrough, alerts, tx) : 0);
 }
 
 export async function describeAll({ store }: { store: Store }, endpoints: Endpoint[]): Promise<Described[]> {

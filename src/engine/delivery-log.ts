@@ -25,9 +25,9 @@ export async function listDeliveries(
 }
 
 /** Whether Temporal has, or had, a workflow for the delivery. One that ended before its first attempt may have none. */
-export function hasWorkflow(delivery: Addressed & { hasWorkflow?: true }): boolean {
-  const { to, tries, status } = delivery;
-  if (delivery.hasWorkflow) return true;
-  const hasFailed = tries > 1 || status === 'retrying' || status === 'held';
-  return hasFailed || (to.workflow_per === 'delivery' && (tries > 0 || status === 'pending'));
+export function hasWorkflow({ hasWorkflow: noted, to, tries, attempts }: Addressed): boolean {
+  const last = attempts.at(-1);
+  // Version 0.2.0, whose attempts have no record of their request, started one for every delivery that failed.
+  const isOld = last !== undefined && last.request === undefined;
+  return noted ?? (isOld && (to.workflow_per === 'delivery' || tries > 1 || last.error !== null));
 }

@@ -2,7 +2,8 @@ import type { Account } from '../model/account.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { found, Refusal } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
-import type { Engine } from './engine.ts';
+import type { Background } from './support/background.ts';
+import type { RecentReads } from './support/recent-reads.ts';
 
 const LOOK_EVERY_MS = 50;
 
@@ -31,7 +32,7 @@ export async function readFeed(
 export class FeedWatch {
   readonly #nextLooks = new Map<string, Promise<Account | undefined>>();
 
-  constructor(private readonly engine: Pick<Engine, 'recent' | 'background'>) {}
+  constructor(private readonly parts: { recent: { accounts: RecentReads<Account> }; background: Background }) {}
 
   /** Returns once a read of the feed has something to tell, the time is up, the caller has left or we are stopping. */
   async waitForEvent(account: Account, after: number | undefined, ms: number, callerLeft: AbortSignal): Promise<void> {
@@ -40,14 +41,14 @@ export class FeedWatch {
       seen?._id === account._id && seen.lastSeq <= (after ?? seen.floor);
     if (!hasNothingNew(account)) return;
     // What the caller's account was read from may be older than a publish that the caller knows of.
-    let latest = await this.engine.recent.accounts.read(account.id);
+    let latest = await this.parts.recent.accounts.read(account.id);
     while (hasNothingNew(latest) && performance.now() < deadline && !callerLeft.aborted) {
       latest = await this.#nextLook(account.id);
     }
   }
 
   #nextLook(id: string): Promise<Account | undefined> {
-    const { recent, background } = this.engine;
+    const { recent, background } = this.parts;
     const look =
       this.#nextLooks.get(id) ??
       background

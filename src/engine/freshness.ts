@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Store } from '../store/store.ts';
-import { Rounds } from './support/rounds.ts';
+import { oneAtATime } from './support/batcher.ts';
 
-export const FRESH_MS = 200;
+const FRESH_MS = 200;
 const FRESH_WHEN_SLOW_MS = 2000;
 const SLOW_SPELL_MS = 20_000;
 /** Covers the last reads of a spell, and clocks that differ. */
@@ -16,7 +16,9 @@ const SLACK_MS = 5;
  */
 export class Freshness {
   #slowUntil = 0;
-  readonly #declaring = new Rounds(async () => {
+
+  /** Call when reads are stale on arrival, so that nothing could be sent. For a while they then stay good longer. */
+  readonly declareSlow = oneAtATime(async () => {
     const until = performance.now() + SLOW_SPELL_MS;
     if (this.ms === FRESH_WHEN_SLOW_MS) return;
     await this.store.installations.noteSlow(new Date(Date.now() + SLOW_SPELL_MS + SPELL_MARGIN_MS));
@@ -28,11 +30,6 @@ export class Freshness {
   /** For a read that is sent now. */
   get ms(): number {
     return performance.now() < this.#slowUntil ? FRESH_WHEN_SLOW_MS : FRESH_MS;
-  }
-
-  /** Reads are stale on arrival, so nothing could be sent. For a while they stay good longer, and changes wait longer. */
-  declareSlow(): Promise<void> {
-    return this.#declaring.join();
   }
 
   /** Outlasts every read that was sent before this call. */

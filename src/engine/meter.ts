@@ -1,16 +1,11 @@
 import { Counter, Histogram, Registry } from 'prom-client';
 import { ATTEMPT_ERRORS } from '../model/delivery.ts';
-import type { EndpointRef } from '../model/endpoint.ts';
 import type { EventHead } from '../model/event.ts';
-import type { AccountKey } from '../model/ids.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { Store } from '../store/store.ts';
-import { MINUTE_MS, type MinuteTally } from '../store/tallies.ts';
 
-/** Counts what this process does, for Prometheus and for the stats route. */
+/** Counts what this process does, for Prometheus. */
 export class Meter {
   readonly registry = new Registry();
-  #tallies = new Map<string, MinuteTally>();
 
   readonly published = new Counter({
     name: 'postrider_events_published_total',
@@ -36,33 +31,15 @@ export class Meter {
     registers: [this.registry],
   });
 
-  constructor(private readonly store: Store) {
+  constructor() {
     for (const outcome of ['success', ...ATTEMPT_ERRORS]) this.#attempts.inc({ outcome }, 0);
   }
 
-  attempted(endpoint: EndpointRef, events: EventHead[], outcome: Outcome): void {
+  attempted(events: EventHead[], outcome: Outcome): void {
     const now = Date.now();
     this.#attempts.inc({ outcome: outcome.error ?? 'success' });
     this.#attemptSeconds.observe(outcome.durationMs / 1000);
     if (!outcome.error)
       for (const event of events) this.#deliverySeconds.observe((now - event.createdAt.getTime()) / 1000);
-    const minute = now - (now % MINUTE_MS);
-    this.#tally(endpoint.account, endpoint._id, minute, outcome);
-    this.#tally(endpoint.account, '', minute, outcome);
-  }
-
-  async saveTallies(): Promise<void> {
-    const tallies = [...this.#tallies.values()];
-    this.#tallies = new Map();
-    if (tallies.length > 0) await this.store.tallies.add(tallies);
-  }
-
-  #tally(account: AccountKey, endpoint: string, minute: number, { error, durationMs }: Outcome): void {
-    const key = `${endpoint || account}${minute}`;
-    const tally = this.#tallies.get(key) ?? { account, endpoint, minute, sent: 0, failed: 0, totalMs: 0, maxMs: 0 };
-    this.#tallies.set(key, tally);
-    tally[error ? 'failed' : 'sent']++;
-    tally.totalMs += durationMs;
-    tally.maxMs = Math.max(tally.maxMs, durationMs);
   }
 }

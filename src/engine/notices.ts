@@ -1,41 +1,40 @@
-import { OPERATOR_ACCOUNT } from '../model/account.ts';
+import { type Account, OPERATOR_ACCOUNT } from '../model/account.ts';
 import type { Endpoint } from '../model/endpoint.ts';
-import { randomHex, sortable } from '../model/ids.ts';
-import type { Notice, NoticeType } from '../model/notice.ts';
+import { type NoticeType, newNotices } from '../model/notice.ts';
 import { found } from '../model/refusal.ts';
+import type { Store } from '../store/store.ts';
 import type { Tx } from '../store/transaction.ts';
-import type { Engine } from './engine.ts';
-import { Rounds } from './support/rounds.ts';
+import type { Publisher } from './publish/publisher.ts';
+import type { Background } from './support/background.ts';
+import { oneAtATime } from './support/batcher.ts';
+import type { RecentReads } from './support/recent-reads.ts';
 
 const PAGE = 500;
 
+interface Dependencies {
+  store: Store;
+  recent: { accounts: RecentReads<Account> };
+  publisher: Publisher;
+  background: Background;
+}
+
 /** Notices commit with the change that they tell of, and are published to `_operator` afterwards. */
 export class NoticeRelay {
-  readonly #rounds = new Rounds(() => this.#relay());
+  readonly relay = oneAtATime(() => this.#relay());
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly parts: Dependencies) {}
 
   async store(endpoint: Endpoint, types: NoticeType[], details: Record<string, unknown>, tx: Tx): Promise<void> {
-    if (types.length === 0 || endpoint.accountId === OPERATOR_ACCOUNT) return;
-    const createdAt = new Date();
-    const data = { account_id: endpoint.accountId, endpoint_id: endpoint._id, ...details };
-    const notices = types.map(
-      (type, index): Notice => ({
-        _id: `${sortable(createdAt.getTime())}${index}${randomHex(16)}`,
-        type,
-        data,
-        createdAt,
-      }),
-    );
-    await this.engine.store.notices.insert(notices, tx);
+    const notices = newNotices(endpoint, types, details);
+    if (notices.length > 0) await this.parts.store.notices.insert(notices, tx);
   }
 
-  relay(): Promise<void> {
-    return this.#rounds.join();
+  relaySoon(): void {
+    this.parts.background.run('relaying notices', this.relay());
   }
 
   async #relay(): Promise<void> {
-    const { store, recent, publisher } = this.engine;
+    const { store, recent, publisher } = this.parts;
     for (
       let notices = await store.notices.oldest(PAGE);
       notices.length > 0;
@@ -48,7 +47,7 @@ export class NoticeRelay {
         occurred_at: createdAt.toISOString(),
         idempotency_key: `notice:${_id}`,
       }));
-      await publisher.publish(operator._id, { events, batch: true });
+      await publisher.publish(operator, { events, batch: true });
       await store.notices.remove(notices);
     }
   }

@@ -1,8 +1,9 @@
 import type { AccountKey } from '../model/ids.ts';
 import { Refusal } from '../model/refusal.ts';
 import { type Answer, packAnswer, unpackAnswer } from '../store/answers.ts';
+import type { Store } from '../store/store.ts';
 import type { Tx } from '../store/transaction.ts';
-import type { Engine } from './engine.ts';
+import type { Vault } from './vault.ts';
 
 /** A call's `Idempotency-Key`, as digests. */
 export interface Once {
@@ -12,7 +13,7 @@ export interface Once {
   fingerprint: string;
 }
 
-export function newAnswer({ vault }: Engine, account: AccountKey, once: Once, value: unknown): Answer {
+export function newAnswer({ vault }: { vault: Vault }, account: AccountKey, once: Once, value: unknown): Answer {
   return {
     _id: once.id,
     account,
@@ -22,15 +23,20 @@ export function newAnswer({ vault }: Engine, account: AccountKey, once: Once, va
   };
 }
 
-export function openAnswer<T>({ vault }: Engine, answer: Answer, once: Once): T {
+export function openAnswer<T>({ vault }: { vault: Vault }, answer: Answer, once: Once): T {
   if (answer.fingerprint !== once.fingerprint) {
     throw new Refusal('idempotency_conflict', 'This Idempotency-Key was already used with another body.');
   }
   return unpackAnswer(vault.open(answer.sealed));
 }
 
-export async function firstAnswer<T>(engine: Engine, account: AccountKey, once: Once | undefined, tx?: Tx) {
+export async function firstAnswer<T>(
+  parts: { store: Store; vault: Vault },
+  account: AccountKey,
+  once: Once | undefined,
+  tx?: Tx,
+) {
   if (!once) return undefined;
-  const [answer] = await engine.store.answers.withIds(account, [once.id], tx);
-  return answer && openAnswer<T>(engine, answer, once);
+  const [answer] = await parts.store.answers.withIds(account, [once.id], tx);
+  return answer && openAnswer<T>(parts, answer, once);
 }

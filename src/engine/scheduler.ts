@@ -1,5 +1,11 @@
 import type { EndpointRef } from '../model/endpoint.ts';
-import type { DeliveryRef } from '../store/deliveries.ts';
+import type { DeliveryRef } from '../store/open-deliveries.ts';
+
+export interface DeliveryStart {
+  /** The workflow's first activity will most likely be over in a moment, so it may be a local one. */
+  localActivity: boolean;
+  timeoutSeconds: number;
+}
 
 /** All that the engine needs of Temporal. Every call is safe to repeat. */
 export interface Scheduler {
@@ -7,8 +13,8 @@ export interface Scheduler {
   startEndpoint(endpoint: EndpointRef): Promise<void>;
   /** Has the endpoint's workflow run a drain, starting the workflow if need be. */
   wakeEndpoint(endpoint: EndpointRef): Promise<void>;
-  /** `quick` promises that the first attempt will most likely be over in a moment. Tells whether it runs in this process. */
-  startDelivery(delivery: DeliveryRef, first: { quick: boolean; timeoutSeconds: number }): Promise<boolean>;
+  /** `runsHere`: Temporal handed the new workflow straight back to this process. */
+  startDelivery(delivery: DeliveryRef, start: DeliveryStart): Promise<{ runsHere: boolean }>;
   /** Has the delivery's workflow look at it now, starting the workflow if need be. */
   wakeDelivery(delivery: DeliveryRef): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { AccountKey } from '../model/ids.ts';
-import { HOUR_MS, MINUTE_MS, type Tally } from '../store/tallies.ts';
-import type { Engine } from './engine.ts';
+import { addTo, HOUR_MS, MINUTE_MS, type Tally } from '../model/tally.ts';
+import type { Store } from '../store/store.ts';
 
 export const RANGES = {
   hour: { bucketMs: MINUTE_MS, buckets: 60 },
@@ -10,20 +10,26 @@ export const RANGES = {
 } as const;
 
 /** Attempts over time, oldest bucket first, for one endpoint or the whole account. */
-export async function readStats({ store }: Engine, account: AccountKey, range: keyof typeof RANGES, endpoint = '') {
+export async function readStats(
+  { store }: { store: Store },
+  account: AccountKey,
+  range: keyof typeof RANGES,
+  endpoint = '',
+) {
   const { bucketMs, buckets: count } = RANGES[range];
   const since = (Math.floor(Date.now() / bucketMs) - count + 1) * bucketMs;
   const buckets = Array.from({ length: count }, (_, index): Tally & { start: Date } => ({
     start: new Date(since + index * bucketMs),
     ...{ sent: 0, failed: 0, totalMs: 0, maxMs: 0 },
   }));
-  for (const [time, tally] of await store.tallies.since(account, endpoint, since, bucketMs < HOUR_MS)) {
+  // In one snapshot, since counts pass from the one collection to the other.
+  const tallies = await store.transaction(async (tx) => [
+    ...(await store.tallies.since(account, endpoint, since, bucketMs < HOUR_MS, tx)),
+    ...(await store.newTallies.of(account, endpoint, tx)).map((tally) => [tally.minute, tally] as const),
+  ]);
+  for (const [time, tally] of tallies) {
     const bucket = buckets[Math.floor((time - since) / bucketMs)];
-    if (!bucket) continue;
-    bucket.sent += tally.sent;
-    bucket.failed += tally.failed;
-    bucket.totalMs += tally.totalMs;
-    bucket.maxMs = Math.max(bucket.maxMs, tally.maxMs);
+    if (bucket) addTo(bucket, tally);
   }
   return { bucketMs, buckets };
 }

@@ -57,6 +57,13 @@ export function withoutResponse(attempt: Attempt): Attempt {
   return kept;
 }
 
+/** The attempt under way. No other starts until it is recorded, its time runs out, or its worker dies. */
+export interface Claim {
+  token: string;
+  until: Date;
+  worker?: string;
+}
+
 export interface Delivery {
   _id: string;
   account: AccountKey;
@@ -82,14 +89,15 @@ export interface Delivery {
   nextAttemptAt: Date | null;
   /** During a retry on request: when the schedule would have tried. */
   scheduledAt?: Date | null;
-  /** The attempt under way. No other starts until it is recorded or runs out. */
-  claim?: { token: string; until: Date } | null;
-  /** The mark: when the sweep should wake its workflow, if nothing else has. */
+  claim?: Claim | null;
+  /** The mark: when the sweep should look at it. */
   checkAt: Date | null;
   /** Rises with every outside change. */
   wakes: number;
-  /** Its drain stopped waiting for it, so its outcome must mark the endpoint. */
-  unwatched?: true;
+  /** Temporal has, or had, a workflow for it. Version 0.2.0 did not note this. */
+  hasWorkflow?: true;
+  /** What its events weigh, if that is more than one attempt slot covers. */
+  slots?: number;
   /** One of its events was erased, so responses are not kept. */
   erased?: true;
 }
@@ -112,6 +120,18 @@ export const ended = (ending: Ending, now: Date) => ({
   ...finished(ending === 'endpoint_deleted' ? 'failed' : 'skipped', now),
   ending,
 });
+
+const MOST_INLINE_WAIT_MS = 15_000;
+
+/** On the fast path, a first retry that is due soon is made by the worker itself, with no workflow. */
+export const retriesInline = (
+  { workflow_per }: Pick<Endpoint, 'workflow_per'>,
+  { tries, nextAttemptAt }: Pick<Delivery, 'tries' | 'nextAttemptAt'>,
+) =>
+  workflow_per === 'failure' &&
+  tries === 1 &&
+  nextAttemptAt !== null &&
+  nextAttemptAt.getTime() - Date.now() <= MOST_INLINE_WAIT_MS;
 
 /** Why what stands at this position will never be sent, if so. */
 export function endingAt(endpoint: Endpoint, position: number): Ending | undefined {

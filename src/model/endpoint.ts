@@ -38,19 +38,39 @@ export function shownHealth({ failingSince, lastFailure = null, failuresDismisse
   return failingSince && !failuresDismissed ? { failingSince, lastFailure } : { failingSince: null, lastFailure: null };
 }
 
-/** Who is sending for an endpoint, and whether anyone needs to. */
+/** Who is sending an endpoint's queue, and when someone should look at it. */
 interface Lease {
-  /** Rises each time a drain takes the endpoint. Only the drain with the latest term may send or cut. */
+  /** Rises each time a drain takes the endpoint. Only the drain with the latest term may send or log. */
   term: number;
   held: boolean;
-  /** The term whose drain another has asked to log what it sent and let go. */
-  askedToLeave?: number;
-  /** Rises with every mark. A drain clears the mark only if this stands. */
-  wakes: number;
-  /** The mark: when the sweep should wake the endpoint, if nothing else has. */
+  /** The worker whose drain holds it. */
+  holder?: string;
+  /** Tells a worker which endpoints its last write took, out of the many that it asked for. */
+  takenBy?: string;
+  /** The mark: when the sweep should look at the endpoint. While it is held, this is when the lease runs out. */
   dueAt?: Date;
-  /** The queue cannot move until the next mark, so a publish need not wake it. */
+  /** Rises with every mark. A drain clears the mark only if none has come since it last looked. */
+  wakes: number;
+  /** Its workflow has been asked to drain it. Until then, workers leave the lease to that drain. */
+  reservedUntil?: Date;
+  /** The status that its workflow last heard. */
+  reportedStatus?: string;
+  /** A change to all of the account's endpoints is about to commit. Until then, the log's writer keeps off this one. */
+  changingUntil?: Date;
+  /** These two serve processes of 0.2.0 during an upgrade. One asks for a term's lease; the other must stay false. */
+  askedToLeave?: number;
   stalled: boolean;
+}
+
+/** An alert's unsent events on their way to its new address. Both addresses hold it, and wait until it is done. */
+export interface QueueMove {
+  alert: string;
+  from: string;
+  to: string;
+  /** Runs that start after this position move. */
+  after: number;
+  /** Added to each position, which puts it at the back of the new queue. */
+  offset: number;
 }
 
 export interface Endpoint extends EndpointSettings, Health, Lease {
@@ -75,12 +95,19 @@ export interface Endpoint extends EndpointSettings, Health, Lease {
   epoch: number;
   /** What was queued up to this position is to be skipped. */
   skipThrough: number;
+  /** Its queue is about to be erased with its account, and so is not worth writing off. */
+  accountDeleted?: true;
+  move?: QueueMove | null;
   lastTestAt: Date | null;
 }
 
 export type EndpointRef = Pick<Endpoint, '_id' | 'account' | 'accountId' | 'kind'>;
 
 export const isSending = (endpoint: Endpoint) => endpoint.enabled && !endpoint.pausedReason && !endpoint.deletedAt;
+
+/** Whether its queue may hold entries that will never be sent, and must be logged as such. */
+export const hasCutOff = ({ deletedAt, skipThrough, accountDeleted }: Endpoint) =>
+  !accountDeleted && (deletedAt !== null || skipThrough > 0);
 
 /** A person's pause outranks one caused by the receiver, and the operator's outranks all. */
 export function outranks(reason: PauseReason, current: PauseReason | null): boolean {
@@ -90,7 +117,7 @@ export function outranks(reason: PauseReason, current: PauseReason | null): bool
 
 const MAX_RETRYING = 1000;
 
-export interface OpenDeliveries {
+export interface OpenCounts {
   /** On their first attempt. */
   first: number;
   /** Failed at least once, and unfinished. */
@@ -98,8 +125,8 @@ export interface OpenDeliveries {
 }
 
 /** How many more deliveries may start now. */
-export function roomFor(endpoint: Endpoint, open: OpenDeliveries): number {
-  if (!isSending(endpoint)) return 0;
+export function roomFor(endpoint: Endpoint, open: OpenCounts): number {
+  if (!isSending(endpoint) || endpoint.move) return 0;
   if (endpoint.ordered) return open.first + open.later === 0 ? 1 : 0;
   return open.later >= MAX_RETRYING ? 0 : Math.max(0, endpoint.max_in_flight - open.first);
 }

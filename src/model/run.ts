@@ -24,7 +24,7 @@ export interface Run {
   /** A replayed delivery, which goes again with the same events and no others. */
   alone?: true;
   queuedAt: Date;
-  /** The mark for new work, until the sweep has passed it on to the endpoint. */
+  /** How workers of 0.2.0 find new work, during an upgrade. */
   fresh?: true;
 }
 

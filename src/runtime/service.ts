@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@temporalio/client';
 import type { DestinationStream } from 'pino';
 import { createApp } from '../api/app.ts';
 import { BUILT_IN_ACCOUNTS, putAccount } from '../engine/control/accounts.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
 import { startPruning } from '../engine/upkeep/prune.ts';
-import { startSweeping } from '../engine/upkeep/sweep.ts';
+import { startWorker, type Worker } from '../engine/worker.ts';
 import { orLate } from '../model/or-late.ts';
 import { Refusal } from '../model/refusal.ts';
 import { Guard } from '../wire/guard.ts';
@@ -37,9 +38,9 @@ export interface ServiceOptions {
 
 export type Service = Awaited<ReturnType<typeof assemble>>;
 
-const SWEEP_EVERY_MS = 3000;
 /** Once sending is over, only Temporal has yet to hear of it. If it is away, it finds out by a timeout. */
 const TEMPORAL_PATIENCE_MS = 5000;
+const CLOSE_PATIENCE_MS = 1000;
 
 /** The only wiring: everything else is handed what it needs. */
 export async function startService(settings: Settings, options: ServiceOptions = {}): Promise<Service> {
@@ -81,21 +82,23 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   for (const id of BUILT_IN_ACCOUNTS) await putAccount(engine, id, undefined);
 
   engine.background.every(2000, 'ending abandoned transactions', store.endAbandonedTransactions);
-  const worker = options.only === 'api' ? undefined : await startWorking(engine, temporal, scheduler, options);
+  const worker = options.only === 'api' ? undefined : await startWorker(engine, options.sweepEveryMs);
+  const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler));
+  if (worker) startPruning(engine);
   cleanup.add(async () => {
     const requestsOver = server.close();
     engine.background.beginStopping();
-    await Promise.all([requestsOver, sendingOver(engine)]);
+    await Promise.all([requestsOver, sendingOver(worker)]);
     await orLate(engine.background.finished(), TEMPORAL_PATIENCE_MS);
     // A workflow task that was under way may have begun one more attempt.
-    await sendingOver(engine);
-    await Promise.allSettled([engine.meter.saveTallies(), scheduler.close(), sender.close()]);
+    await sendingOver(worker);
+    await Promise.allSettled([worker && orLate(worker.close(), CLOSE_PATIENCE_MS), scheduler.close(), sender.close()]);
   });
 
   async function checkReady(): Promise<void> {
     await store.ping();
     if (options.only !== 'worker') return;
-    await worker?.checkReady().catch((cause) => {
+    await temporalWorker?.checkReady().catch((cause) => {
       throw new Refusal('unavailable', 'Temporal is not available just now.', { cause });
     });
   }
@@ -116,29 +119,23 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     temporal,
     taskQueue: scheduler.taskQueue,
     engine,
+    worker,
     embedded,
     stop: () => cleanup.run(),
   };
 }
 
-async function startWorking(
-  engine: Engine,
-  temporal: TemporalTarget,
-  scheduler: TemporalScheduler,
-  options: ServiceOptions,
-) {
+async function workOnTemporal(engine: Engine, worker: Worker, temporal: TemporalTarget, scheduler: TemporalScheduler) {
   // Loaded here, so that an API process does without the worker's native code.
   const { TemporalWorker } = await import('./temporal/worker.ts');
-  const worker = new TemporalWorker(engine, temporal, scheduler);
-  engine.background.run('working on Temporal', worker.run());
-  engine.background.every(5000, 'saving tallies', () => engine.meter.saveTallies());
-  engine.drains.start();
-  startSweeping(engine, options.sweepEveryMs ?? SWEEP_EVERY_MS);
-  startPruning(engine);
-  return worker;
+  const { createActivities } = await import('../../activities/index.ts');
+  const { background, log } = engine;
+  const activitiesFor = (client: Client) => createActivities({ ...worker, control: engine, client });
+  const temporalWorker = new TemporalWorker({ background, log, activitiesFor }, temporal, scheduler);
+  background.run('working on Temporal', temporalWorker.run());
+  return temporalWorker;
 }
 
-/** Drains and attempts end by themselves once the engine is stopping, each within its endpoint's timeout. */
-async function sendingOver({ drains, traffic }: Engine): Promise<void> {
-  while (drains.size > 0 || !traffic.isIdle) await sleep(20);
+async function sendingOver(worker: Worker | undefined): Promise<void> {
+  while (worker?.isSending()) await sleep(20);
 }

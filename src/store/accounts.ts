@@ -2,8 +2,8 @@ import type { Db } from 'mongodb';
 import type { Account, Counters } from '../model/account.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
 import type { PageRequest } from '../model/page.ts';
-import { IS_SET, Table } from './table.ts';
-import type { Tx } from './transaction.ts';
+import { IS_SET, LOCK, Table } from './table.ts';
+import type { Tx, Write } from './transaction.ts';
 
 export function accountStore(db: Db) {
   const table = new Table<Account & { locks?: number }>(db, 'accounts', [
@@ -45,7 +45,16 @@ export function accountStore(db: Db) {
         { session: tx, returnDocument: 'after' },
       ),
 
-    locking: (account: AccountKey) => table.locking({ _id: account }),
+    locking: (account: AccountKey) => table.updateOfIds([account], LOCK),
+
+    /** For accounts that this transaction has read. Those with as many new events share a statement. */
+    countingEvents(counts: Map<AccountKey, number>, lastEventAt: Date): Write[] {
+      const byCount = new Map<number, AccountKey[]>();
+      for (const [account, count] of counts) if (!byCount.get(count)?.push(account)) byCount.set(count, [account]);
+      return [...byCount].map(([count, accounts]) =>
+        table.updateOfIds(accounts, { $inc: { lastSeq: count, lastPosition: count }, $max: { lastEventAt } }),
+      );
+    },
 
     /** Holds only if nothing was published or rerouted since `from` was read. */
     advancing: ({ _id, lastSeq, lastPosition, routesVersion }: Account, to: Partial<Counters>) =>

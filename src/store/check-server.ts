@@ -1,5 +1,5 @@
 import { type MongoClient, MongoServerError } from 'mongodb';
-import { isUnavailable, throwCause } from './transaction.ts';
+import { isUnavailable, throwCause } from './errors.ts';
 
 const MONGODB_8_WIRE_VERSION = 25;
 

@@ -1,10 +1,8 @@
-import type { Db, Filter, UpdateFilter } from 'mongodb';
+import type { Db, Filter } from 'mongodb';
 import {
-  type Attempt,
   type Delivery,
   ERASED_FIELDS,
   FINAL_STATUSES,
-  KEPT_ATTEMPTS,
   OPEN_STATUSES,
   STATUSES,
   type Status,
@@ -14,9 +12,7 @@ import { type AccountKey, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
 import type { PageRequest } from '../model/page.ts';
 import { IS_SET, Table } from './table.ts';
-import { type Tx, throwCause } from './transaction.ts';
-
-export type DeliveryRef = Pick<Delivery, '_id' | 'account' | 'accountId' | 'endpoint' | 'eventIds' | 'eventType'>;
+import type { Tx } from './transaction.ts';
 
 interface Selection extends Span {
   endpoint?: string | undefined;
@@ -28,27 +24,7 @@ interface Selection extends Span {
 type Timing = Pick<Delivery, '_id' | 'status' | 'step' | 'nextAttemptAt' | 'scheduledAt' | 'attempts'>;
 export type NewTime = { _id: string } & ({ nextAttemptAt: Date } | { scheduledAt: Date });
 
-export interface Update {
-  delivery: Delivery;
-  change: Partial<Delivery>;
-  attempt?: Attempt | undefined;
-}
-
-/** Holds only if nothing changed the delivery, and no one else claimed it, since it was read. */
-function conditional({
-  delivery: { _id, wakes, claim },
-  change,
-  attempt,
-}: Update): [Filter<Delivery>, UpdateFilter<Delivery>] {
-  const push = attempt && { $push: { attempts: { $each: [attempt], $slice: -KEPT_ATTEMPTS } } };
-  return [
-    { _id, wakes, 'claim.token': claim?.token ?? null },
-    { $set: change, ...push },
-  ];
-}
-
 const OPEN = { $in: [...OPEN_STATUSES] };
-const REF = { account: 1, accountId: 1, endpoint: 1, eventType: 1, eventIds: { $slice: 10 } };
 
 export function deliveryStore(db: Db) {
   // A list of every status merges six ranges of one index, which spares each write a second index.
@@ -85,31 +61,6 @@ export function deliveryStore(db: Db) {
       return table.page(filter, page, { hint, projection: { attempts: { $slice: -1 } } });
     },
 
-    /** Succeeds only if the delivery is due and no other attempt is under way. */
-    claim: (account: AccountKey, id: string, claim: NonNullable<Delivery['claim']>, now: Date) =>
-      rows.findOneAndUpdate(
-        {
-          _id: id,
-          account,
-          nextAttemptAt: { $lte: now },
-          $or: [{ claim: null }, { 'claim.until': { $lte: now } }, { 'claim.token': claim.token }],
-        },
-        { $set: { status: 'pending', claim, checkAt: claim.until } },
-        { returnDocument: 'after', projection: { attempts: { $slice: -1 } } },
-      ),
-
-    async update(delivery: Delivery, change: Partial<Delivery>, attempt?: Attempt, tx?: Tx): Promise<boolean> {
-      const { matchedCount } = await rows.updateOne(...conditional({ delivery, change, attempt }), { session: tx });
-      return matchedCount === 1;
-    },
-
-    /** In one round trip. Tells for each whether it held. */
-    async updateEach(updates: Update[]): Promise<boolean[]> {
-      const writes = updates.map((update) => table.update(...conditional(update)));
-      const { updateResults } = await db.client.bulkWrite(writes, { verboseResults: true }).catch(throwCause);
-      return updates.map((_, index) => updateResults?.get(index)?.matchedCount === 1);
-    },
-
     changeOne: (account: AccountKey, id: string, change: Partial<Delivery>, tx: Tx) =>
       rows.findOneAndUpdate({ _id: id, account }, marking(change), { session: tx, returnDocument: 'after' }),
 
@@ -133,25 +84,6 @@ export function deliveryStore(db: Db) {
         .find({ endpoint: endpoint._id, status: OPEN }, { hint: 'by_endpoint', session: tx })
         .project<Omit<Delivery, 'attempts'>>({ attempts: 0 })
         .toArray(),
-
-    /** The unfinished deliveries of one endpoint: those on their first attempt, and a count of the rest. */
-    async occupancy(endpoint: EndpointRef): Promise<{ first: string[]; later: number }> {
-      const open = await rows
-        .find(
-          { endpoint: endpoint._id, status: OPEN },
-          { hint: 'by_endpoint', projection: { tries: 1 }, batchSize: 2000 },
-        )
-        .toArray();
-      const first = open.filter(({ tries }) => tries === 0).map(({ _id }) => _id);
-      return { first, later: open.length - first.length };
-    },
-
-    /** Tells whether all of them were still on their first attempt. */
-    async unwatch(endpoint: EndpointRef, ids: string[]): Promise<boolean> {
-      const waiting = { _id: { $in: ids }, endpoint: endpoint._id, status: OPEN, tries: 0 };
-      const update = { $set: { unwatched: true as const }, $inc: { wakes: 1 } };
-      return (await rows.updateMany(waiting, update, { hint: '_id_' })).matchedCount === ids.length;
-    },
 
     /** For each endpoint with unfinished deliveries: how many events they hold, and one that has failed before. */
     unfinished: (endpoints: EndpointRef[]) =>
@@ -239,18 +171,6 @@ export function deliveryStore(db: Db) {
       rows.updateMany({ account, status: OPEN }, marking({}), { session: tx, hint: 'by_account' }),
 
     acrossAccounts: {
-      overdue: (now: Date, limit: number) =>
-        rows
-          .find({ checkAt: { ...IS_SET, $lte: now } }, { hint: 'marked', sort: { checkAt: 1 }, limit })
-          .project<DeliveryRef>(REF)
-          .toArray(),
-
-      /** Moves an overdue mark on, and tells whether this caller was the one that did. */
-      async postpone(id: string, now: Date, checkAt: Date): Promise<boolean> {
-        const { matchedCount } = await rows.updateOne({ _id: id, checkAt: { $lte: now } }, { $set: { checkAt } });
-        return matchedCount === 1;
-      },
-
       /** The earliest due time among those whose marks fall before `horizon`. */
       async earliestDue(horizon: Date): Promise<Date | undefined> {
         const marked = { $match: { checkAt: { ...IS_SET, $lte: horizon } } };

@@ -1,10 +1,9 @@
-import type { Db, Filter, UpdateFilter } from 'mongodb';
+import type { Db, Filter } from 'mongodb';
 import type { Endpoint, EndpointKind, EndpointRef } from '../model/endpoint.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { PageRequest } from '../model/page.ts';
-import type { Routable } from '../model/routing.ts';
 import { marking } from './leases.ts';
-import { IS_SET, LOCK, Table } from './table.ts';
+import { IS_SET, Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
 export interface EndpointSelection extends PageRequest {
@@ -16,7 +15,6 @@ export interface EndpointSelection extends PageRequest {
 
 const PAUSED = { $type: 'string' } as const;
 const FAILING = { failingSince: IS_SET, failuresDismissed: { $ne: true }, enabled: true };
-const ROUTABLE = { account: 1, accountId: 1, kind: 1, url: 1, enabled: 1, events: 1, filter: 1, deletedAt: 1 };
 
 export function endpointStore(db: Db) {
   const table = new Table<Endpoint>(db, 'endpoints', [
@@ -49,13 +47,6 @@ export function endpointStore(db: Db) {
 
     findEvenDeleted: (account: AccountKey, id: string) => rows.findOne({ _id: id, account }),
 
-    /** Finds it, even deleted, by a write. As a transaction's first step, that cannot be starved by a busy drain. */
-    lock: (account: AccountKey, id: string, tx: Tx) =>
-      rows.findOneAndUpdate({ _id: id, account }, LOCK as UpdateFilter<Endpoint>, { session: tx }),
-
-    /** Without ids, all of the account's. */
-    locking: (account: AccountKey, ids?: string[]) => table.locking(ids ? { _id: { $in: ids } } : { account }),
-
     withIds: (account: AccountKey, ids: string[]) =>
       rows.find({ _id: { $in: ids }, account }, { hint: '_id_' }).toArray(),
 
@@ -64,11 +55,6 @@ export function endpointStore(db: Db) {
 
     findConnection: (account: AccountKey, tx?: Tx) =>
       rows.findOne({ account, deletedAt: null, kind: 'connection' }, { session: tx, hint: 'by_account' }),
-
-    routable: (account: AccountKey, tx?: Tx) =>
-      rows
-        .find<Routable>({ account, deletedAt: null }, { projection: ROUTABLE, hint: 'by_account', session: tx })
-        .toArray(),
 
     count: (account: AccountKey, tx: Tx) =>
       rows.countDocuments({ account, deletedAt: null, kind: 'endpoint' }, { session: tx, hint: 'by_account' }),
@@ -89,10 +75,6 @@ export function endpointStore(db: Db) {
     retireAll: (account: AccountKey, change: Partial<Endpoint>, tx: Tx) =>
       rows.updateMany({ account }, marking({ ...change, held: false }, { revision: 1, term: 1 }), { session: tx }),
 
-    /** Records what an outcome did. With `mark`, the queue may be able to move again. */
-    noteOutcome: ({ _id }: EndpointRef, change: Partial<Endpoint>, mark: boolean, tx: Tx) =>
-      rows.updateOne({ _id }, mark ? marking(change) : { $set: change, $inc: { wakes: 1 } }, { session: tx }),
-
     /** Succeeds unless a test was sent after `notSince`. */
     async noteTest({ _id }: EndpointRef, now: Date, notSince: Date): Promise<boolean> {
       const rested = { _id, $or: [{ lastTestAt: null }, { lastTestAt: { $lte: notSince } }] };
@@ -100,8 +82,6 @@ export function endpointStore(db: Db) {
     },
 
     acrossAccounts: {
-      withIds: (ids: string[]) => rows.find({ _id: { $in: ids } }, { batchSize: ids.length + 1 }).toArray(),
-
       list: (selection: EndpointSelection) =>
         list({}, selection, selection.failing ? 'failing' : selection.status === 'paused' ? 'paused' : 'all'),
 

@@ -1,93 +1,140 @@
-import type { UpdateFilter } from 'mongodb';
+import type { Filter, UpdateFilter } from 'mongodb';
 import { GRACE_MS } from '../model/delivery.ts';
 import type { Endpoint, EndpointRef } from '../model/endpoint.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { IS_SET, type Table } from './table.ts';
+import { type AccountKey, randomHex } from '../model/ids.ts';
+import { LOCK, type Table } from './table.ts';
+import type { Tx, Write } from './transaction.ts';
 
-const LEASE_MS = 20_000;
-const SLEEPER = { account: 1, accountId: 1, kind: 1, term: 1 };
+/** A lease outlasts this only while its holder's heartbeat goes on. */
+export const LEASE_MS = 8000;
+/** How long a workflow has to begin the drain that it was asked for. */
+const RESERVED_MS = 4000;
+/** Only a process that dies in the middle of a change leaves its announcement standing for so long. */
+const CHANGE_MS = 15_000;
 
-export type Sleeper = EndpointRef & Pick<Endpoint, 'term'>;
+/** Who asks for a lease. */
+export type Taker = 'worker' | 'workflow' | 'sweep';
 
-const fromNow = (ms: number) => new Date(Date.now() + ms);
+export type OverdueEndpoint = EndpointRef & Pick<Endpoint, 'held' | 'reservedUntil' | 'workflow_per'>;
+
+/** How a drain leaves an endpoint. */
+export interface Leaving {
+  /** When the sweep should look at it next. Without this, the mark is cleared. */
+  checkInMs?: number;
+  /** Keeps the lease for the endpoint's workflow. */
+  reserve?: boolean;
+}
+
+const fromNow = (ms: number, now = Date.now()) => new Date(now + ms);
 
 /** An update that also marks the endpoint as needing a drain. */
-export const marking = (change: Partial<Endpoint>, counters: object = {}): UpdateFilter<Endpoint> => ({
-  $set: { ...change, stalled: false },
-  $inc: { ...counters, wakes: 1 },
-  $min: { dueAt: fromNow(GRACE_MS) },
-});
+export const marking = (change: Partial<Endpoint>, counters: object = {}, now = Date.now()) =>
+  ({
+    $set: { ...change, stalled: false },
+    $inc: { ...counters, wakes: 1 },
+    $min: { dueAt: fromNow(GRACE_MS, now) },
+  }) as UpdateFilter<Endpoint>;
+
+/** What one log transaction does to an endpoint. */
+export interface EndpointUpdate {
+  change: Partial<Endpoint>;
+  marked: boolean;
+  revised: boolean;
+  leaving?: Leaving;
+}
+
+/** Always a write, even with nothing to change: that is what makes the transaction conflict with a takeover. */
+function updateOf({ change, marked, revised, leaving }: EndpointUpdate, now: number): UpdateFilter<Endpoint> {
+  const counters = { cuts: 1, ...(revised && { revision: 1 }) };
+  if (!leaving) return marked ? marking(change, counters, now) : { $set: change, $inc: counters };
+  const checkInMs = leaving.reserve ? RESERVED_MS : (leaving.checkInMs ?? (marked ? GRACE_MS : undefined));
+  const dueAt = checkInMs === undefined ? undefined : fromNow(checkInMs, now);
+  return {
+    $set: { ...change, held: false, dueAt, reservedUntil: leaving.reserve ? dueAt : undefined },
+    $inc: { ...counters, ...(marked && { wakes: 1 }) },
+    $unset: { holder: true, takenBy: true, ...(!dueAt && { dueAt: true }) },
+  };
+}
+
+function takeableBy(taker: Taker, now: Date): Filter<Endpoint> {
+  if (taker === 'sweep') return { dueAt: { $lte: now } };
+  if (taker === 'workflow') return { held: false, workflow_per: 'delivery' };
+  const pausedAndUnchanged = { pausedReason: { $type: 'string' }, dueAt: { $exists: false } } as const;
+  return { held: false, $nor: [{ reservedUntil: { $gt: now } }, pausedAndUnchanged] };
+}
 
 /** The part of an endpoint's document that says who drains it and whether anyone must. */
 export function leaseStore(table: Table<Endpoint>) {
   const { rows } = table;
 
   return {
-    /** Gives the endpoint as it was before. Unless `byForce`, only if no drain holds it. */
-    take: (account: AccountKey, id: string, byForce: boolean) =>
-      rows.findOneAndUpdate(
-        { _id: id, account, held: byForce ? undefined : false },
-        { $inc: { term: 1 }, $set: { held: true, stalled: false, dueAt: fromNow(LEASE_MS) } },
-      ),
-
-    askToLeave: ({ _id, term }: Endpoint) =>
-      rows.updateOne({ _id, term }, { $set: { askedToLeave: term }, $inc: { wakes: 1 } }),
-
-    /** Holds while each lease and revision is as the writer knows it. */
-    fencing(endpoints: Endpoint[]) {
-      const known = endpoints.map(({ _id, term, held, revision }) => ({ _id, term, held, revision }));
-      // A plain $or would have the planner weigh a plan for each branch.
-      const filter = { _id: { $in: known.map(({ _id }) => _id) }, $nor: [{ $nor: known }] };
-      return table.update(filter, { $inc: { cuts: 1 } } as UpdateFilter<Endpoint>, endpoints.length);
+    /** Gives those of the endpoints that it could take. */
+    async take(ids: string[], taker: Taker, holder: string): Promise<Endpoint[]> {
+      const takenBy = randomHex(12);
+      const takeable = takeableBy(taker, new Date());
+      const update: UpdateFilter<Endpoint> = {
+        $inc: { term: 1 },
+        $set: { held: true, holder, takenBy, stalled: false, dueAt: fromNow(LEASE_MS) },
+        $unset: { reservedUntil: true },
+      };
+      if (ids.length === 1) {
+        const options = { hint: { _id: 1 }, returnDocument: 'after' } as const;
+        const taken = await rows.findOneAndUpdate({ _id: ids[0], ...takeable }, update, options);
+        return taken ? [taken] : [];
+      }
+      const among = { _id: { $in: ids } };
+      const { matchedCount } = await rows.updateMany({ ...among, ...takeable }, update, { hint: '_id_' });
+      if (matchedCount === 0) return [];
+      return rows.find({ ...among, takenBy }, { hint: '_id_', batchSize: ids.length + 1 }).toArray();
     },
 
-    /** Leaves the mark in place. Gives null if another drain has taken over. */
-    release: ({ _id, term }: Endpoint) =>
-      rows.findOneAndUpdate({ _id, term }, { $set: { held: false } }, { returnDocument: 'after' }),
+    renew: (ids: string[], holder: string) =>
+      rows.updateMany({ _id: { $in: ids }, holder }, { $set: { dueAt: fromNow(LEASE_MS) } }, { hint: '_id_' }),
 
-    /** Holds only if nothing marked the endpoint since it was read. */
-    async clearMark({ _id, term, wakes }: Endpoint, stalled: boolean): Promise<boolean> {
-      const { matchedCount } = await rows.updateOne(
-        { _id, term, wakes },
-        { $set: { stalled }, $unset: { dueAt: true } },
-      );
-      return matchedCount === 1;
+    withIds: (ids: string[], tx?: Tx) => table.withIds(ids, { session: tx }),
+
+    /** Endpoints that get the same update share a statement. */
+    updating(updates: Map<string, EndpointUpdate>): Write[] {
+      const now = Date.now();
+      const alike = new Map<string, { update: EndpointUpdate; ids: string[] }>();
+      for (const [id, update] of updates) {
+        const shape = JSON.stringify(update);
+        if (!alike.get(shape)?.ids.push(id)) alike.set(shape, { update, ids: [id] });
+      }
+      return [...alike.values()].map(({ update, ids }) => table.updateOfIds(ids, updateOf(update, now)));
     },
+
+    noteReported: (id: string, reportedStatus: string) => rows.updateOne({ _id: id }, { $set: { reportedStatus } }),
+
+    /** A new endpoint's workflow has started. Its mark goes, unless anything else has happened to it. */
+    noteStarted: (id: string, reportedStatus: string) =>
+      rows.updateOne({ _id: id, term: 0, wakes: 0 }, { $set: { reportedStatus }, $unset: { dueAt: true } }),
+
+    /** Outside a transaction, where a write waits for a row's lock instead of failing. */
+    announceChange: (account: AccountKey) =>
+      rows.updateMany({ account }, { $set: { changingUntil: fromNow(CHANGE_MS) } }, { hint: 'by_account' }),
+
+    withdrawChange: (account: AccountKey) =>
+      rows.updateMany({ account }, { $unset: { changingUntil: true } }, { hint: 'by_account' }),
+
+    locking: (ids: string[]): Write => table.updateOfIds(ids, LOCK),
+
+    /** Locks all of an account's endpoints, which ends the announcement once the transaction commits. */
+    lockingAll: (account: AccountKey): Write =>
+      table.updateOfAll({ account }, { $inc: { locks: 1 }, $unset: { changingUntil: true } }),
 
     acrossAccounts: {
-      renew: (ids: string[]) =>
-        rows.updateMany({ _id: { $in: ids }, held: true }, { $set: { dueAt: fromNow(LEASE_MS) } }),
-
-      /** Those of the endpoints that a wake would do anything for. */
-      asleep: (ids: string[]) =>
+      /** Marked for now or earlier, and not held by one of these workers. */
+      overdue: (liveWorkers: string[], limit: number) =>
         rows
-          .find({ _id: { $in: ids }, held: false, stalled: false })
-          .project<Sleeper>(SLEEPER)
+          .find({ dueAt: { $lte: new Date() }, holder: { $nin: liveWorkers } }, { hint: 'marked', limit })
+          .sort({ dueAt: 1 })
+          .project<OverdueEndpoint>({ account: 1, accountId: 1, kind: 1, held: 1, reservedUntil: 1, workflow_per: 1 })
           .toArray(),
 
-      markAsleep: (ids: string[]) =>
-        rows.updateMany(
-          { _id: { $in: ids }, held: false, stalled: false },
-          { $inc: { wakes: 1 }, $min: { dueAt: new Date() } },
-        ),
-
-      overdue: (now: Date, limit: number) =>
-        rows
-          .find({ dueAt: { $lte: now } }, { hint: 'marked', sort: { dueAt: 1 }, limit })
-          .project<Sleeper>(SLEEPER)
-          .toArray(),
-
-      /** Moves an overdue mark on, and tells whether this caller was the one that did. */
-      async postpone(id: string, now: Date, dueAt: Date): Promise<boolean> {
-        return (await rows.updateOne({ _id: id, dueAt: { $lte: now } }, { $set: { dueAt } })).matchedCount === 1;
-      },
-
-      /** Marked, and free to send. */
-      workingIds: (limit: number) =>
-        rows
-          .find({ dueAt: IS_SET, pausedReason: null, enabled: true }, { hint: 'marked', projection: { _id: 1 }, limit })
-          .map(({ _id }) => _id)
-          .toArray(),
+      /** Moves their marks on, so that they do not hide those behind them while they wait for a drain. */
+      postpone: (ids: string[]) =>
+        rows.updateMany({ _id: { $in: ids } }, { $set: { dueAt: fromNow(GRACE_MS) } }, { hint: '_id_' }),
     },
   };
 }

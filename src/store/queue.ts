@@ -1,5 +1,5 @@
 import type { Db } from 'mongodb';
-import type { Endpoint, EndpointRef } from '../model/endpoint.ts';
+import type { EndpointRef, QueueMove } from '../model/endpoint.ts';
 import { MAX_EVENTS_PER_COMMIT } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { Entry, Queueable, Run } from '../model/run.ts';
@@ -7,6 +7,11 @@ import { Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 export const MAX_COUNTED = 100_000;
+
+const MOVE_CHUNK = 100;
+
+/** `_id` is the endpoint's. */
+export type FirstRun = Pick<Run, '_id' | 'head' | 'queuedAt'>;
 
 interface Reading {
   /** Only runs that start after this position. */
@@ -25,6 +30,7 @@ export function queueStore(db: Db) {
       partialFilterExpression: { alert: { $exists: true } },
     },
     { name: 'by_commit', key: { account: 1, commits: 1 } },
+    // Workers of 0.2.0 find new work by this, so it stays for as long as they may run beside these.
     { name: 'fresh', key: { queuedAt: 1 }, partialFilterExpression: { fresh: true } },
   ]);
   const { rows } = table;
@@ -37,18 +43,10 @@ export function queueStore(db: Db) {
     return sum?.count ?? 0;
   }
 
-  /** The first or last run of each endpoint, found by skipping through the index. */
-  const ends = (endpointIds: string[], direction: 1 | -1, field: keyof Run) =>
-    rows.aggregate([
-      { $match: { endpoint: { $in: endpointIds } } },
-      { $sort: { endpoint: direction, head: direction } },
-      { $group: { _id: '$endpoint', value: { $first: `$${field}` } } },
-    ]);
-
   return {
     table,
 
-    runs: (endpoint: EndpointRef, { after, limit, alert }: Reading, tx?: Tx) =>
+    runs: (endpoint: Pick<EndpointRef, '_id'>, { after, limit, alert }: Reading, tx?: Tx) =>
       rows
         .find({ endpoint: endpoint._id, alert, head: { $gt: after } }, { session: tx, limit, batchSize: limit + 1 })
         .hint(alert ? 'by_alert' : 'in_order')
@@ -75,10 +73,10 @@ export function queueStore(db: Db) {
           ? table.update({ _id }, { $set: { entries, head: entries[0].position, count: entries.length } })
           : [],
       );
-      return emptied.length > 0 ? [table.deletion({ _id: { $in: emptied } }), ...trims] : trims;
+      return emptied.length > 0 ? [table.deletion(emptied), ...trims] : trims;
     },
 
-    count: (endpoint: EndpointRef, after: number, alerts?: string[], tx?: Tx) =>
+    count: (endpoint: Pick<EndpointRef, '_id'>, after: number, alerts?: string[], tx?: Tx) =>
       count(
         { endpoint: endpoint._id, alert: alerts && { $in: alerts }, head: { $gt: after } },
         alerts ? 'by_alert' : 'in_order',
@@ -97,36 +95,48 @@ export function queueStore(db: Db) {
       return places;
     },
 
-    ofAlert: ({ _id, skipThrough }: Endpoint, alert: string, tx: Tx) =>
-      rows
-        .find(
-          { endpoint: _id, alert, head: { $gt: skipThrough } },
-          { hint: 'by_alert', sort: { head: 1 }, session: tx },
-        )
-        .toArray(),
-
-    /** Puts a run in another endpoint's queue, at the positions from `head` on. */
-    moving({ _id, entries }: Run, to: EndpointRef, head: number): Write {
-      const renumbered = entries.map((entry, index) => ({ ...entry, position: head + index }));
-      return table.update({ _id }, { $set: { endpoint: to._id, head, entries: renumbered } });
+    /** Moves some of an alert's runs, and tells whether there may be more. Each run moves whole or not at all. */
+    async moveChunk({ alert, from, to, after, offset }: QueueMove, tx?: Tx): Promise<boolean> {
+      const waiting = { endpoint: from, alert, head: { $gt: after } };
+      const options = { hint: 'by_alert', projection: { _id: 1 }, limit: MOVE_CHUNK, session: tx };
+      const ids = (await rows.find(waiting, options).toArray()).map(({ _id }) => _id);
+      const moved = { $mergeObjects: ['$$this', { position: { $add: ['$$this.position', offset] } }] };
+      const entries = { $map: { input: '$entries', in: moved } };
+      const update = [{ $set: { endpoint: to, head: { $add: ['$head', offset] }, entries } }];
+      await rows.updateMany({ _id: { $in: ids }, endpoint: from }, update, { hint: '_id_', session: tx });
+      return ids.length === MOVE_CHUNK;
     },
 
     acrossAccounts: {
       /** The head of each endpoint's last run. */
       async lastHeads(endpointIds: string[]): Promise<Map<string, number>> {
-        return new Map((await ends(endpointIds, -1, 'head').toArray()).map(({ _id, value }) => [_id, value]));
+        const lastRuns = rows.aggregate([
+          { $match: { endpoint: { $in: endpointIds } } },
+          { $sort: { endpoint: -1, head: -1 } },
+          { $group: { _id: '$endpoint', head: { $first: '$head' } } },
+        ]);
+        return new Map((await lastRuns.toArray()).map(({ _id, head }) => [_id, head]));
       },
 
-      firstQueuedAt: async (endpointIds: string[]): Promise<Date[]> =>
-        (await ends(endpointIds, 1, 'queuedAt').toArray()).map(({ value }) => value),
-
-      freshBefore: (time: Date, limit: number) =>
+      /** The oldest runs of several endpoints, one endpoint after another. */
+      runsOf: (endpointIds: string[], after: number, limit: number) =>
         rows
-          .find({ fresh: true, queuedAt: { $lt: time } }, { hint: 'fresh', sort: { queuedAt: 1 }, limit })
-          .project<Pick<Run, '_id' | 'endpoint' | 'queuedAt'>>({ endpoint: 1, queuedAt: 1 })
+          .find({ endpoint: { $in: endpointIds }, head: { $gt: after } }, { limit, batchSize: limit + 1 })
+          .hint('in_order')
+          .sort({ endpoint: 1, head: 1 })
           .toArray(),
 
-      clearFresh: (runIds: string[]) => rows.updateMany({ _id: { $in: runIds } }, { $unset: { fresh: true } }),
+      /** A page of the endpoints that have a queue, in order of id, each with its first run. */
+      firstRuns: (afterEndpoint: string, limit: number) =>
+        rows
+          .aggregate<FirstRun>([
+            { $match: { endpoint: { $gt: afterEndpoint } } },
+            { $sort: { endpoint: 1, head: 1 } },
+            { $group: { _id: '$endpoint', head: { $first: '$head' }, queuedAt: { $first: '$queuedAt' } } },
+            { $limit: limit },
+          ])
+          .batchSize(limit + 1)
+          .toArray(),
 
       count: () => count({}, 'in_order'),
     },

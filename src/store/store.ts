@@ -8,16 +8,21 @@ import { deliveryStore } from './deliveries.ts';
 import { endpointStore } from './endpoints.ts';
 import { eventTypeStore } from './event-types.ts';
 import { eventStore } from './events.ts';
+import { hintStore } from './hints.ts';
 import { installationStore, SCHEMA_VERSION } from './installation.ts';
 import { keyStore } from './keys.ts';
 import { leaseStore } from './leases.ts';
+import { newTallyStore } from './new-tallies.ts';
 import { noticeStore } from './notices.ts';
+import { openDeliveryStore } from './open-deliveries.ts';
 import { queueStore } from './queue.ts';
 import { retentionStore } from './retention.ts';
+import { routingStore } from './routing.ts';
 import { signalStore } from './signals.ts';
 import { slotStore } from './slots.ts';
 import { tallyStore } from './tallies.ts';
 import { transactions } from './transaction.ts';
+import { workerStore } from './workers.ts';
 
 export type Store = Awaited<ReturnType<typeof openStore>>;
 
@@ -62,24 +67,32 @@ export async function openStore(uri: string, keyId: string) {
     notices: noticeStore(db),
     slots: slotStore(db),
     installations: installationStore(db),
+    workers: workerStore(db),
+    newTallies: newTallyStore(db),
   };
+  const hints = hintStore(db);
 
   try {
     await checkServer(client);
     const installation = await shared.installations.open(keyId);
     if (installation.schemaVersion > SCHEMA_VERSION) throw new Error('a newer Postrider has written to it');
     await Promise.all(Object.values({ ...owned, ...shared }).map(({ table }) => table.create()));
+    await hints.create();
 
     return {
       ...owned,
       ...shared,
       ...transactions(client, APP_NAME),
       leases: leaseStore(owned.endpoints.table),
+      openDeliveries: openDeliveryStore(owned.deliveries.table),
+      routing: routingStore(owned.endpoints.table, owned.alerts.table),
+      hints,
       installation,
       ping: () => db.command({ ping: 1 }),
       close: () => client.close(),
 
       async eraseAccount(account: AccountKey, signal: AbortSignal): Promise<void> {
+        await shared.newTallies.erase(account);
         for (const { table } of Object.values(owned)) {
           while (await table.eraseChunk(account)) signal.throwIfAborted();
         }

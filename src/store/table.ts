@@ -16,6 +16,9 @@ const ERASE_CHUNK = 1000;
 
 export const within = ({ since, until }: Span) => ({ $gte: since ?? new Date(0), $lt: until });
 
+/** MongoDB finds a single id without planning a query. */
+const byIds = (ids: string[]) => ({ _id: ids.length === 1 ? (ids[0] as string) : { $in: ids } });
+
 const toPage = <Row>(rows: Row[], limit: number): Page<Row> => ({
   rows: rows.slice(0, limit),
   hasMore: rows.length > limit,
@@ -40,20 +43,37 @@ export class Table<Row extends { _id: string }> {
   }
 
   insertion(document: Row): Write {
-    return { namespace: this.rows.namespace, name: 'insertOne', document: document as Document };
+    return this.#write('insertOne', { document });
   }
 
-  update(filter: Filter<Row>, update: UpdateFilter<Row>, mustMatch = 1): Write {
-    const name = mustMatch === 1 ? 'updateOne' : 'updateMany';
-    return { namespace: this.rows.namespace, name, filter, update, mustMatch } as Write;
+  /** A condition: the transaction fails unless it matches a row. */
+  update(filter: Filter<Row>, update: UpdateFilter<Row>): Write {
+    return this.#write('updateOne', { filter, update, mustMatch: 1 });
   }
 
-  locking(filter: Filter<Row>): Write {
-    return { namespace: this.rows.namespace, name: 'updateMany', filter, update: LOCK } as Write;
+  upsert(id: string, update: UpdateFilter<Row>): Write {
+    return this.#write('updateOne', { filter: { _id: id }, update, upsert: true });
   }
 
-  deletion(filter: Filter<Row>): Write {
-    return { namespace: this.rows.namespace, name: 'deleteMany', filter } as Write;
+  updateOfAll(filter: Filter<Row>, update: UpdateFilter<Row>): Write {
+    return this.#write('updateMany', { filter, update });
+  }
+
+  updateOfIds(ids: string[], update: UpdateFilter<Row>): Write {
+    return this.#write(ids.length === 1 ? 'updateOne' : 'updateMany', { filter: byIds(ids), update });
+  }
+
+  deletion(ids: string[]): Write {
+    return this.#write(ids.length === 1 ? 'deleteOne' : 'deleteMany', { filter: byIds(ids) });
+  }
+
+  #write(name: Write['name'], fields: object): Write {
+    return { namespace: this.rows.namespace, name, ...fields } as Write;
+  }
+
+  /** In one round trip, however many there are. */
+  withIds(ids: string[], options: FindOptions = {}): Promise<Row[]> {
+    return this.rows.find<Row>(byIds(ids) as Filter<Row>, { batchSize: ids.length + 1, ...options }).toArray();
   }
 
   async page(filter: Filter<Row>, { limit, cursor, ...span }: PageRequest & Span, options: FindOptions = {}) {

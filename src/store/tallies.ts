@@ -1,25 +1,10 @@
 import type { Db } from 'mongodb';
 import type { AccountKey } from '../model/ids.ts';
+import { HOUR_MS, MINUTE_MS, type MinuteTally, type Tally } from '../model/tally.ts';
 import { Table } from './table.ts';
+import type { Tx, Write } from './transaction.ts';
 
-export const MINUTE_MS = 60_000;
-export const HOUR_MS = 60 * MINUTE_MS;
 const KEPT_SECONDS = 31 * 24 * 3600;
-
-export interface Tally {
-  sent: number;
-  failed: number;
-  totalMs: number;
-  maxMs: number;
-}
-
-export interface MinuteTally extends Tally {
-  account: AccountKey;
-  /** Empty for the whole account. */
-  endpoint: string;
-  /** Its start, in milliseconds. */
-  minute: number;
-}
 
 interface Hour extends Tally {
   _id: string;
@@ -36,7 +21,7 @@ export function tallyStore(db: Db) {
     { key: { hour: 1 }, expireAfterSeconds: KEPT_SECONDS },
   ]);
 
-  function addition({ account, endpoint, minute, sent, failed, totalMs, maxMs }: MinuteTally) {
+  function adding({ account, endpoint, minute, sent, failed, totalMs, maxMs }: MinuteTally): Write {
     const hour = minute - (minute % HOUR_MS);
     const at = `minutes.${(minute - hour) / MINUTE_MS}`;
     const update = {
@@ -44,18 +29,26 @@ export function tallyStore(db: Db) {
       $inc: { sent, failed, totalMs, [`${at}.sent`]: sent, [`${at}.failed`]: failed, [`${at}.totalMs`]: totalMs },
       $max: { maxMs, [`${at}.maxMs`]: maxMs },
     };
-    return { updateOne: { filter: { _id: `${account}${endpoint}:${hour}` }, update, upsert: true } };
+    return table.upsert(`${account}${endpoint}:${hour}`, update);
   }
 
   return {
     table,
 
-    add: (tallies: MinuteTally[]) => table.rows.bulkWrite(tallies.map(addition), { ordered: false }),
+    adding,
 
     /** Tallies by the time at which their minute or hour starts. */
-    async since(account: AccountKey, endpoint: string, since: number, byMinute: boolean): Promise<[number, Tally][]> {
+    async since(
+      account: AccountKey,
+      endpoint: string,
+      since: number,
+      byMinute: boolean,
+      tx: Tx,
+    ): Promise<[number, Tally][]> {
       const filter = { account, endpoint, hour: { $gt: new Date(since - HOUR_MS) } };
-      const hours = await table.rows.find(filter, { projection: byMinute ? {} : { minutes: 0 } }).toArray();
+      const hours = await table.rows
+        .find(filter, { projection: byMinute ? {} : { minutes: 0 }, session: tx })
+        .toArray();
       if (!byMinute) return hours.map((tally) => [tally.hour.getTime(), tally]);
       return hours.flatMap(({ hour, minutes = {} }) =>
         Object.entries(minutes).map(([minute, tally]): [number, Tally] => [

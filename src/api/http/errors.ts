@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { randomHex } from '../../model/ids.ts';
 import { Refusal, type RefusalCode, STATUS_BY_CODE } from '../../model/refusal.ts';
-import { isUnavailable } from '../../store/transaction.ts';
+import { isUnavailable } from '../../store/errors.ts';
 
 export const errorReply = z
   .object({

@@ -40,7 +40,7 @@ export const publishRoutes = [
     statuses: [202],
     reply: receiptReply,
     async handle({ engine, account, body, once }) {
-      const [receipt] = await engine.publisher.publish(account._id, { events: [body], batch: false, once });
+      const [receipt] = await engine.publisher.publish(account, { events: [body], batch: false, once });
       return presentReceipt(receipt as Receipt);
     },
   }),
@@ -57,7 +57,7 @@ export const publishRoutes = [
     statuses: [202],
     reply: z.object({ data: z.array(receiptReply) }),
     async handle({ engine, account, body, once }) {
-      const receipts = await engine.publisher.publish(account._id, { events: body.events, batch: true, once });
+      const receipts = await engine.publisher.publish(account, { events: body.events, batch: true, once });
       return { data: receipts.map(presentReceipt) };
     },
   }),

@@ -1,21 +1,29 @@
 import { createHash, randomBytes } from 'node:crypto';
+import type { Account } from '../../model/account.ts';
 import { type ApiKey, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT, type Role } from '../../model/account.ts';
 import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
-import type { Engine } from '../engine.ts';
+import type { Store } from '../../store/store.ts';
+import type { Freshness } from '../freshness.ts';
 import type { Once } from '../once.ts';
-import { change } from './change.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import type { ChangeDependencies } from './change.ts';
+import { commitChange } from './change.ts';
 import { tombstone } from './endpoints.ts';
+
+type RecentAccounts = { accounts: RecentReads<Account> };
+type Revoking = { store: Store; freshness: Freshness };
 
 export const BUILT_IN_ACCOUNTS = [DEFAULT_ACCOUNT, OPERATOR_ACCOUNT];
 
 /** Keys are long and random, so a fast hash protects them as well as a slow one would. */
 export const hashKey = (key: string) => createHash('sha256').update(key).digest('hex');
 
-export const accountNamed = async ({ recent }: Engine, id: string) => found(await recent.accounts.get(id), 'account');
+export const accountNamed = async ({ recent }: { recent: RecentAccounts }, id: string) =>
+  found(await recent.accounts.get(id), 'account');
 
 export async function putAccount(
-  { store, recent, freshness }: Engine,
+  { store, recent, freshness }: Revoking & { recent: RecentAccounts & { hasCustomers: RecentReads<boolean> } },
   id: string,
   name: string | undefined,
   createOnly = false,
@@ -30,54 +38,56 @@ export async function putAccount(
 }
 
 /** Cuts the account off. Its data is erased afterwards, in chunks. */
-export async function deleteAccount(engine: Engine, id: string): Promise<void> {
+export async function deleteAccount(parts: ChangeDependencies & { recent: RecentAccounts }, id: string): Promise<void> {
   if (BUILT_IN_ACCOUNTS.includes(id)) throw conflict(`The account ${id} is built in and cannot be deleted.`);
-  const { accounts, keys, endpoints, deliveries } = engine.store;
-  const { _id: account } = await accountNamed(engine, id);
-  await change(engine, account, { reroutes: true, writesEveryEndpoint: true }, async ({ tx }) => {
+  const { accounts, keys, endpoints, deliveries } = parts.store;
+  const { _id: account } = await accountNamed(parts, id);
+  await commitChange(parts, account, { reroutes: true, writesEveryEndpoint: true }, async ({ tx }) => {
     await accounts.markDeleted(account, tx);
     await keys.removeAll(account, tx);
-    await endpoints.retireAll(account, tombstone(), tx);
+    await endpoints.retireAll(account, { ...tombstone(), accountDeleted: true }, tx);
     await deliveries.markAllOpen(account, tx);
   });
 }
 
 /** With `expiresAt`, a portal session. */
-export function createKey(engine: Engine, account: AccountKey, role: Role, expiresAt: Date | null, once?: Once) {
+export function createKey(
+  parts: ChangeDependencies,
+  account: AccountKey,
+  role: Role,
+  expiresAt: Date | null,
+  once?: Once,
+) {
   const key = `${expiresAt ? 'prs' : 'prk'}_${randomBytes(32).toString('base64url')}`;
   // The route names the account by its id, which an account that was deleted may have had too.
   const onceHere = once && { ...once, id: account + once.id };
-  return change(engine, account, { onlyAdds: true, once: onceHere }, async (made) => {
+  return commitChange(parts, account, { onlyAdds: true, once: onceHere }, async (change) => {
     const stored: ApiKey = {
       _id: newKeyId(),
       account,
-      accountId: made.account.id,
+      accountId: change.account.id,
       role,
       hash: hashKey(key),
       last4: key.slice(-4),
       createdAt: new Date(),
       expiresAt,
     };
-    await engine.store.keys.insert(stored, made.tx);
+    await parts.store.keys.insert(stored, change.tx);
     return { stored, key };
   });
 }
 
-export async function revokeKey({ store, freshness }: Engine, account: AccountKey, id: string): Promise<void> {
+export async function revokeKey({ store, freshness }: Revoking, account: AccountKey, id: string): Promise<void> {
   found(await store.keys.remove(account, id), 'key');
   await freshness.settle();
 }
 
-export async function revokeSession(
-  { store, freshness }: Pick<Engine, 'store' | 'freshness'>,
-  account: AccountKey,
-  id: string,
-): Promise<void> {
+export async function revokeSession({ store, freshness }: Revoking, account: AccountKey, id: string): Promise<void> {
   found(await store.keys.removeSession(account, id), 'portal session');
   await freshness.settle();
 }
 
-export async function revokeSessions({ store, freshness }: Pick<Engine, 'store' | 'freshness'>, account: AccountKey) {
+export async function revokeSessions({ store, freshness }: Revoking, account: AccountKey) {
   const revoked = await store.keys.removeSessions(account);
   await freshness.settle();
   return { revoked };

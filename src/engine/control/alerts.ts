@@ -5,11 +5,14 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Subscription } from '../../model/subscription.ts';
+import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import type { Engine } from '../engine.ts';
+import type { Guard } from '../../wire/guard.ts';
 import { firstAnswer, type Once } from '../once.ts';
+import type { Vault } from '../vault.ts';
 import { type AddressFields, addressAt, adjust, leaveAddress } from './addresses.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { admit } from './endpoints.ts';
 import { type Actor, resume } from './pause.ts';
 import { bringRetriesForward } from './retries.ts';
@@ -29,16 +32,21 @@ export interface AlertView {
   secret: string | undefined;
 }
 
-export const viewOf = (engine: Engine, alert: Alert, address: Endpoint | undefined): AlertView => ({
+export const viewOf = (parts: { vault: Vault }, alert: Alert, address: Endpoint | undefined): AlertView => ({
   alert,
   address,
-  secret: address && revealSecret(engine, address),
+  secret: address && revealSecret(parts, address),
 });
 
-export async function findAlert(engine: Engine, account: AccountKey, id: string, tx?: Tx): Promise<AlertView> {
-  const alert = found(await engine.store.alerts.find(account, id, tx), 'alert');
-  const address = alert.endpoint ? await engine.store.endpoints.find(account, alert.endpoint, tx) : undefined;
-  return viewOf(engine, alert, address ?? undefined);
+export async function findAlert(
+  parts: { store: Store; vault: Vault },
+  account: AccountKey,
+  id: string,
+  tx?: Tx,
+): Promise<AlertView> {
+  const alert = found(await parts.store.alerts.find(account, id, tx), 'alert');
+  const address = alert.endpoint ? await parts.store.endpoints.find(account, alert.endpoint, tx) : undefined;
+  return viewOf(parts, alert, address ?? undefined);
 }
 
 export function addressOf({ address }: AlertView): Endpoint {
@@ -59,21 +67,21 @@ function urlAfter(given: AlertFields, current?: Endpoint): string | undefined {
 }
 
 export async function createAlert(
-  engine: Engine,
+  parts: ChangeDependencies & { guard: Guard },
   account: AccountKey,
   given: AlertFields & { name: string },
   once?: Once,
 ) {
-  const first = await firstAnswer<AlertView>(engine, account, once);
+  const first = await firstAnswer<AlertView>(parts, account, once);
   if (first) return first;
   const url = urlAfter(given);
-  if (url !== undefined) await admit(engine, url, 'webhook_url');
+  if (url !== undefined) await admit(parts, url, 'webhook_url');
 
-  return change(engine, account, { reroutes: true, onlyAdds: true, once }, async (made) => {
-    const { alerts } = engine.store;
-    if ((await alerts.count(account, made.tx)) >= MAX_ALERTS)
+  return commitChange(parts, account, { reroutes: true, onlyAdds: true, once }, async (change) => {
+    const { alerts } = parts.store;
+    if ((await alerts.count(account, change.tx)) >= MAX_ALERTS)
       throw conflict(`An account has at most ${MAX_ALERTS} alerts.`);
-    const address = url === undefined ? undefined : await addressAt(made, url, given);
+    const address = url === undefined ? undefined : await addressAt(change, url, given);
     const { name, events = null, filter = null } = given;
     const endpoint = address?._id ?? null;
     const alert: Alert = {
@@ -86,56 +94,70 @@ export async function createAlert(
       paused: false,
       createdAt: new Date(),
     };
-    await alerts.save(alert, made.tx);
-    return viewOf(engine, alert, address);
+    await alerts.save(alert, change.tx);
+    return viewOf(parts, alert, address);
   });
 }
 
-async function nextAddress(made: Change, current: Endpoint | undefined, given: AlertFields, by: Actor) {
+async function nextAddress(change: Change, current: Endpoint | undefined, given: AlertFields, by: Actor) {
   const url = urlAfter(given, current);
-  if (current && url === current.url) return bringRetriesForward(made, current, await adjust(made, current, given));
+  if (current && url === current.url) return bringRetriesForward(change, current, await adjust(change, current, given));
   if (current?.pausedReason === 'operator' && by !== 'operator') {
     throw new Refusal('forbidden', "The operator paused this alert's address, and leaving it would lift that pause.");
   }
-  return url === undefined ? undefined : addressAt(made, url, given, current);
+  return url === undefined ? undefined : addressAt(change, url, given, current);
 }
 
-export async function changeAlert(engine: Engine, account: AccountKey, id: string, given: AlertFields, by: Actor) {
-  const current = await findAlert(engine, account, id);
+export async function changeAlert(
+  parts: ChangeDependencies & { guard: Guard },
+  account: AccountKey,
+  id: string,
+  given: AlertFields,
+  by: Actor,
+) {
+  const current = await findAlert(parts, account, id);
   const url = urlAfter(given, current.address);
-  if (url !== undefined && url !== current.address?.url) await admit(engine, url, 'webhook_url');
+  if (url !== undefined && url !== current.address?.url) await admit(parts, url, 'webhook_url');
 
-  return change(engine, account, { reroutes: true }, async (made) => {
-    const before = await findAlert(engine, account, id, made.tx);
-    let address = await nextAddress(made, before.address, given, by);
+  return commitChange(parts, account, { reroutes: true }, async (change) => {
+    const before = await findAlert(parts, account, id, change.tx);
+    let address = await nextAddress(change, before.address, given, by);
     const { name, events, filter } = { ...before.alert, ...given };
     const paused = given.status ? given.status === 'paused' : before.alert.paused;
     const alert = { ...before.alert, name, events, filter, paused, endpoint: address?._id ?? null };
-    await engine.store.alerts.save(alert, made.tx);
-    const dropped = before.address && !address ? await countDropped(made, before.address, id) : 0;
-    if (before.address && before.address._id !== address?._id) await leaveAddress(made, alert, before.address, address);
-    if (address && given.status === 'active') address = await resume(made, address, by, 'stopped');
-    return { ...viewOf(engine, alert, address), dropped };
+    await parts.store.alerts.save(alert, change.tx);
+    const dropped = before.address && !address ? await countDropped(change, before.address, id) : 0;
+    if (before.address && before.address._id !== address?._id)
+      await leaveAddress(change, alert, before.address, address);
+    address &&= change.revised.get(address._id) ?? address;
+    if (address && given.status === 'active') address = await resume(change, address, by, 'stopped');
+    return { ...viewOf(parts, alert, address), dropped };
   });
 }
 
-export const deleteAlert = (engine: Engine, account: AccountKey, id: string) =>
-  change(engine, account, { reroutes: true }, async (made) => {
-    const { alerts, endpoints } = engine.store;
-    const { alert, address } = await findAlert(engine, account, id, made.tx);
-    await alerts.remove(account, id, made.tx);
+export const deleteAlert = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, { reroutes: true }, async (change) => {
+    const { alerts, endpoints } = parts.store;
+    const { alert, address } = await findAlert(parts, account, id, change.tx);
+    await alerts.remove(account, id, change.tx);
     const leave = async (left: Endpoint | null | undefined) => {
       if (!left) return 0;
-      const dropped = await countDropped(made, left, id);
-      await leaveAddress(made, alert, left);
+      const dropped = await countDropped(change, left, id);
+      await leaveAddress(change, alert, left);
       return dropped;
     };
     const dropped = await leave(address);
-    return { dropped, droppedFromConnection: await leave(await endpoints.findConnection(account, made.tx)) };
+    return { dropped, droppedFromConnection: await leave(await endpoints.findConnection(account, change.tx)) };
   });
 
-export const rotateAlert = (engine: Engine, account: AccountKey, id: string, rotation: Rotation, once?: Once) =>
-  change(engine, account, { once }, async (made) => {
-    const view = await findAlert(engine, account, id, made.tx);
-    return viewOf(engine, view.alert, await rotate(made, addressOf(view), rotation));
+export const rotateAlert = (
+  parts: ChangeDependencies,
+  account: AccountKey,
+  id: string,
+  rotation: Rotation,
+  once?: Once,
+) =>
+  commitChange(parts, account, { once }, async (change) => {
+    const view = await findAlert(parts, account, id, change.tx);
+    return viewOf(parts, view.alert, await rotate(change, addressOf(view), rotation));
   });

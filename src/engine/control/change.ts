@@ -1,16 +1,38 @@
 import type { Account } from '../../model/account.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import type { EndpointDefaults } from '../../model/endpoint-settings.ts';
+import { hintAbout } from '../../model/hint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { orLate } from '../../model/or-late.ts';
 import { found } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import { LeaseLost, Ledger } from '../drain/ledger.ts';
-import { writeOffChunk } from '../drain/write-off.ts';
-import type { Engine } from '../engine.ts';
+import { statusKey } from '../drain/status.ts';
+import type { Freshness } from '../freshness.ts';
+import type { Hints } from '../hints.ts';
+import type { NoticeRelay } from '../notices.ts';
 import { firstAnswer, newAnswer, type Once } from '../once.ts';
-import { wakeOverdueDeliveries } from '../upkeep/sweep.ts';
+import type { Scheduler } from '../scheduler.ts';
+import type { Background } from '../support/background.ts';
+import type { KeyedMutex } from '../support/keyed-mutex.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import type { Vault } from '../vault.ts';
 
 const START_PATIENCE_MS = 1000;
+
+/** What any change needs, to commit and to tell the senders. */
+export interface ChangeDependencies {
+  store: Store;
+  vault: Vault;
+  settings: { brand: string; endpointDefaults: EndpointDefaults };
+  accountLocks: KeyedMutex;
+  freshness: Freshness;
+  recent: { endpoints: RecentReads<Endpoint> };
+  hints: Hints;
+  notices: NoticeRelay;
+  scheduler: Scheduler;
+  background: Background;
+}
 
 /** One transaction on an account's endpoints, and what must follow its commit. */
 export class Change {
@@ -18,7 +40,7 @@ export class Change {
   readonly created: Endpoint[] = [];
 
   constructor(
-    readonly engine: Engine,
+    readonly parts: ChangeDependencies,
     readonly account: Account,
     readonly tx: Tx,
     /** The endpoints that this try, or an earlier one, set out to revise. */
@@ -26,12 +48,12 @@ export class Change {
   ) {}
 
   async endpoint(id: string): Promise<Endpoint> {
-    return found(await this.engine.store.endpoints.find(this.account._id, id, this.tx), 'endpoint');
+    return found(await this.parts.store.endpoints.find(this.account._id, id, this.tx), 'endpoint');
   }
 
   async revise(endpoint: Endpoint, fields: Partial<Endpoint> = {}): Promise<Endpoint> {
     this.wanted.add(endpoint._id);
-    const revised = await this.engine.store.endpoints.revise(endpoint, fields, this.tx);
+    const revised = await this.parts.store.endpoints.revise(endpoint, fields, this.tx);
     this.revised.set(revised._id, revised);
     return revised;
   }
@@ -47,45 +69,57 @@ interface Options {
 }
 
 /** Commits a change, ordered against the account's publishes. It holds in every process once this resolves. */
-export async function change<T>(
-  engine: Engine,
+export async function commitChange<T>(
+  parts: ChangeDependencies,
   account: AccountKey,
   options: Options,
   work: (change: Change) => Promise<T>,
 ) {
-  const { store, accountTurns } = engine;
+  const { store, accountLocks } = parts;
   const { once, writesEveryEndpoint } = options;
   const wanted = new Set<string>();
-  const { made, result } = await accountTurns.take(account, () =>
-    store.transaction(async (tx) => {
-      // A busy drain writes its endpoint all the time, and beats any transaction that does not write it first.
-      // The account goes in the same round trip, as a busy publisher would do the same to a later write.
-      if (writesEveryEndpoint || wanted.size > 0) {
-        const endpoints = store.endpoints.locking(account, writesEveryEndpoint ? undefined : [...wanted]);
-        await store.writeAll([endpoints, store.accounts.locking(account)], tx);
-      }
-      const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
-      const made = new Change(engine, locked, tx, wanted);
-      const first = await firstAnswer<T>(engine, account, once, tx);
-      if (first !== undefined) return { made, result: first };
-      const result = await work(made);
-      if (once) await store.answers.insert(newAnswer(engine, account, once, result), tx);
-      return { made, result };
-    }),
-  );
-  wakeRevised(made);
-  await Promise.all([startWorkflows(made), options.onlyAdds || engine.freshness.settle()]);
+  async function write(tx: Tx) {
+    // A busy drain writes its endpoint all the time, and beats any transaction that does not write it first.
+    // The account goes in the same round trip, as a busy publisher would do the same to a later write.
+    if (writesEveryEndpoint || wanted.size > 0) {
+      const endpoints = writesEveryEndpoint ? store.leases.lockingAll(account) : store.leases.locking([...wanted]);
+      await store.writeAll([endpoints, store.accounts.locking(account)], tx);
+    }
+    const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
+    const change = new Change(parts, locked, tx, wanted);
+    const first = await firstAnswer<T>(parts, account, once, tx);
+    if (first !== undefined) return { change, result: first };
+    const result = await work(change);
+    if (once) await store.answers.insert(newAnswer(parts, account, once, result), tx);
+    return { change, result };
+  }
+
+  async function writeWithDrainsWaiting() {
+    try {
+      // Among many busy drains, one is always in a transaction. So they are asked to wait first.
+      await store.leases.announceChange(account);
+      return await store.transaction(write);
+    } catch (error) {
+      parts.background.run('withdrawing a change', store.leases.withdrawChange(account));
+      throw error;
+    }
+  }
+
+  const commit = writesEveryEndpoint ? writeWithDrainsWaiting : () => store.transaction(write);
+  const { change, result } = await accountLocks.run(account, commit);
+  announce(change);
+  await Promise.all([startWorkflows(change), options.onlyAdds || parts.freshness.settle()]);
   return result;
 }
 
 /** Waited for briefly, so that a new endpoint can be signalled from the reply on. If it fails, its mark stands. */
-async function startWorkflows({ engine: { store, scheduler, background }, created, revised }: Change): Promise<void> {
+async function startWorkflows({ parts: { store, scheduler, background }, created, revised }: Change): Promise<void> {
   for (const endpoint of created.filter(({ _id }) => !revised.has(_id))) {
-    const started = scheduler.startEndpoint(endpoint);
-    background.run(
-      "starting an endpoint's workflow",
-      started.then(() => store.leases.clearMark(endpoint, false)),
-    );
+    const started = scheduler
+      .startEndpoint(endpoint)
+      // A new workflow takes its endpoint to be enabled, and hears otherwise from the drain that the mark brings.
+      .then(async () => endpoint.enabled && store.leases.noteStarted(endpoint._id, statusKey(endpoint, null)));
+    background.run("starting an endpoint's workflow", started);
     await orLate(
       started.catch(() => {}),
       START_PATIENCE_MS,
@@ -93,21 +127,10 @@ async function startWorkflows({ engine: { store, scheduler, background }, create
   }
 }
 
-/** Hints only: each stands behind a mark that the transaction wrote. */
-function wakeRevised({ engine, revised }: Change): void {
-  const { background, recent, waker, notices } = engine;
+/** If a hint is lost, the mark that the transaction wrote stands. */
+function announce({ parts: { hints, recent, notices }, revised }: Change): void {
   if (revised.size === 0) return;
-  for (const endpoint of revised.values()) {
-    recent.endpoints.forget(endpoint._id);
-    waker.wake(endpoint._id);
-    // So that a short backlog gets into the log even while Temporal is away.
-    if (!endpoint.held)
-      background.run('writing off', writeOffChunk(engine, endpoint, new Ledger(engine)).catch(ignoreLeaseLost));
-  }
-  background.run('waking deliveries', wakeOverdueDeliveries(engine));
-  background.run('relaying notices', notices.relay());
-}
-
-function ignoreLeaseLost(error: unknown): void {
-  if (!(error instanceof LeaseLost)) throw error;
+  for (const id of revised.keys()) recent.endpoints.forget(id);
+  hints.send([...revised.values()].map((endpoint) => hintAbout('change', endpoint)));
+  notices.relaySoon();
 }

@@ -2,11 +2,14 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { addressSettings } from '../../model/endpoint-settings.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { found } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import type { Engine } from '../engine.ts';
+import type { Guard } from '../../wire/guard.ts';
 import type { Once } from '../once.ts';
+import type { Vault } from '../vault.ts';
 import { type AddressFields, adjust, findAddress, urlTaken } from './addresses.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { admit, insertEndpoint, removeAndReport, urlFields } from './endpoints.ts';
 import { type Actor, pause, resumeAndReport } from './pause.ts';
 import { bringRetriesForward } from './retries.ts';
@@ -22,54 +25,58 @@ export interface ConnectionView {
   secret: string | undefined;
 }
 
-const viewOf = (engine: Engine, address: Endpoint): ConnectionView => ({
+const viewOf = (parts: { vault: Vault }, address: Endpoint): ConnectionView => ({
   address,
-  secret: revealSecret(engine, address),
+  secret: revealSecret(parts, address),
 });
 
-export async function findConnection(engine: Engine, account: AccountKey, tx?: Tx): Promise<ConnectionView> {
-  return viewOf(engine, found(await engine.store.endpoints.findConnection(account, tx), 'connection'));
+export async function findConnection(
+  parts: { store: Store; vault: Vault },
+  account: AccountKey,
+  tx?: Tx,
+): Promise<ConnectionView> {
+  return viewOf(parts, found(await parts.store.endpoints.findConnection(account, tx), 'connection'));
 }
 
-async function pointAt(made: Change, current: Endpoint | null, url: string, given: AddressFields): Promise<Endpoint> {
+async function pointAt(change: Change, current: Endpoint | null, url: string, given: AddressFields): Promise<Endpoint> {
   if (url === current?.url) return current;
-  if ((await findAddress(made, url))?.kind === 'address') throw urlTaken();
-  if (current) return made.revise(current, urlFields(current, url, false));
-  return insertEndpoint(made, 'connection', addressSettings(url, given.retry_schedule), {
+  if ((await findAddress(change, url))?.kind === 'address') throw urlTaken();
+  if (current) return change.revise(current, urlFields(current, url, false));
+  return insertEndpoint(change, 'connection', addressSettings(url, given.retry_schedule), {
     secret: given.webhook_secret,
   });
 }
 
 /** With `create`, makes the connection if there is none. */
 export async function setConnection(
-  engine: Engine,
+  parts: ChangeDependencies & { guard: Guard },
   account: AccountKey,
   given: ConnectionFields,
   by: Actor,
   create: boolean,
 ) {
-  if (!create) await findConnection(engine, account);
-  if (given.webhook_url !== undefined) await admit(engine, given.webhook_url, 'webhook_url');
+  if (!create) await findConnection(parts, account);
+  if (given.webhook_url !== undefined) await admit(parts, given.webhook_url, 'webhook_url');
 
-  return change(engine, account, { reroutes: true }, async (made) => {
-    const current = await engine.store.endpoints.findConnection(account, made.tx);
+  return commitChange(parts, account, { reroutes: true }, async (change) => {
+    const current = await parts.store.endpoints.findConnection(account, change.tx);
     const url = found(create || current ? (given.webhook_url ?? current?.url) : undefined, 'connection');
-    let address = await adjust(made, await pointAt(made, current, url, given), given);
-    if (current) address = await bringRetriesForward(made, current, address);
-    if (given.status === 'paused') address = await pause(made, address, by);
-    if (given.status !== 'active') return { ...viewOf(engine, address), resumed: false, dropped: 0 };
-    const { endpoint, ...report } = await resumeAndReport(made, address, by, 'now');
-    return { ...viewOf(engine, endpoint), ...report };
+    let address = await adjust(change, await pointAt(change, current, url, given), given);
+    if (current) address = await bringRetriesForward(change, current, address);
+    if (given.status === 'paused') address = await pause(change, address, by);
+    if (given.status !== 'active') return { ...viewOf(parts, address), resumed: false, dropped: 0 };
+    const { endpoint, ...report } = await resumeAndReport(change, address, by, 'now');
+    return { ...viewOf(parts, endpoint), ...report };
   });
 }
 
-export const deleteConnection = (engine: Engine, account: AccountKey) =>
-  change(engine, account, { reroutes: true }, async (made) =>
-    removeAndReport(made, (await findConnection(engine, account, made.tx)).address),
+export const deleteConnection = (parts: ChangeDependencies, account: AccountKey) =>
+  commitChange(parts, account, { reroutes: true }, async (change) =>
+    removeAndReport(change, (await findConnection(parts, account, change.tx)).address),
   );
 
-export const rotateConnection = (engine: Engine, account: AccountKey, rotation: Rotation, once?: Once) =>
-  change(engine, account, { once }, async (made) => {
-    const { address } = await findConnection(engine, account, made.tx);
-    return viewOf(engine, await rotate(made, address, rotation));
+export const rotateConnection = (parts: ChangeDependencies, account: AccountKey, rotation: Rotation, once?: Once) =>
+  commitChange(parts, account, { once }, async (change) => {
+    const { address } = await findConnection(parts, account, change.tx);
+    return viewOf(parts, await rotate(change, address, rotation));
   });

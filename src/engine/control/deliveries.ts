@@ -1,35 +1,35 @@
 import { type Delivery, ended, isOpen } from '../../model/delivery.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
-import type { Engine } from '../engine.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { requireSending } from './retries.ts';
 import { dismissFailuresIfIdle } from './waiting.ts';
 
 /** Finds a delivery that is in a state which the action accepts, and its endpoint. */
-export async function deliveryFor(made: Change, id: string, accepts: (delivery: Delivery) => boolean, rule: string) {
-  const { deliveries, endpoints } = made.engine.store;
-  const delivery = found(await deliveries.find(made.account._id, id, made.tx), 'delivery');
+export async function deliveryFor(change: Change, id: string, accepts: (delivery: Delivery) => boolean, rule: string) {
+  const { deliveries, endpoints } = change.parts.store;
+  const delivery = found(await deliveries.find(change.account._id, id, change.tx), 'delivery');
   if (!accepts(delivery)) throw conflict(`This delivery is ${delivery.status}. ${rule}`);
-  const endpoint = await endpoints.find(made.account._id, delivery.endpoint, made.tx);
+  const endpoint = await endpoints.find(change.account._id, delivery.endpoint, change.tx);
   if (!endpoint) throw conflict("This delivery's endpoint was deleted.");
   return { delivery, endpoint };
 }
 
-export const retryDelivery = (engine: Engine, account: AccountKey, id: string) =>
-  change(engine, account, { onlyAdds: true }, async (made) => {
+export const retryDelivery = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, { onlyAdds: true }, async (change) => {
     const isRetrying = ({ status }: Delivery) => status === 'retrying';
-    const { delivery, endpoint } = await deliveryFor(made, id, isRetrying, 'Only a retrying one can be tried now.');
-    await made.revise(requireSending(endpoint));
+    const { delivery, endpoint } = await deliveryFor(change, id, isRetrying, 'Only a retrying one can be tried now.');
+    await change.revise(requireSending(endpoint));
     const dueNow = { status: 'pending', nextAttemptAt: new Date(), scheduledAt: delivery.nextAttemptAt } as const;
-    return found(await engine.store.deliveries.changeOne(account, id, dueNow, made.tx), 'delivery');
+    return found(await parts.store.deliveries.changeOne(account, id, dueNow, change.tx), 'delivery');
   });
 
-export const skipDelivery = (engine: Engine, account: AccountKey, id: string) =>
-  change(engine, account, {}, async (made) => {
-    const { endpoint } = await deliveryFor(made, id, isOpen, 'Only an unfinished one can be skipped.');
-    await made.revise(endpoint);
-    const skipped = await engine.store.deliveries.changeOne(account, id, ended('skip', new Date()), made.tx);
-    await dismissFailuresIfIdle(made, endpoint);
+export const skipDelivery = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, {}, async (change) => {
+    const { endpoint } = await deliveryFor(change, id, isOpen, 'Only an unfinished one can be skipped.');
+    await change.revise(endpoint);
+    const skipped = await parts.store.deliveries.changeOne(account, id, ended('skip', new Date()), change.tx);
+    await dismissFailuresIfIdle(change, endpoint);
     return found(skipped, 'delivery');
   });

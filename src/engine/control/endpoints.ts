@@ -9,11 +9,12 @@ import {
 } from '../../model/endpoint-settings.ts';
 import { type AccountKey, newEndpointId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
+import type { Guard } from '../../wire/guard.ts';
 import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
 import { type Described, describe, isAnythingWaiting, NO_BACKLOG } from '../backlog.ts';
-import type { Engine } from '../engine.ts';
 import { firstAnswer, type Once } from '../once.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { type Actor, resume } from './pause.ts';
 import { bringRetriesForward } from './retries.ts';
 import { headerFields, NO_SECRETS, type Rotation, revealSecret, rotate, secretFields } from './secrets.ts';
@@ -32,7 +33,7 @@ export const tombstone = () => ({
 /** Stored as an idempotent answer, so it carries the secret itself and nothing sealed under a key that may go. */
 export type Revealed = Described & { secret: string | undefined };
 
-export async function admit({ guard }: Engine, url: string, field: string): Promise<void> {
+export async function admit({ guard }: { guard: Guard }, url: string, field: string): Promise<void> {
   try {
     await guard.admit(url);
   } catch (error) {
@@ -45,8 +46,8 @@ interface Secrets {
   headers?: Record<string, string> | undefined;
 }
 
-export async function insertEndpoint(made: Change, kind: EndpointKind, settings: EndpointSettings, secrets: Secrets) {
-  const { engine, account, tx } = made;
+export async function insertEndpoint(change: Change, kind: EndpointKind, settings: EndpointSettings, secrets: Secrets) {
+  const { parts, account, tx } = change;
   const createdAt = new Date();
   const endpoint: Endpoint = {
     _id: newEndpointId(),
@@ -57,34 +58,34 @@ export async function insertEndpoint(made: Change, kind: EndpointKind, settings:
     deletedAt: null,
     ...settings,
     ...(!settings.enabled && { lastDisabled: { since: createdAt, until: null } }),
-    ...secretFields(engine, settings.signature, secrets.secret),
-    ...headerFields(engine, secrets.headers ?? {}),
+    ...secretFields(parts, settings.signature, secrets.secret),
+    ...headerFields(parts, secrets.headers ?? {}),
     ...{ pausedReason: null, failures: 0, failingSince: null, lastTestAt: null },
     ...{ revision: 0, epoch: 0, skipThrough: 0 },
     ...{ term: 0, held: false, wakes: 0, stalled: false, dueAt: new Date(createdAt.getTime() + GRACE_MS) },
   };
-  await engine.store.endpoints.insert(endpoint, tx);
-  made.created.push(endpoint);
+  await parts.store.endpoints.insert(endpoint, tx);
+  change.created.push(endpoint);
   return endpoint;
 }
 
 export async function createEndpoint(
-  engine: Engine,
+  parts: ChangeDependencies & { guard: Guard },
   account: AccountKey,
   given: NewEndpoint,
   once?: Once,
 ): Promise<Revealed> {
-  const first = await firstAnswer<Revealed>(engine, account, once);
+  const first = await firstAnswer<Revealed>(parts, account, once);
   if (first) return first;
-  await admit(engine, given.url, 'url');
-  const { secret, headers, ...fields } = { ...engine.settings.endpointDefaults, ...given };
+  await admit(parts, given.url, 'url');
+  const { secret, headers, ...fields } = { ...parts.settings.endpointDefaults, ...given };
 
-  return change(engine, account, { reroutes: true, onlyAdds: true, once }, async (made) => {
-    if ((await engine.store.endpoints.count(account, made.tx)) >= MAX_ENDPOINTS) {
+  return commitChange(parts, account, { reroutes: true, onlyAdds: true, once }, async (change) => {
+    if ((await parts.store.endpoints.count(account, change.tx)) >= MAX_ENDPOINTS) {
       throw conflict(`An account has at most ${MAX_ENDPOINTS} endpoints.`);
     }
-    const endpoint = await insertEndpoint(made, 'endpoint', withDefaults(fields), { secret, headers });
-    return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(engine, endpoint) };
+    const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), { secret, headers });
+    return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(parts, endpoint) };
   });
 }
 
@@ -115,67 +116,73 @@ function disabledFields({ enabled, lastDisabled }: Endpoint, toEnabled = enabled
   return { lastDisabled: toEnabled ? { since, until: now } : { since: now, until: null } };
 }
 
-async function checkChange({ engine, tx }: Change, endpoint: Endpoint, fields: EndpointChange): Promise<void> {
+async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: EndpointChange): Promise<void> {
   for (const name of ['format', 'signature'] as const) {
     if (name in fields && fields[name] !== endpoint[name]) throw invalid(name, 'is fixed at creation');
   }
   if (['url', 'events', 'filter', 'enabled', 'ordered', 'headers'].some((name) => name in fields))
     requirePlain(endpoint);
-  if (fields.ordered && !endpoint.ordered && (await isAnythingWaiting(engine, endpoint, tx))) {
+  if (fields.ordered && !endpoint.ordered && (await isAnythingWaiting(parts, endpoint, tx))) {
     throw conflict('Order can be turned on only when the backlog is empty.');
   }
 }
 
 export async function changeEndpoint(
-  engine: Engine,
+  parts: ChangeDependencies & { guard: Guard },
   account: AccountKey,
   id: string,
   given: EndpointChange,
   by: Actor,
 ) {
-  const { store } = engine;
+  const { store } = parts;
   const current = found(await store.endpoints.find(account, id), 'endpoint');
-  if (given.url !== undefined && given.url !== current.url) await admit(engine, given.url, 'url');
+  if (given.url !== undefined && given.url !== current.url) await admit(parts, given.url, 'url');
 
-  return change(engine, account, { reroutes: true }, async (made) => {
-    const before = await made.endpoint(id);
-    await checkChange(made, before, given);
+  return commitChange(parts, account, { reroutes: true }, async (change) => {
+    const before = await change.endpoint(id);
+    await checkChange(change, before, given);
     const { headers, ...fields } = given;
-    const revised = await made.revise(before, {
+    const revised = await change.revise(before, {
       ...fields,
       ...disabledFields(before, fields.enabled),
       ...urlFields(before, fields.url ?? before.url, headers !== undefined),
-      ...(headers && headerFields(engine, headers)),
+      ...(headers && headerFields(parts, headers)),
     });
-    const endpoint = await bringRetriesForward(made, before, revised);
+    const endpoint = await bringRetriesForward(change, before, revised);
     if (!fields.enabled) return endpoint;
-    if (!before.enabled) await store.deliveries.changeOpen(endpoint, {}, made.tx);
+    if (!before.enabled) await store.deliveries.changeOpen(endpoint, {}, change.tx);
     const byReceiver = endpoint.pausedReason === 'gone' || endpoint.pausedReason === 'exhausted';
-    return byReceiver ? resume(made, endpoint, by, 'stopped') : endpoint;
+    return byReceiver ? resume(change, endpoint, by, 'stopped') : endpoint;
   });
 }
 
-export async function remove(made: Change, endpoint: Endpoint): Promise<void> {
-  await made.engine.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', new Date()), made.tx);
-  await made.revise(endpoint, tombstone());
+export async function remove(change: Change, endpoint: Endpoint): Promise<void> {
+  await change.parts.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', new Date()), change.tx);
+  await change.revise(endpoint, tombstone());
 }
 
-export async function removeAndReport(made: Change, endpoint: Endpoint) {
-  const dropped = await countDropped(made, endpoint);
-  await remove(made, endpoint);
+export async function removeAndReport(change: Change, endpoint: Endpoint) {
+  const dropped = await countDropped(change, endpoint);
+  await remove(change, endpoint);
   return { dropped };
 }
 
-export const deleteEndpoint = (engine: Engine, account: AccountKey, id: string) =>
-  change(engine, account, { reroutes: true }, async (made) =>
-    removeAndReport(made, requirePlain(await made.endpoint(id))),
+export const deleteEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, { reroutes: true }, async (change) =>
+    removeAndReport(change, requirePlain(await change.endpoint(id))),
   );
 
-export async function rotateEndpoint(engine: Engine, account: AccountKey, id: string, rotation: Rotation, once?: Once) {
+export async function rotateEndpoint(
+  parts: ChangeDependencies,
+  account: AccountKey,
+  id: string,
+  rotation: Rotation,
+  once?: Once,
+) {
   // Counted first, so that a long backlog does not keep the account locked.
-  const { backlog } = await describe(engine, found(await engine.store.endpoints.find(account, id), 'endpoint'));
-  return change(engine, account, { once }, async (made): Promise<Revealed> => {
-    const endpoint = await rotate(made, await made.endpoint(id), rotation);
-    return { endpoint, backlog, secret: revealSecret(engine, endpoint) };
+  const { backlog } = await describe(parts, found(await parts.store.endpoints.find(account, id), 'endpoint'));
+  return commitChange(parts, account, { once }, async (change): Promise<Revealed> => {
+    const endpoint = await rotate(change, await change.endpoint(id), rotation);
+    return { endpoint, backlog, secret: revealSecret(parts, endpoint) };
   });
 }

@@ -2,27 +2,27 @@ import { ended } from '../../model/delivery.ts';
 import { type Endpoint, outranks } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
-import type { Engine } from '../engine.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { countDropped, dismissFailuresIfIdle } from './waiting.ts';
 
 /** `operator`: the admin key or a signal. `user`: an account's key. */
 export type Actor = 'operator' | 'user';
 export type ResumeFrom = 'stopped' | 'now';
 
-export async function pause(made: Change, endpoint: Endpoint, reason: Actor): Promise<Endpoint> {
+export async function pause(change: Change, endpoint: Endpoint, reason: Actor): Promise<Endpoint> {
   if (!outranks(reason, endpoint.pausedReason)) return endpoint;
-  if (!endpoint.pausedReason) await made.engine.notices.store(endpoint, ['endpoint.paused'], { reason }, made.tx);
-  return made.revise(endpoint, { pausedReason: reason });
+  if (!endpoint.pausedReason) await change.parts.notices.store(endpoint, ['endpoint.paused'], { reason }, change.tx);
+  return change.revise(endpoint, { pausedReason: reason });
 }
 
-export async function resume(made: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom): Promise<Endpoint> {
-  const { engine, account, tx } = made;
+export async function resume(change: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom): Promise<Endpoint> {
+  const { parts, account, tx } = change;
   if (!endpoint.pausedReason) return endpoint;
   if (endpoint.pausedReason === 'operator' && by !== 'operator') {
     throw new Refusal('forbidden', 'The operator paused this endpoint, and only the operator can resume it.');
   }
-  const { deliveries } = engine.store;
+  const { deliveries } = parts.store;
   const now = new Date();
   if (from === 'now') {
     await deliveries.changeOpen(endpoint, ended('resumed_from_now', now), tx);
@@ -31,21 +31,26 @@ export async function resume(made: Change, endpoint: Endpoint, by: Actor, from: 
     // The others keep their times, but their workflows stopped watching the clock during the pause.
     await deliveries.changeOpen(endpoint, {}, tx);
   }
-  await engine.notices.store(endpoint, ['endpoint.resumed'], { from }, tx);
+  await parts.notices.store(endpoint, ['endpoint.resumed'], { from }, tx);
   const skipThrough = from === 'now' ? account.lastPosition : endpoint.skipThrough;
-  const resumed = await made.revise(endpoint, { pausedReason: null, epoch: endpoint.epoch + 1, skipThrough });
-  return dismissFailuresIfIdle(made, resumed);
+  const resumed = await change.revise(endpoint, { pausedReason: null, epoch: endpoint.epoch + 1, skipThrough });
+  return dismissFailuresIfIdle(change, resumed);
 }
 
 /** Resumes, and tells what that did. It does nothing if someone else resumed first. */
-export async function resumeAndReport(made: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom) {
+export async function resumeAndReport(change: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom) {
   const resumed = endpoint.pausedReason !== null;
-  const dropped = resumed && from === 'now' ? await countDropped(made, endpoint) : 0;
-  return { endpoint: await resume(made, endpoint, by, from), resumed, dropped };
+  const dropped = resumed && from === 'now' ? await countDropped(change, endpoint) : 0;
+  return { endpoint: await resume(change, endpoint, by, from), resumed, dropped };
 }
 
-export const pauseEndpoint = (engine: Engine, account: AccountKey, id: string, by: Actor) =>
-  change(engine, account, {}, async (made) => pause(made, await made.endpoint(id), by));
+export const pauseEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string, by: Actor) =>
+  commitChange(parts, account, {}, async (change) => pause(change, await change.endpoint(id), by));
 
-export const resumeEndpoint = (engine: Engine, account: AccountKey, id: string, by: Actor, from: ResumeFrom) =>
-  change(engine, account, {}, async (made) => resumeAndReport(made, await made.endpoint(id), by, from));
+export const resumeEndpoint = (
+  parts: ChangeDependencies,
+  account: AccountKey,
+  id: string,
+  by: Actor,
+  from: ResumeFrom,
+) => commitChange(parts, account, {}, async (change) => resumeAndReport(change, await change.endpoint(id), by, from));

@@ -9,9 +9,9 @@ import { type Queueable, RunBuilder } from '../../model/run.ts';
 import { Candidate, compileSubscription } from '../../model/subscription.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import type { Engine } from '../engine.ts';
 import type { Once } from '../once.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { deliveryFor } from './deliveries.ts';
 import { requirePlain } from './endpoints.ts';
 
@@ -30,22 +30,22 @@ export interface ReplayRequest extends Span {
 
 /** Adds events at the back of an endpoint's queue. */
 async function append(
-  made: Change,
+  change: Change,
   endpoint: Endpoint,
   events: Queueable[],
   lane: { alert?: string; alone?: boolean } = {},
 ) {
-  const { accounts, queue } = made.engine.store;
+  const { accounts, queue } = change.parts.store;
   const builder = new RunBuilder(lane.alone);
-  let lastPosition = made.account.lastPosition;
+  let lastPosition = change.account.lastPosition;
   for (const event of events) builder.add(endpoint, lane.alert, ++lastPosition, event);
   const insertions = builder.runs.map((run) => queue.table.insertion(run));
-  await made.engine.store.writeAll([accounts.advancing(made.account, { lastPosition }), ...insertions], made.tx);
-  await made.revise(endpoint);
+  await change.parts.store.writeAll([accounts.advancing(change.account, { lastPosition }), ...insertions], change.tx);
+  await change.revise(endpoint);
 }
 
 /** The span's events that match the endpoint now, or named it. `last` is set if the span goes on. */
-async function scan({ store }: Engine, endpoint: Endpoint, { since, until, cursor = 0 }: ReplayRequest) {
+async function scan({ store }: { store: Store }, endpoint: Endpoint, { since, until, cursor = 0 }: ReplayRequest) {
   const matches = compileSubscription(endpoint);
   const work = new FilterWork();
   const seqs: number[] = [];
@@ -87,38 +87,50 @@ async function select({ store }: { store: Store }, endpoint: Endpoint, seqs: num
   return events.filter(({ seq }) => isReplayed(only, histories.get(seq) ?? []));
 }
 
-export async function replaySpan(engine: Engine, account: AccountKey, id: string, request: ReplayRequest, once?: Once) {
+export async function replaySpan(
+  parts: ChangeDependencies,
+  account: AccountKey,
+  id: string,
+  request: ReplayRequest,
+  once?: Once,
+) {
   const { only, dry_run } = request;
-  const current = requirePlain(found(await engine.store.endpoints.find(account, id), 'endpoint'));
+  const current = requirePlain(found(await parts.store.endpoints.find(account, id), 'endpoint'));
   const since = only === 'missed' && request.since < current.createdAt ? current.createdAt : request.since;
-  const { seqs, last } = await scan(engine, current, { ...request, since });
-  if (dry_run) return { queued: (await select(engine, current, seqs, only)).length, last };
+  const { seqs, last } = await scan(parts, current, { ...request, since });
+  if (dry_run) return { queued: (await select(parts, current, seqs, only)).length, last };
 
-  return change(engine, account, { onlyAdds: true, once }, async (made) => {
-    const endpoint = await made.endpoint(id);
+  return commitChange(parts, account, { onlyAdds: true, once }, async (change) => {
+    const endpoint = await change.endpoint(id);
     // Read again under the account's lock, which retention and erasure take too.
-    const events = await select(engine, endpoint, seqs, only, made.tx);
-    await append(made, endpoint, events);
+    const events = await select(parts, endpoint, seqs, only, change.tx);
+    await append(change, endpoint, events);
     return { queued: events.length, last };
   });
 }
 
-export const replayDelivery = (engine: Engine, account: AccountKey, id: string, dryRun: boolean, once?: Once) =>
-  change(engine, account, { onlyAdds: true, once: dryRun ? undefined : once }, async (made) => {
-    const { store } = engine;
+export const replayDelivery = (
+  parts: ChangeDependencies,
+  account: AccountKey,
+  id: string,
+  dryRun: boolean,
+  once?: Once,
+) =>
+  commitChange(parts, account, { onlyAdds: true, once: dryRun ? undefined : once }, async (change) => {
+    const { store } = parts;
     const { delivery, endpoint } = await deliveryFor(
-      made,
+      change,
       id,
       (each) => !isOpen(each),
       'Only a final one can be replayed.',
     );
     if (endpoint.kind !== 'endpoint') {
-      const alert = await store.alerts.find(account, delivery.alert?.id ?? '', made.tx);
+      const alert = await store.alerts.find(account, delivery.alert?.id ?? '', change.tx);
       if (!alert || (endpoint.kind === 'address' && alert.endpoint !== endpoint._id)) {
         throw conflict("This delivery's alert is no longer sent to that address.");
       }
     }
-    const events = await store.events.liveHeadsWithSeqs(account, delivery.seqs, made.tx);
-    if (!dryRun) await append(made, endpoint, events, { alert: delivery.alert?.id, alone: true });
+    const events = await store.events.liveHeadsWithSeqs(account, delivery.seqs, change.tx);
+    if (!dryRun) await append(change, endpoint, events, { alert: delivery.alert?.id, alone: true });
     return { queued: events.length };
   });

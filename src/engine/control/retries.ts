@@ -4,8 +4,8 @@ import type { AccountKey } from '../../model/ids.ts';
 import { conflict } from '../../model/refusal.ts';
 import { soonerTime } from '../../model/retry-times.ts';
 import type { NewTime } from '../../store/deliveries.ts';
-import type { Engine } from '../engine.ts';
-import { type Change, change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { type Change, commitChange } from './change.ts';
 import { dismissFailuresIfIdle } from './waiting.ts';
 
 export function requireSending(endpoint: Endpoint): Endpoint {
@@ -14,20 +14,20 @@ export function requireSending(endpoint: Endpoint): Endpoint {
 }
 
 /** Makes every retrying delivery due, and tells how many. One that fails again goes back to its scheduled time. */
-async function retryAll({ engine: { store }, tx }: Change, endpoint: Endpoint): Promise<number> {
+async function retryAll({ parts: { store }, tx }: Change, endpoint: Endpoint): Promise<number> {
   const { matchedCount } = await store.deliveries.keepScheduledTimes(endpoint, tx);
   const dueNow = { status: 'pending', nextAttemptAt: new Date() } as const;
   await store.deliveries.changeOpen(endpoint, dueNow, tx, { status: 'retrying' });
   return matchedCount;
 }
 
-export const retryEndpoint = (engine: Engine, account: AccountKey, id: string) =>
-  change(engine, account, { onlyAdds: true }, async (made) => {
-    const endpoint = await made.revise(requireSending(await made.endpoint(id)));
-    return { retried: await retryAll(made, endpoint) };
+export const retryEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, { onlyAdds: true }, async (change) => {
+    const endpoint = await change.revise(requireSending(await change.endpoint(id)));
+    return { retried: await retryAll(change, endpoint) };
   });
 
-async function shortenWaits({ engine: { store }, tx }: Change, before: Endpoint, after: Endpoint): Promise<void> {
+async function shortenWaits({ parts: { store }, tx }: Change, before: Endpoint, after: Endpoint): Promise<void> {
   const times: NewTime[] = [];
   for (const { _id, status, step, attempts, ...current } of await store.deliveries.failedBefore(after, tx)) {
     const [last] = attempts;
@@ -44,9 +44,9 @@ async function shortenWaits({ engine: { store }, tx }: Change, before: Endpoint,
 }
 
 /** Call once an endpoint is revised. A shorter schedule or a new URL also applies to the retries that already wait. */
-export async function bringRetriesForward(made: Change, before: Endpoint, after: Endpoint): Promise<Endpoint> {
-  if (!isDeepStrictEqual(before.retry_schedule, after.retry_schedule)) await shortenWaits(made, before, after);
+export async function bringRetriesForward(change: Change, before: Endpoint, after: Endpoint): Promise<Endpoint> {
+  if (!isDeepStrictEqual(before.retry_schedule, after.retry_schedule)) await shortenWaits(change, before, after);
   if (before.url === after.url) return after;
-  await retryAll(made, after);
-  return dismissFailuresIfIdle(made, after);
+  await retryAll(change, after);
+  return dismissFailuresIfIdle(change, after);
 }

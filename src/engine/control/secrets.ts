@@ -3,7 +3,7 @@ import type { Signature } from '../../model/endpoint-settings.ts';
 import { conflict, invalid } from '../../model/refusal.ts';
 import { checkCustomHeaders } from '../../wire/custom-headers.ts';
 import { makeSecret } from '../../wire/secret.ts';
-import type { Engine } from '../engine.ts';
+import type { Vault } from '../vault.ts';
 import type { Change } from './change.ts';
 
 const OVERLAP_MS = 24 * 3600 * 1000;
@@ -11,20 +11,26 @@ const MAX_OLD_SECRETS = 5;
 
 export const NO_SECRETS = { secrets: [], headerNames: [], sealedHeaders: null };
 
-export function secretFields({ vault }: Engine, signature: Signature, imported?: string) {
+export function secretFields({ vault }: { vault: Vault }, signature: Signature, imported?: string) {
   const { secret, publicKey } = makeSecret(signature, imported);
   const secrets: Endpoint['secrets'] = [{ sealed: vault.seal(secret), expiresAt: null }];
   return { secrets, publicKey, secretLast4: publicKey ? null : [...secret].slice(-4).join('') };
 }
 
-export function headerFields({ vault, settings }: Engine, headers: Record<string, string>) {
+export function headerFields(
+  { vault, settings }: { vault: Vault; settings: { brand: string } },
+  headers: Record<string, string>,
+) {
   checkCustomHeaders(headers, settings.brand);
   const headerNames = Object.keys(headers);
   return { headerNames, sealedHeaders: headerNames.length > 0 ? vault.seal(JSON.stringify(headers)) : null };
 }
 
 /** The current secret, unless it is a private key. */
-export function revealSecret({ vault }: Engine, { secrets: [current], publicKey }: Endpoint): string | undefined {
+export function revealSecret(
+  { vault }: { vault: Vault },
+  { secrets: [current], publicKey }: Endpoint,
+): string | undefined {
   return current && !publicKey ? vault.openText(current.sealed) : undefined;
 }
 
@@ -33,7 +39,7 @@ export interface Rotation {
   secret?: string | undefined;
 }
 
-export function rotate(made: Change, endpoint: Endpoint, { overlap, secret }: Rotation): Promise<Endpoint> {
+export function rotate(change: Change, endpoint: Endpoint, { overlap, secret }: Rotation): Promise<Endpoint> {
   const signsOnce = endpoint.signature === 'sha256';
   if (signsOnce && overlap) throw invalid('overlap', 'cannot be true: the sha256 signature holds one value only');
   const now = Date.now();
@@ -47,6 +53,6 @@ export function rotate(made: Change, endpoint: Endpoint, { overlap, secret }: Ro
   if (old.length > MAX_OLD_SECRETS) {
     throw conflict(`${MAX_OLD_SECRETS} old secrets still sign. Wait for one to lapse, or rotate with overlap: false.`);
   }
-  const fields = secretFields(made.engine, endpoint.signature, secret);
-  return made.revise(endpoint, { ...fields, secrets: [...fields.secrets, ...old] });
+  const fields = secretFields(change.parts, endpoint.signature, secret);
+  return change.revise(endpoint, { ...fields, secrets: [...fields.secrets, ...old] });
 }

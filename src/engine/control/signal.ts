@@ -1,7 +1,7 @@
 import type { AccountKey } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
-import type { Engine } from '../engine.ts';
-import { change } from './change.ts';
+import type { ChangeDependencies } from './change.ts';
+import { commitChange } from './change.ts';
 import { pause, type ResumeFrom, resume } from './pause.ts';
 
 export type Command = { name: 'pause' } | { name: 'resume'; from: ResumeFrom };
@@ -18,17 +18,20 @@ interface Signal {
 }
 
 /** Does what the pause and resume routes do, once for each signal. */
-export async function applySignal(engine: Engine, { account, endpoint, command, id, run, cameWithReset }: Signal) {
-  const { signals } = engine.store;
+export async function applySignal(
+  parts: ChangeDependencies,
+  { account, endpoint, command, id, run, cameWithReset }: Signal,
+) {
+  const { signals } = parts.store;
   const earlier = await signals.find(account, id);
   if (earlier && (earlier.run === run || (await cameWithReset()))) return;
 
-  await change(engine, account, {}, async (made) => {
-    if ((await signals.find(account, id, made.tx))?.run !== earlier?.run) return;
-    await signals.save({ _id: id, account, endpoint, run }, made.tx);
-    const target = await made.endpoint(endpoint);
-    if (command.name === 'pause') await pause(made, target, 'operator');
-    else await resume(made, target, 'operator', command.from);
+  await commitChange(parts, account, {}, async (change) => {
+    if ((await signals.find(account, id, change.tx))?.run !== earlier?.run) return;
+    await signals.save({ _id: id, account, endpoint, run }, change.tx);
+    const target = await change.endpoint(endpoint);
+    if (command.name === 'pause') await pause(change, target, 'operator');
+    else await resume(change, target, 'operator', command.from);
   }).catch((error) => {
     // The endpoint or its account was deleted, so nothing is left to pause.
     if (!(error instanceof Refusal && error.code === 'not_found')) throw error;

@@ -29,22 +29,22 @@ async function testEvent(store: Store, endpoint: Endpoint, type: string): Promis
 
 /** One signed request, now, past the queue. It is not retried, logged or counted. */
 export async function sendTest(
-  engine: SendingDependencies & { store: Store },
+  parts: SendingDependencies & { store: Store },
   endpoint: Endpoint,
   { type = TEST_TYPE, alert }: { type?: string; alert?: AlertLabel },
 ) {
   if (!endpoint.enabled) throw conflict('The endpoint is disabled.');
-  const event = await testEvent(engine.store, endpoint, type);
+  const event = await testEvent(parts.store, endpoint, type);
   const now = new Date();
-  if (!(await engine.store.endpoints.noteTest(endpoint, now, new Date(now.getTime() - REST_MS)))) {
+  if (!(await parts.store.endpoints.noteTest(endpoint, now, new Date(now.getTime() - REST_MS)))) {
     const waitMs = (endpoint.lastTestAt ?? now).getTime() + REST_MS - now.getTime();
     const retryAfterSeconds = Math.max(1, Math.ceil(waitMs / 1000));
     throw new Refusal('rate_limited', 'An endpoint takes one test every 5 seconds.', { retryAfterSeconds });
   }
 
   // Read again, as a rotation or a delete may have replied while this call waited for storage.
-  const current = found(await engine.store.endpoints.find(endpoint.account, endpoint._id), 'endpoint');
+  const current = found(await parts.store.endpoints.find(endpoint.account, endpoint._id), 'endpoint');
   const events = current.format === 'batch' ? [] : [event];
   const message = { deliveryId: deliveryIdAt(0, newRunId()), attempt: 1, events, alert, test: true };
-  return { outcome: await signAndPost(engine, current, message), events: events.length };
+  return { outcome: await signAndPost(parts, current, message), events: events.length };
 }

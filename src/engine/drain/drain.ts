@@ -1,146 +1,266 @@
-import { type Endpoint, isSending, roomFor } from '../../model/endpoint.ts';
-import type { Engine } from '../engine.ts';
-import { Bell } from '../support/bell.ts';
-import { Dispatcher } from './dispatcher.ts';
-import { LeaseLost, Ledger } from './ledger.ts';
-import { Occupancy } from './occupancy.ts';
-import { type Cut, type Offer, QueueReader } from './reader.ts';
-import { writeOffChunk } from './write-off.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GRACE_MS } from '../../model/delivery.ts';
+import { type Endpoint, hasCutOff, isSending, roomFor } from '../../model/endpoint.ts';
+import type { Hint } from '../../model/hint.ts';
+import { orLate } from '../../model/or-late.ts';
+import type { Queued } from '../../model/run.ts';
+import type { Leaving } from '../../store/leases.ts';
+import type { Store } from '../../store/store.ts';
+import type { Hints } from '../hints.ts';
+import { LeaseLost } from '../log/requests.ts';
+import type { DeliveryLogWriter } from '../log/writer.ts';
+import type { SharedReads } from '../shared-reads.ts';
+import type { FairLimiter, Release } from '../support/fair-limiter.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import { continueMove } from './continue-move.ts';
+import { type FirstAttemptDependencies, FirstAttempts } from './first-attempts.ts';
+import { OpenDeliveries } from './open-deliveries.ts';
+import { type MemoryShare, QueueReader, slotsFor } from './queue-reader.ts';
+import { blockerOf, statusKey } from './status.ts';
+import { UnloggedDeliveries } from './unlogged-deliveries.ts';
+import { nextWriteOffs } from './write-off.ts';
 
-/** Staying a while spares the next event the trip through Temporal. */
-export const LINGER_MS = 15_000;
-const BRIEF_TURN_MS = 1000;
-const FIRST_ATTEMPT_PATIENCE_MS = 5000;
+/** A drain that has had a second hint stays this long for a third. */
+const LINGER_MS = 2000;
+/** How long a drain waits for an attempt to end, or for a slot, before it leaves. */
+const PATIENCE_MS = 5000;
 const WRITE_OFF_EVERY_MS = 1000;
 
-/** Sends one endpoint's queue for as long as it moves, under a lease that the caller has taken. */
+export interface DrainDependencies extends FirstAttemptDependencies {
+  store: Store;
+  reads: SharedReads;
+  recent: { endpoints: RecentReads<Endpoint> };
+  writer: DeliveryLogWriter;
+  hints: Hints;
+  share: MemoryShare;
+}
+
+export interface DrainRules {
+  /** Who runs it. A worker leaves the default mode's deliveries to the endpoint's workflow, unless that is late. */
+  by: 'worker' | 'workflow' | 'sweep';
+  /** It leaves after this long, done or not. */
+  mostMs: number;
+  /** Whether it may stay for events that have yet to come. */
+  lingers: boolean;
+  /** Called when the endpoint's workflow has yet to hear of a change. */
+  onUnreported?(endpoint: Endpoint): void;
+}
+
+/**
+ * Why a drain left. `idle`: nothing can be sent now. `unfinished`: it was stopped, or its time was up. `over share`: its
+ * account has no slot free. `for workflow`: the next delivery is the endpoint's workflow's to start.
+ */
+export type DrainEnd = 'idle' | 'unfinished' | 'over share' | 'for workflow';
+
+type Step = 'started' | 'empty' | 'blocked' | 'over share' | 'for workflow';
+
+/** Sends one endpoint's queue under a lease that the caller has taken: load, send what can go, log, let go. */
 export class Drain {
-  /** Waiting for new events. */
-  lingering = false;
-  hasSent = false;
-  wasAskedToLeave = false;
-  readonly #startedAt = performance.now();
-  #stopped = false;
-  readonly #bell = new Bell();
-  readonly #ledger: Ledger;
-  readonly #occupancy: Occupancy;
-  readonly #dispatcher: Dispatcher;
+  /** A hint has come that it has not acted on. */
+  hasNews = false;
+  readonly #leaveAt: number;
+  readonly #unlogged: UnloggedDeliveries;
+  readonly #open: OpenDeliveries;
+  readonly #firstAttempts: FirstAttempts;
   #reader: QueueReader;
+  #isStopped = false;
+  #isBusy = false;
+  #wake: (() => void) | undefined;
+  #wasWoken = false;
   /** When to write off the next chunk; undefined when nothing is left to write off. */
   #writeOffAt: number | undefined = 0;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly parts: DrainDependencies,
     public endpoint: Endpoint,
-    readonly brief: boolean,
+    private readonly rules: DrainRules,
   ) {
-    this.#ledger = new Ledger(engine);
-    this.#occupancy = new Occupancy(engine.store);
-    this.#dispatcher = new Dispatcher(engine, this.#ledger, this.#occupancy, this.#bell);
-    this.#reader = new QueueReader(engine, endpoint);
+    this.#leaveAt = performance.now() + rules.mostMs;
+    this.#unlogged = new UnloggedDeliveries(parts.writer, () => this.endpoint);
+    this.#open = new OpenDeliveries(parts.reads, endpoint);
+    this.#firstAttempts = new FirstAttempts(parts, this.#unlogged, this.#open, () => this.#wakeUp());
+    this.#reader = new QueueReader(parts, endpoint);
   }
 
-  get #timeLeftMs(): number {
-    const turnMs = this.brief ? BRIEF_TURN_MS : this.engine.drains.turnMs;
-    return this.#startedAt + turnMs - performance.now();
+  get blockedBy(): string | null {
+    return blockerOf(this.endpoint, this.#open.retrying);
   }
 
-  async run(): Promise<void> {
+  get isUnreported(): boolean {
+    return this.endpoint.reportedStatus !== statusKey(this.endpoint, this.blockedBy);
+  }
+
+  async run(): Promise<DrainEnd> {
     try {
-      while (!this.#stopped && this.#timeLeftMs > 0) {
-        this.#bell.reset();
-        await this.#look();
-        if (this.wasAskedToLeave) return;
-        const sent = await this.#sendNext();
-        const wroteOff = this.#writeOffAt !== undefined && (await this.#writeOff(sent));
-        if (!sent && !wroteOff && !(await this.#wait())) return;
+      for (;;) {
+        const end = await this.#work();
+        await this.#firstAttempts.settle();
+        await this.#open.refresh();
+        if (end === 'idle' && (this.#wasWoken || this.#firstAttempts.wasOvertaken)) continue;
+        if ((await this.#unlogged.release(this.#leavingFor(end))).released) return end;
+        // It was marked meanwhile.
+        this.parts.recent.endpoints.forget(this.endpoint._id);
       }
-    } finally {
-      await this.#dispatcher.settle();
+    } catch (error) {
+      await this.#firstAttempts.settle();
+      // What was sent is logged all the same. If that fails too, the lease runs out.
+      await this.#unlogged.release({ checkInMs: GRACE_MS }).catch(() => {});
+      throw error;
     }
   }
 
   stop(): void {
-    this.#stopped = true;
-    this.#bell.ring();
+    this.#isStopped = true;
+    this.#wakeUp();
   }
 
-  /** Something may have changed. `head` is where the queue's last run starts, if that is the news. Tells if it was. */
-  nudge(head?: number): boolean {
-    const isNews = this.#reader.expectMore(head);
-    if (isNews) this.#bell.ring();
-    return isNews;
+  hear({ about, sent }: Hint): void {
+    if (sent) this.#open.remove(sent);
+    else if (about !== 'queue') this.#open.isOutdated = true;
+    if (about !== 'attempt') this.#reader.expectMore();
+    this.#isBusy ||= about === 'queue';
+    this.hasNews = true;
+    this.#wakeUp();
   }
 
-  /** Wakes the drain if the endpoint is not as it last saw it. */
-  compare(latest: Endpoint | undefined): void {
-    const { revision, wakes, term } = this.endpoint;
-    this.wasAskedToLeave ||= latest?.askedToLeave === term;
-    if (latest?.revision !== revision || latest.wakes !== wakes || latest.term !== term) this.nudge();
+  #leavingFor(end: DrainEnd): Leaving {
+    const byWorkflow = this.rules.by === 'workflow';
+    if (end === 'for workflow' || (end === 'unfinished' && byWorkflow && !this.#isStopped)) return { reserve: true };
+    if (end === 'unfinished') return { checkInMs: 0 };
+    if (end === 'over share') return { checkInMs: PATIENCE_MS };
+    // The mark stays until the workflow has heard, so that a lost wake is made again.
+    return this.isUnreported && !byWorkflow ? { checkInMs: GRACE_MS } : {};
   }
 
-  offer(offer: Offer): boolean {
-    const accepted = this.#reader.accept(offer);
-    if (accepted) this.#bell.ring();
-    return accepted;
+  async #work(): Promise<DrainEnd> {
+    for (;;) {
+      this.hasNews = false;
+      this.#wasWoken = false;
+      await this.#look();
+      if (this.#isStopped) return 'unfinished';
+      const step = await this.#startNext();
+      if (step === 'for workflow' || step === 'over share') return step;
+      const goesOn = (await this.#tidy(step === 'started')) || step === 'started' || (await this.#wait(step));
+      if (!goesOn) return 'idle';
+      if (performance.now() >= this.#leaveAt) return 'unfinished';
+    }
   }
 
-  noteSent(deliveryId: string): void {
-    this.#occupancy.remove(deliveryId);
-    this.#bell.ring();
-  }
-
+  /** Catches up with the endpoint, and starts over if what was read ahead may no longer hold. */
   async #look(): Promise<void> {
-    const { endpoints } = this.engine.recent;
-    const latest = endpoints.peek(this.endpoint._id) ?? (await endpoints.read(this.endpoint._id));
-    if (!latest || latest.term > this.endpoint.term) throw new LeaseLost();
-    this.wasAskedToLeave ||= latest.askedToLeave === this.endpoint.term;
+    this.#firstAttempts.check();
+    const { endpoints } = this.parts.recent;
+    const { _id, term, revision, wakes } = this.endpoint;
+    const latest = endpoints.peek(_id) ?? (await endpoints.read(_id));
+    if (!latest || latest.term > term) throw new LeaseLost();
     // A read that was sent before the lease was taken may come back after it.
-    if (latest.term === this.endpoint.term && latest.revision >= this.endpoint.revision) this.endpoint = latest;
-    if (this.endpoint.revision !== this.#reader.endpoint.revision) await this.#startOver();
-    if (!this.#occupancy.isCurrentFor(this.endpoint)) await this.#occupancy.read(this.endpoint);
-  }
+    if (latest.term === term && latest.wakes >= wakes && latest.revision >= revision) this.endpoint = latest;
+    if (this.endpoint.wakes !== wakes) this.#open.isOutdated = true;
+    if (latest.askedToLeave === term) this.#isStopped = true;
 
-  async #startOver(): Promise<void> {
-    await this.#dispatcher.settle();
-    this.#reader = new QueueReader(this.engine, this.endpoint);
+    if (this.endpoint.revision !== revision) this.rules.onUnreported?.(this.endpoint);
+    if (this.endpoint.revision === revision && !this.#firstAttempts.wasOvertaken) return;
+    await this.#firstAttempts.settle();
+    await this.#unlogged.flush();
+    this.#firstAttempts.wasOvertaken = false;
+    this.#open.isOutdated = true;
+    this.#reader = new QueueReader(this.parts, this.endpoint);
     this.#writeOffAt = 0;
   }
 
-  async #sendNext(): Promise<boolean> {
+  async #startNext(): Promise<Step> {
     const { endpoint } = this;
-    const cuts: Cut[] = [];
-    const wanted = Math.min(roomFor(endpoint, this.#occupancy), this.#dispatcher.appetiteFor(endpoint));
-    while (cuts.length < wanted) {
-      const cut = await this.#reader.cut();
-      if (!cut) break;
-      cuts.push({ ...cut, endpoint });
+    const open = this.#open;
+    const { poster, workflows, share } = this.parts;
+    if (!open.isKnown) {
+      // A failing endpoint is most likely blocked, and its queue long.
+      await Promise.all([open.refresh(), isSending(endpoint) && !endpoint.failingSince && this.#reader.peek()]);
     }
-    const [first, ...rest] = cuts;
-    if (first && !(await this.#dispatcher.dispatch([first, ...rest]))) await this.#startOver();
-    this.hasSent ||= first !== undefined;
-    return first !== undefined;
+    if (roomFor(endpoint, open) === 0) await open.refresh();
+    if (roomFor(endpoint, open) === 0) return 'blocked';
+    const queued = await this.#reader.peek();
+    if (queued.length === 0) return 'empty';
+    const needsWorkflow = endpoint.workflow_per === 'delivery';
+    if (needsWorkflow && this.rules.by === 'worker') return 'for workflow';
+
+    // This bounds what a crash can repeat.
+    while (this.#unlogged.count > 0 && this.#unlogged.count + open.mayBeInFlight >= share.unlogged)
+      await this.#unlogged.flush();
+    if (!needsWorkflow && endpoint.format !== 'batch' && (await poster.pace(endpoint)) === 'crowded')
+      return sleep(1000, 'started');
+
+    let release = await this.#acquire(poster.slots, slotsFor(queued));
+    if (release && needsWorkflow) {
+      // The workflow's attempt takes a slot of its own. Waiting for one here only keeps workflows from piling up.
+      release();
+      release = await this.#acquire(workflows.startSlots, 1);
+    }
+    return release ? this.#start(queued, release) : 'over share';
   }
 
-  /** New events need not wait until a large skipped backlog is all in the log, so the two take turns. */
-  async #writeOff(busy: boolean): Promise<boolean> {
-    if (busy && performance.now() < (this.#writeOffAt ?? 0)) return false;
-    const more = await writeOffChunk(this.engine, this.endpoint, this.#ledger);
-    this.#writeOffAt = more ? performance.now() + WRITE_OFF_EVERY_MS : undefined;
-    return more;
+  async #start(queued: Queued[], release: Release): Promise<Step> {
+    const prepared = await this.#reader.take(queued).catch((error) => {
+      release();
+      throw error;
+    });
+    // The reader's copy of the endpoint has the same settings, but not its latest health.
+    await this.#firstAttempts.start({ ...prepared, endpoint: this.endpoint }, release);
+    return 'started';
   }
 
-  /** Tells whether to carry on. No drain stays open across a retry wait. */
-  async #wait(): Promise<boolean> {
+  async #acquire(limiter: FairLimiter, slots: number): Promise<Release | undefined> {
+    const { account } = this.endpoint;
+    const patienceMs = Math.min(PATIENCE_MS, this.rules.mostMs);
+    return limiter.tryAcquire(account, slots) ?? limiter.acquire(account, slots, AbortSignal.timeout(patienceMs));
+  }
+
+  /** Does a piece of what a big change left to the drain, and tells whether there was any. */
+  async #tidy(isSendingToo: boolean): Promise<boolean> {
     const { endpoint } = this;
-    const occupancy = this.#occupancy;
-    if (!isSending(endpoint) || roomFor(endpoint, { first: 0, later: occupancy.later }) === 0) return false;
-    const hasRoom = roomFor(endpoint, occupancy) > 0;
-    const lingerMs = hasRoom && !this.brief && this.engine.drains.hasRoomToLinger ? LINGER_MS : 0;
-    const waitMs = Math.max(lingerMs, occupancy.first > 0 ? FIRST_ATTEMPT_PATIENCE_MS : 0);
-    this.lingering = hasRoom;
-    const rung = await this.#bell.wait(Math.min(waitMs, this.#timeLeftMs));
-    this.lingering = false;
-    return rung;
+    if (endpoint.move) return continueMove(this.parts, endpoint, endpoint.move);
+    if (this.#writeOffAt === undefined || !hasCutOff(endpoint)) return false;
+    // New events need not wait until a large skipped backlog is all in the log, so the two alternate.
+    if (isSendingToo && performance.now() < this.#writeOffAt) return false;
+    // An attempt that is under way may be for an entry before the cut-off.
+    if (this.#writeOffAt === 0) await this.#firstAttempts.settle();
+    const writeOffs = await nextWriteOffs(this.parts.store, endpoint);
+    this.#writeOffAt = writeOffs.length > 0 ? performance.now() + WRITE_OFF_EVERY_MS : undefined;
+    if (writeOffs.length > 0) await this.#unlogged.store(writeOffs);
+    return writeOffs.length > 0;
+  }
+
+  /** Waits for as long as staying is worth it, and tells whether anything happened. No drain stays for a retry. */
+  async #wait(step: 'empty' | 'blocked'): Promise<boolean> {
+    const { endpoint } = this;
+    const open = this.#open;
+    if (open.unstored.size > 0) return (await this.#sleep(PATIENCE_MS)) || true;
+    if (this.#wasWoken) return true;
+    if (roomFor(endpoint, { first: 0, later: open.later }) === 0) return false;
+    const mayStart = endpoint.workflow_per === 'failure' || this.rules.by !== 'worker';
+    if (step === 'blocked' && mayStart && (await this.#reader.peek()).length > 0) return this.#sleep(PATIENCE_MS);
+    if (!this.rules.lingers || !mayStart) return false;
+
+    if (this.#isBusy && (await this.#sleep(LINGER_MS))) return true;
+    // Letting go then shares a write with the logging of other endpoints.
+    if (this.#isBusy || this.#unlogged.count > 0) await this.#sleep(PATIENCE_MS, this.parts.writer.nextTick());
+    return this.#wasWoken;
+  }
+
+  /** Tells whether it was woken, or its time is up. */
+  async #sleep(ms: number, until?: Promise<void>): Promise<boolean> {
+    const timeLeftMs = this.#leaveAt - performance.now();
+    if (!this.#wasWoken) {
+      const woken = new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        until?.then(resolve);
+      });
+      await orLate(woken, Math.min(ms, timeLeftMs));
+    }
+    return this.#wasWoken || timeLeftMs <= ms;
+  }
+
+  #wakeUp(): void {
+    this.#wasWoken = true;
+    this.#wake?.();
   }
 }

@@ -1,115 +1,216 @@
 import { addAbortListener } from 'node:events';
-import { LRUCache } from 'lru-cache';
-import type { Engine } from '../engine.ts';
-import { FRESH_MS } from '../freshness.ts';
-import { type Drain, LINGER_MS } from './drain.ts';
+import type { Logger } from 'pino';
+import { type Endpoint, type EndpointRef, isSending } from '../../model/endpoint.ts';
+import { type Hint, hintAbout } from '../../model/hint.ts';
+import { LEASE_MS, type Taker } from '../../store/leases.ts';
+import type { Freshness } from '../freshness.ts';
+import type { Heartbeat } from '../heartbeat.ts';
+import { LeaseLost } from '../log/requests.ts';
+import type { Scheduler } from '../scheduler.ts';
+import type { Background } from '../support/background.ts';
+import { Batcher } from '../support/batcher.ts';
+import { FairLimiter } from '../support/fair-limiter.ts';
+import { Drain, type DrainDependencies, type DrainEnd, type DrainRules } from './drain.ts';
+import type { MemoryShare } from './queue-reader.ts';
+import { blockerOf, type DrainReport, statusKey } from './status.ts';
 
-export const MAX_DRAINS = 1000;
-/** Each one holds one of the worker's workflow-task slots. */
-const MAX_BRIEF = 40;
-const LONGEST_TURN_MS = 10 * 60_000;
-const CROWDED_TURN_MS = 3000;
 const MIB = 1024 * 1024;
-const READ_AHEAD_BYTES = 64 * MIB;
-const READ_AHEAD_RUNS = 2048;
-/** Each one costs Temporal a heartbeat every few seconds. */
-const MAX_LINGERING = 32;
-const RENEW_EVERY_MS = 5000;
-/** Whoever asks a drain to leave takes its lease by force after a few seconds without a renewal. */
-const RENEW_WHEN_LEAVING_MS = 1000;
-/** Queues are watched closely only where other processes have been seen to publish. */
-const LOOSE_WATCH_MS = 500;
-const CLOSE_WATCH_MS = 50;
-const CLOSE_WATCH_LASTS_MS = 60_000;
+const DRAINS = 4096;
+const WAKES = 16;
+/** For a drain that holds a slot which others are waiting for: a workflow task's, or a wake's. */
+const SHORT_MS = 1000;
+const RESCUE_MS = 10_000;
+const LONG_MS = 10 * 60_000;
 
-/** The drains that run in this process. They share its memory and one look at MongoDB. */
+interface Dependencies extends Omit<DrainDependencies, 'share'> {
+  scheduler: Scheduler;
+  heartbeat: Heartbeat;
+  freshness: Freshness;
+  background: Background;
+  log: Logger;
+}
+
+export interface WorkflowDrain {
+  endpoint: Pick<EndpointRef, '_id' | 'account'>;
+  /** Whether the workflow last heard that the endpoint is paused or disabled. */
+  wasStopped: boolean;
+  /** A local activity runs inside the workflow's task, where signals wait for it. */
+  isLocalActivity: boolean;
+  cancelled: AbortSignal;
+}
+
+/** Starts this worker's drains: on a hint, for an endpoint's workflow, or where the sweep finds one overdue. */
 export class Drains {
-  readonly #running = new Map<string, Drain>();
-  readonly #sentBriefly = new LRUCache<string, true>({ max: 10_000, ttl: LINGER_MS });
-  #watchedQueuesAt = 0;
-  #watchCloselyUntil = 0;
+  readonly #running = new Map<string, { drain: Drain; renewedAt: number }>();
+  readonly #drainSlots = new FairLimiter(DRAINS);
+  readonly #wakeSlots = new FairLimiter(WAKES);
+  readonly #takes = {
+    worker: this.#taking('worker'),
+    workflow: this.#taking('workflow'),
+    sweep: this.#taking('sweep'),
+  };
+  readonly #drainParts: DrainDependencies;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly parts: Dependencies) {
+    this.#drainParts = { ...parts, share: shareAmong(this.#running) };
+    addAbortListener(parts.background.stopping, () => {
+      for (const { drain } of this.#running.values()) drain.stop();
+    });
+  }
 
   get size(): number {
     return this.#running.size;
   }
 
-  get bytesEach(): number {
-    return Math.min(4 * MIB, READ_AHEAD_BYTES / this.size);
+  isDraining(id: string): boolean {
+    return this.#running.has(id);
   }
 
-  get runsEach(): number {
-    return Math.min(64, Math.ceil(READ_AHEAD_RUNS / Math.max(1, this.size)));
+  hear(hint: Hint): 'taken' | 'open' {
+    const { background, recent, scheduler } = this.parts;
+    const { _id, account } = hint;
+    if (hint.about !== 'queue' && !hint.sent) recent.endpoints.forget(_id);
+    if (background.stopping.aborted) return 'open';
+    const running = this.#running.get(_id);
+    running?.drain.hear(hint);
+    if (running) return 'taken';
+
+    const isFastPath = hint.workflow_per === 'failure';
+    const drainAndWake = async () => {
+      const onUnreported = (endpoint: Endpoint) => this.#wakeLater(endpoint);
+      const rules = isFastPath
+        ? { mostMs: LONG_MS, lingers: true, onUnreported }
+        : { mostMs: SHORT_MS, lingers: false };
+      const toWake = await this.#drainOutsideWorkflow(hint, { by: 'worker', ...rules });
+      // In the default mode the look that comes before a wake is in the wake's slot, so no lease waits for Temporal.
+      if (toWake) await (isFastPath ? this.#wakeLater(toWake) : scheduler.wakeEndpoint(toWake));
+    };
+    background.run('draining', (isFastPath ? this.#drainSlots : this.#wakeSlots).runOnce(account, _id, drainAndWake));
+    return 'open';
   }
 
-  get turnMs(): number {
-    return this.size > 0.8 * MAX_DRAINS ? CROWDED_TURN_MS : LONGEST_TURN_MS;
+  /** Drains an endpoint whose holder has died, or whose workflow did not come for it. */
+  async rescue(endpoint: EndpointRef): Promise<void> {
+    const toWake = await this.#drainOutsideWorkflow(endpoint, { by: 'sweep', mostMs: RESCUE_MS, lingers: false });
+    if (toWake) this.#wakeLater(toWake);
   }
 
-  get hasRoomForBrief(): boolean {
-    return this.#idsOf((drain) => drain.brief).length < MAX_BRIEF;
+  /** What an endpoint's workflow calls. On the fast path, and while another drain has the lease, it only reports. */
+  async drainForWorkflow({
+    endpoint: ref,
+    wasStopped,
+    isLocalActivity,
+    cancelled,
+  }: WorkflowDrain): Promise<DrainReport> {
+    const { store, reads, recent, hints } = this.parts;
+    const known = wasStopped ? await recent.endpoints.read(ref._id) : undefined;
+    // After a resume the workflow hears first, so that its status is true during the long drain that may follow.
+    if (known && isSending(known)) return reportOn(known, null, 'more');
+
+    const rules = { by: 'workflow', mostMs: isLocalActivity ? SHORT_MS : LONG_MS, lingers: !isLocalActivity } as const;
+    const drained = await this.#drain(ref, rules, cancelled);
+    const endpoint = drained?.drain.endpoint ?? (await recent.endpoints.read(ref._id));
+    if (!endpoint) return { next: 'end', pausedReason: null, enabled: false, blockedBy: null };
+    const blockedBy = drained ? drained.drain.blockedBy : blockerOf(endpoint, await reads.openDeliveries(endpoint));
+    const status = statusKey(endpoint, blockedBy);
+    if (endpoint.reportedStatus !== status) await store.leases.noteReported(endpoint._id, status);
+    if (!drained && !endpoint.held) hints.send([hintAbout('queue', endpoint)]);
+    return reportOn(endpoint, blockedBy, drained?.end === 'unfinished' ? 'more' : 'idle');
   }
 
-  get hasRoomToLinger(): boolean {
-    return this.size <= MAX_LINGERING || this.#idsOf((drain) => drain.lingering).length < MAX_LINGERING;
-  }
-
-  of(endpointId: string): Drain | undefined {
-    return this.#running.get(endpointId);
-  }
-
-  /** Tells whether the endpoint is busy enough for a full turn, which stays for its next events. */
-  noteBriefSending(endpointId: string): boolean {
-    const isBusy = this.#sentBriefly.has(endpointId);
-    this.#sentBriefly.set(endpointId, true);
-    return isBusy && this.hasRoomToLinger;
-  }
-
-  async run(drain: Drain, stops: AbortSignal[]): Promise<void> {
-    const id = drain.endpoint._id;
-    if (stops.some(({ aborted }) => aborted)) return;
-    const listeners = stops.map((signal) => addAbortListener(signal, () => drain.stop()));
-    this.#running.set(id, drain);
-    try {
-      await drain.run();
-    } finally {
-      for (const listener of listeners) listener[Symbol.dispose]();
-      if (this.of(id) === drain) this.#running.delete(id);
-    }
-  }
-
-  start(): void {
-    const { background } = this.engine;
-    background.every(FRESH_MS / 2, 'watching endpoints', () => this.#watchEndpoints());
-    background.every(CLOSE_WATCH_MS, 'watching queues', () => this.#watchQueues());
-    background.every(RENEW_EVERY_MS, 'renewing leases', () => this.#renew(() => true));
-    background.every(RENEW_WHEN_LEAVING_MS, 'renewing leases', () => this.#renew((drain) => drain.wasAskedToLeave));
-  }
-
-  #idsOf(test: (drain: Drain) => boolean): string[] {
-    return [...this.#running].filter(([, drain]) => test(drain)).map(([id]) => id);
-  }
-
-  async #renew(test: (drain: Drain) => boolean): Promise<void> {
-    const ids = this.#idsOf(test);
-    if (ids.length > 0) await this.engine.store.leases.acrossAccounts.renew(ids);
-  }
-
-  /** Other processes send no signal to an endpoint that is held, so its drain learns of their work by looking. */
-  async #watchEndpoints(): Promise<void> {
-    const { endpoints } = this.engine.recent;
-    await Promise.all([...this.#running].map(async ([id, drain]) => drain.compare(await endpoints.get(id))));
-  }
-
-  async #watchQueues(): Promise<void> {
+  /** Keeps the leases of long drains from looking overdue. */
+  async renewLeases(): Promise<void> {
     const now = performance.now();
-    const lingering = this.#idsOf((drain) => drain.lingering);
-    if (lingering.length === 0 || (now > this.#watchCloselyUntil && now < this.#watchedQueuesAt + LOOSE_WATCH_MS))
-      return;
-    this.#watchedQueuesAt = now;
-    for (const [id, head] of await this.engine.store.queue.acrossAccounts.lastHeads(lingering)) {
-      if (this.of(id)?.nudge(head)) this.#watchCloselyUntil = now + CLOSE_WATCH_LASTS_MS;
+    const old = [...this.#running].filter(([, { renewedAt }]) => now - renewedAt > LEASE_MS / 2);
+    for (const [, running] of old) running.renewedAt = now;
+    const ids = old.map(([id]) => id);
+    if (ids.length > 0) await this.parts.store.leases.renew(ids, this.parts.heartbeat.workerId);
+  }
+
+  /** Gives the endpoint if its workflow is to be woken. */
+  async #drainOutsideWorkflow(ref: WorkflowDrain['endpoint'], rules: DrainRules): Promise<Endpoint | undefined> {
+    const drained = await this.#drain(ref, rules);
+    if (!drained) return undefined;
+    const { drain, end } = drained;
+    return end === 'for workflow' || drain.isUnreported ? drain.endpoint : undefined;
+  }
+
+  /** Undefined if the lease could not be had, or was lost. */
+  async #drain(ref: WorkflowDrain['endpoint'], rules: DrainRules, cancelled?: AbortSignal) {
+    const { background, hints, freshness, log } = this.parts;
+    const id = ref._id;
+    if (background.stopping.aborted || this.#running.has(id)) return undefined;
+    const endpoint = await this.#takes[rules.by].add(ref);
+    if (!endpoint) return undefined;
+
+    const drain = new Drain(this.#drainParts, endpoint, rules);
+    this.#running.set(id, { drain, renewedAt: performance.now() });
+    const listener = cancelled && addAbortListener(cancelled, () => drain.stop());
+    if (background.stopping.aborted) drain.stop();
+    if (!endpoint.reportedStatus?.startsWith(statusKey(endpoint, null))) rules.onUnreported?.(endpoint);
+    let end: DrainEnd | undefined;
+    try {
+      // The last holder may only be slow, and send until its knowledge of the endpoint runs out.
+      if (rules.by === 'sweep') await freshness.settle();
+      end = await drain.run();
+      return { drain, end };
+    } catch (error) {
+      if (!(error instanceof LeaseLost)) throw error;
+      log.warn(
+        { endpoint_id: id },
+        'a drain lost its lease; unless its account was deleted, what it had not logged is sent again',
+      );
+      return undefined;
+    } finally {
+      listener?.[Symbol.dispose]();
+      if (this.#running.get(id)?.drain === drain) this.#running.delete(id);
+      const workflowGoesOn = rules.by === 'workflow' && !cancelled?.aborted && !background.stopping.aborted;
+      const isLeftOver = end === 'idle' ? drain.hasNews : end === 'unfinished' && !workflowGoesOn;
+      if (isLeftOver) hints.send([hintAbout('queue', drain.endpoint)]);
     }
+  }
+
+  #wakeLater(endpoint: Endpoint): void {
+    const { background, scheduler } = this.parts;
+    const wake = () => scheduler.wakeEndpoint(endpoint);
+    background.run('waking a workflow', this.#wakeSlots.runOnce(endpoint.account, `wake ${endpoint._id}`, wake));
+  }
+
+  #taking(taker: Taker) {
+    return new Batcher<WorkflowDrain['endpoint'], Endpoint | undefined>({
+      accountOf: ({ account }) => account,
+      maxWeight: 512,
+      run: async (wanted) => {
+        const { store, recent, heartbeat } = this.parts;
+        const remember = recent.endpoints.startRead();
+        const taken = await store.leases.take([...new Set(wanted.map(({ _id }) => _id))], taker, heartbeat.workerId);
+        const byId = new Map(taken.map((endpoint) => [endpoint._id, endpoint]));
+        return wanted.map(({ _id }) => {
+          const endpoint = byId.get(_id);
+          // Only the first who asked for it gets it.
+          if (byId.delete(_id)) remember(_id, endpoint);
+          return endpoint;
+        });
+      },
+    });
   }
 }
+
+const reportOn = (endpoint: Endpoint, blockedBy: string | null, next: 'more' | 'idle'): DrainReport => ({
+  next: endpoint.deletedAt ? 'end' : next,
+  pausedReason: endpoint.pausedReason,
+  enabled: endpoint.enabled,
+  blockedBy,
+});
+
+const shareAmong = (drains: { size: number }): MemoryShare => ({
+  get eventBytes() {
+    return Math.min(2 * MIB, (32 * MIB) / drains.size);
+  },
+  get runs() {
+    return Math.min(64, Math.ceil(2048 / drains.size));
+  },
+  get unlogged() {
+    return Math.min(256, Math.ceil(16_384 / drains.size));
+  },
+});

@@ -3,18 +3,17 @@ import { ended, endingAt, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { deliveryIdAt } from '../../model/ids.ts';
 import type { Queued, Run } from '../../model/run.ts';
-import type { Engine } from '../engine.ts';
-import type { Ledger } from './ledger.ts';
+import type { Store } from '../../store/store.ts';
+import type { NewDelivery } from '../log/requests.ts';
 
 const CHUNK_RUNS = 200;
 const CHUNK_ENTRIES = 1000;
 
 /**
- * Delete and resume from now write a cut-off and reply. This logs one chunk of what the cut-off ended,
- * and tells whether there may be more.
+ * Delete and resume from now write a cut-off and reply. This gives the next chunk of what the cut-off ended, as
+ * deliveries for the log. It is empty once all is logged.
  */
-export async function writeOffChunk({ store }: Engine, endpoint: Endpoint, ledger: Ledger): Promise<boolean> {
-  if (!endpoint.deletedAt && endpoint.skipThrough === 0) return false;
+export async function nextWriteOffs(store: Store, endpoint: Endpoint): Promise<NewDelivery[]> {
   const runs: Run[] = [];
   let entries = 0;
   for (const run of await store.queue.runs(endpoint, { after: 0, limit: CHUNK_RUNS })) {
@@ -22,14 +21,14 @@ export async function writeOffChunk({ store }: Engine, endpoint: Endpoint, ledge
     entries += run.count;
     runs.push(run);
   }
-  if (runs.length === 0) return false;
+  if (runs.length === 0) return [];
 
   const seqs = runs.flatMap((run) => run.entries.map(({ seq }) => seq));
   const heads = new Map((await store.events.headsWithSeqs(endpoint.account, seqs)).map((head) => [head.seq, head]));
   const alerts = endpoint.kind === 'endpoint' ? [] : (await store.alerts.all(endpoint.account)).map(labelOf);
   const now = new Date();
 
-  const cuts = runs.flatMap((run) => {
+  return runs.flatMap((run) => {
     const all = run.entries.map((entry): Queued => ({ ...entry, run }));
     const groups = endpoint.format === 'batch' ? [all] : all.map((entry) => [entry]);
     return groups.map((queued) => {
@@ -44,6 +43,4 @@ export async function writeOffChunk({ store }: Engine, endpoint: Endpoint, ledge
       return { endpoint, queued, delivery: { ...newDelivery(endpoint, contents, now), ...ending } };
     });
   });
-  await ledger.store(cuts);
-  return true;
 }

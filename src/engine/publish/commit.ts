@@ -14,10 +14,17 @@ import { invalid, Refusal } from '../../model/refusal.ts';
 import type { Route } from '../../model/routing.ts';
 import { type Run, RunBuilder } from '../../model/run.ts';
 import type { Answer } from '../../store/answers.ts';
+import type { Store } from '../../store/store.ts';
 import type { Tx, Write } from '../../store/transaction.ts';
-import type { Engine } from '../engine.ts';
-import { newAnswer, openAnswer } from '../once.ts';
-import type { Call } from './publisher.ts';
+import { newAnswer, type Once, openAnswer } from '../once.ts';
+import type { Vault } from '../vault.ts';
+
+export interface Call {
+  events: NewEvent[];
+  /** Whether errors name fields as `events[3].type`. */
+  batch: boolean;
+  once?: Once | undefined;
+}
 
 type Keyed = Receipt & Pick<Event, 'fingerprint'>;
 
@@ -38,10 +45,11 @@ export class Commit {
   readonly #keyed = new Map<string, Keyed>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly parts: { store: Store; vault: Vault },
     private readonly before: Account,
+    now: Date,
   ) {
-    this.account = { ...before, lastEventAt: new Date(Math.max(Date.now(), before.lastEventAt.getTime())) };
+    this.account = { ...before, lastEventAt: new Date(Math.max(now.getTime(), before.lastEventAt.getTime())) };
   }
 
   get runs(): Run[] {
@@ -50,7 +58,7 @@ export class Commit {
 
   /** Reads what earlier commits stored under these calls' idempotency keys. */
   async recall(calls: Call[], tx: Tx): Promise<void> {
-    const { store } = this.engine;
+    const { store } = this.parts;
     const ids = calls.flatMap((call) => call.once?.id ?? []);
     const keys = calls.flatMap((call) => call.events.flatMap((event) => event.idempotency_key ?? []));
     const answers = ids.length > 0 ? await store.answers.withIds(this.account._id, ids, tx) : [];
@@ -63,7 +71,7 @@ export class Commit {
     try {
       const { once } = call;
       const earlier = once && this.#answers.get(once.id);
-      if (earlier) return openAnswer(this.engine, earlier, once);
+      if (earlier) return openAnswer(this.parts, earlier, once);
 
       const fingerprints = this.#check(call, routes);
       const receipts = call.events.map((event, index) => {
@@ -71,7 +79,7 @@ export class Commit {
         return receiptOf(repeated ?? this.#append(event, routes[index] as Route, fingerprints[index]));
       });
       if (once) {
-        const answer = newAnswer(this.engine, this.account._id, once, receipts);
+        const answer = newAnswer(this.parts, this.account._id, once, receipts);
         this.#answers.set(once.id, answer);
         this.#newAnswers.push(answer);
       }
@@ -82,11 +90,9 @@ export class Commit {
     }
   }
 
-  writes(): Write[] {
-    const { accounts, events, queue, deliveries, answers } = this.engine.store;
-    const { lastSeq, lastPosition, lastEventAt } = this.account;
+  insertions(): Write[] {
+    const { events, queue, deliveries, answers } = this.parts.store;
     return [
-      accounts.advancing(this.before, { lastSeq, lastPosition, lastEventAt }),
       ...this.events.map((event) => events.table.insertion(event)),
       ...this.runs.map((run) => queue.table.insertion(run)),
       ...this.#ended.map((delivery) => deliveries.table.insertion(delivery)),

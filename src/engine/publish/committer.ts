@@ -1,93 +1,151 @@
+import { LRUCache } from 'lru-cache';
 import type { Account } from '../../model/account.ts';
 import type { Receipt } from '../../model/event.ts';
 import type { AccountKey } from '../../model/ids.ts';
-import { found, type Refusal } from '../../model/refusal.ts';
-import { type Route, Router } from '../../model/routing.ts';
-import type { Run } from '../../model/run.ts';
-import { isDuplicateKey, Superseded, type Tx } from '../../store/transaction.ts';
-import type { Engine } from '../engine.ts';
-import { Commit } from './commit.ts';
-import type { Call } from './publisher.ts';
+import { found, Refusal } from '../../model/refusal.ts';
+import { isDuplicateKey, isWriteConflict } from '../../store/errors.ts';
+import type { Store } from '../../store/store.ts';
+import type { Tx } from '../../store/transaction.ts';
+import type { Hints } from '../hints.ts';
+import type { Meter } from '../meter.ts';
+import { Batcher } from '../support/batcher.ts';
+import { commitTogether } from '../support/commit-together.ts';
+import type { Vault } from '../vault.ts';
+import { type Call, Commit } from './commit.ts';
+import { Routers, type Routes, type Routing } from './routers.ts';
 
-type Routed = (Route | Refusal)[];
+const MOST_SHARED_ROWS = 400;
+const ROW_BYTES = 8192;
+/** An account that has aborted a shared transaction is likely to do so again. */
+const APART_MS = 10_000;
+
+export interface CommitterDependencies {
+  store: Store;
+  vault: Vault;
+  hints: Hints;
+  meter: Meter;
+}
+
+/** One account's calls, routed. */
+interface Group {
+  account: AccountKey;
+  routing: Routing;
+  calls: Call[];
+  routes: Routes[];
+}
+
+interface Committed {
+  commit: Commit;
+  routing: Routing;
+  results: (Receipt[] | Refusal)[];
+}
+
+function rowsOf({ calls, routes }: Group): number {
+  const recipients = routes.flatMap((each) =>
+    each.flatMap((route) => (route instanceof Refusal ? [] : route.recipients)),
+  );
+  const events = calls.flatMap((call) => call.events);
+  const runs = new Set(recipients.map(({ endpoint }) => endpoint._id)).size + recipients.length / 100;
+  return runs + events.reduce((sum, { data }) => sum + 1 + data.length / ROW_BYTES, 0);
+}
 
 /**
- * Writes one account's events. It remembers the account as its last commit left it, so that the usual commit
- * reads nothing: one conditional write checks the memory, and if that is out of date the next try takes the lock.
+ * Stores events. The usual commit shares its transaction with other accounts, and takes each idempotency key to be new.
+ * If anything about it is unusual, the account gets a transaction of its own, which locks first and reads all it needs.
  */
 export class Committer {
-  #account: Account | undefined;
-  #routing: { version: number; router: Router; routed: WeakMap<Call, Routed> } | undefined;
-  /** The last position queued for each endpoint, while no one else has written to the account. */
-  readonly #tails = new Map<string, number>();
+  readonly routers: Routers;
+  readonly #apart = new LRUCache<AccountKey, true>({ max: 10_000, ttl: APART_MS });
+  readonly #shared = new Batcher<Group, Committed | undefined>({
+    accountOf: ({ account }) => account,
+    weightOf: rowsOf,
+    maxWeight: MOST_SHARED_ROWS,
+    run: (groups) =>
+      commitTogether(this.parts.store, groups, {
+        accountOf: ({ account }) => account,
+        write: (some, tx) => this.#writeShared(some, tx),
+        retriesConflicts: false,
+      }),
+  });
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly key: AccountKey,
-  ) {}
-
-  get fanOut(): number {
-    return Math.max(1, this.#routing?.router.size ?? 1);
+  constructor(private readonly parts: CommitterDependencies) {
+    this.routers = new Routers(parts.store);
   }
 
-  async commit(calls: Call[]): Promise<(Receipt[] | Refusal)[]> {
-    const startedAt = performance.now();
-    const remembered = this.#account !== undefined;
-    const write = () => this.engine.store.transaction((tx) => this.#write(calls, tx));
-    const { commit, results } = await write().catch((error) => {
-      if (remembered && (error instanceof Superseded || isDuplicateKey(error))) return write();
-      throw error;
-    });
-    this.#account = commit.account;
-    this.engine.meter.published.inc(commit.events.length);
-    this.#announce(commit, startedAt);
+  /** Never call it twice at once for one account. */
+  async commit(account: Account, calls: Call[]): Promise<Committed['results']> {
+    const { store, hints, meter } = this.parts;
+    const group = await this.#route(account, calls);
+    const shared = this.#apart.has(account._id) ? undefined : await this.#tryShared(group);
+    const { commit, routing, results } = shared ?? (await store.transaction((tx) => this.#writeApart(group, tx)));
+
+    meter.published.inc(commit.events.length);
+    const endpoints = new Set(commit.runs.map(({ endpoint }) => endpoint));
+    hints.send([...endpoints].flatMap((id) => routing.hints.get(id) ?? []));
     return results;
   }
 
-  async #write(calls: Call[], tx: Tx) {
-    const { store } = this.engine;
-    const remembered = this.#account;
-    this.#account = undefined;
-    if (!remembered) this.#tails.clear();
-    const account = remembered ?? found(await store.accounts.lock(this.key, tx), 'account');
+  async #route(account: Account, calls: Call[], tx?: Tx): Promise<Group> {
+    const routing = await this.routers.of(account, tx);
+    const routes: Routes[] = [];
+    for (const call of calls) routes.push(await this.routers.route(account._id, routing, call));
+    return { account: account._id, routing, calls, routes };
+  }
 
-    const routes = await this.#route(account, calls, tx);
-    const commit = new Commit(this.engine, account);
+  async #tryShared(group: Group): Promise<Committed | undefined> {
+    try {
+      return await this.#shared.add(group);
+    } catch (error) {
+      if (!isDuplicateKey(error) && !isWriteConflict(error)) throw error;
+      this.#apart.set(group.account, true);
+      return undefined;
+    }
+  }
+
+  /** The accounts are read and then written in one transaction, so any write to one of them in between is a conflict. */
+  async #writeShared(groups: Group[], tx: Tx): Promise<(Committed | undefined)[]> {
+    const { store } = this.parts;
+    const now = new Date();
+    const keys = groups.map(({ account }) => account);
+    const accounts = new Map((await store.accounts.table.withIds(keys, { session: tx })).map((row) => [row._id, row]));
+    const all = groups.map((group) => {
+      const account = accounts.get(group.account);
+      if (!account || account.deletedAt || account.routesVersion !== group.routing.version) return undefined;
+      const committed = add(group, new Commit(this.parts, account, now));
+      // What is refused now may be the repeat of a call that was accepted.
+      return committed.results.some((result) => result instanceof Refusal) ? undefined : committed;
+    });
+    await this.#write(
+      all.flatMap((each) => each?.commit ?? []),
+      now,
+      tx,
+    );
+    return all;
+  }
+
+  async #writeApart({ account: key, calls }: Group, tx: Tx): Promise<Committed> {
+    const account = found(await this.parts.store.accounts.lock(key, tx), 'account');
+    const now = new Date();
+    const commit = new Commit(this.parts, account, now);
+    const group = await this.#route(account, calls, tx);
     await commit.recall(calls, tx);
-    const results = calls.map((call, index) => commit.add(call, routes[index] ?? []));
-    await store.writeAll(commit.writes(), tx);
-    return { commit, results };
+    const committed = add(group, commit);
+    await this.#write([commit], now, tx);
+    return committed;
   }
 
-  async #route(account: Account, calls: Call[], tx: Tx): Promise<Routed[]> {
-    const { store } = this.engine;
-    if (this.#routing?.version !== account.routesVersion) {
-      const router = new Router(await store.endpoints.routable(this.key, tx), await store.alerts.all(this.key, tx));
-      this.#routing = { version: account.routesVersion, router, routed: new WeakMap() };
-    }
-    const { router, routed } = this.#routing;
-    const named = calls.flatMap(({ events }) => events.flatMap((event) => event.endpoint_id ?? []));
-    const unknown = [...new Set(named)].filter((id) => !router.knows(id));
-    if (unknown.length > 0) {
-      for (const endpoint of await store.endpoints.withIds(this.key, unknown))
-        if (endpoint.deletedAt) router.learn(endpoint);
-    }
-
-    for (const call of calls.filter((each) => !routed.has(each))) {
-      const routes = await router.routeCall(call.events, call.batch);
-      routed.set(call, Array.isArray(routes) ? routes : call.events.map(() => routes));
-    }
-    return calls.map((call) => routed.get(call) ?? []);
-  }
-
-  /** Hands the new runs to drains in this process, which saves them two reads, and wakes the other endpoints. */
-  #announce({ runs, events }: Commit, startedAt: number): void {
-    const eventsBySeq = new Map(events.map((event) => [event.seq, event]));
-    const offer = (run: Run) => {
-      const follows = this.#tails.get(run.endpoint);
-      this.#tails.set(run.endpoint, run.entries.at(-1)?.position ?? 0);
-      return this.engine.drains.of(run.endpoint)?.offer({ run, events: eventsBySeq, follows, startedAt });
-    };
-    for (const run of runs) if (!offer(run)) this.engine.waker.wake(run.endpoint);
+  #write(commits: Commit[], now: Date, tx: Tx): Promise<void> {
+    const { accounts, writeAll } = this.parts.store;
+    const counts = new Map(commits.map(({ account, events }) => [account._id, events.length]));
+    // Grouped by collection, since MongoDB inserts neighbours together.
+    const insertions = commits.flatMap((commit) => commit.insertions());
+    insertions.sort((one, other) => Number(one.namespace > other.namespace) - Number(one.namespace < other.namespace));
+    return writeAll([...accounts.countingEvents(counts, now), ...insertions], tx);
   }
 }
+
+const add = ({ routing, calls, routes }: Group, commit: Commit): Committed => ({
+  commit,
+  routing,
+  results: calls.map((call, index) => commit.add(call, routes[index] ?? [])),
+});

@@ -1,19 +1,20 @@
-import { LRUCache } from 'lru-cache';
-import { MAX_EVENTS_PER_COMMIT, type NewEvent, type Receipt } from '../../model/event.ts';
+import type { Account } from '../../model/account.ts';
+import { MAX_EVENTS_PER_COMMIT, type Receipt } from '../../model/event.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
-import type { Engine } from '../engine.ts';
-import type { Once } from '../once.ts';
-import { Committer } from './committer.ts';
+import type { Background } from '../support/background.ts';
+import type { KeyedMutex } from '../support/keyed-mutex.ts';
+import type { Call } from './commit.ts';
+import { Committer, type CommitterDependencies } from './committer.ts';
 
-export interface Call {
-  events: NewEvent[];
-  /** Whether errors name fields as `events[3].type`. */
-  batch: boolean;
-  once?: Once | undefined;
+interface Dependencies extends CommitterDependencies {
+  accountLocks: KeyedMutex;
+  background: Background;
 }
 
 interface Waiting {
+  /** As the caller read it. */
+  account: Account;
   call: Call;
   resolve(receipts: Receipt[]): void;
   reject(error: unknown): void;
@@ -26,34 +27,36 @@ const MAX_GROUP_QUEUE_ENTRIES = 50_000;
 /** Group commit: the calls that come while an account's commit is under way share its next one. */
 export class Publisher {
   readonly #waiting = new Map<AccountKey, Waiting[]>();
-  readonly #committers = new LRUCache<AccountKey, Committer>({
-    maxSize: 100_000,
-    sizeCalculation: (committer) => committer.fanOut + 10,
-  });
+  readonly #committer: Committer;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly parts: Dependencies) {
+    this.#committer = new Committer(parts);
+  }
 
   /** Resolves once the events, and the duty to deliver them, are on disk. */
-  publish(account: AccountKey, call: Call): Promise<Receipt[]> {
+  publish(account: Account, call: Call): Promise<Receipt[]> {
     return new Promise((resolve, reject) => {
-      const waiting = this.#waiting.get(account) ?? [];
+      const waiting = this.#waiting.get(account._id) ?? [];
       if (waiting.length >= MAX_WAITING_CALLS) {
         throw new Refusal('rate_limited', 'Too many publishes are waiting for storage.', { retryAfterSeconds: 1 });
       }
-      waiting.push({ call, resolve, reject });
-      if (this.#waiting.has(account)) return;
-      this.#waiting.set(account, waiting);
-      this.engine.background.run('publishing', this.#work(account, waiting));
+      waiting.push({ account, call, resolve, reject });
+      if (this.#waiting.has(account._id)) return;
+      this.#waiting.set(account._id, waiting);
+      this.parts.background.run('publishing', this.#work(account._id, waiting));
     });
   }
 
   async #work(account: AccountKey, waiting: Waiting[]): Promise<void> {
-    const committer = this.#committers.get(account) ?? new Committer(this.engine, account);
+    const committer = this.#committer;
     while (waiting.length > 0) {
-      await this.engine.accountTurns.take(account, async () => {
-        const group = waiting.splice(0, groupLength(waiting, committer.fanOut));
+      await this.parts.accountLocks.run(account, async () => {
+        const group = waiting.splice(0, groupLength(waiting, committer.routers.fanOut(account)));
         try {
-          const results = await committer.commit(group.map(({ call }) => call));
+          const results = await committer.commit(
+            (group.at(-1) as Waiting).account,
+            group.map(({ call }) => call),
+          );
           results.forEach((result, i) => {
             if (result instanceof Refusal) group[i]?.reject(result);
             else group[i]?.resolve(result);
@@ -65,9 +68,6 @@ export class Publisher {
       });
     }
     this.#waiting.delete(account);
-    // Deleted first, as the cache weighs only a value that is new to it.
-    this.#committers.delete(account);
-    this.#committers.set(account, committer);
   }
 }
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { isUnavailable } from '../../store/transaction.ts';
+import { isUnavailable } from '../../store/errors.ts';
 
 const RETRY_MS = 500;
 const PATIENCE_WHEN_STOPPING_MS = 15_000;
@@ -28,8 +28,9 @@ export class Background {
     this.#running.add(running);
   }
 
-  every(intervalMs: number, task: string, work: () => Promise<unknown>): void {
+  every(intervalMs: number, task: string, work: () => Promise<unknown>, { startsNow = false } = {}): void {
     const loop = async () => {
+      if (startsNow) await work().catch((err) => this.warn(task, err));
       while (await this.pause(intervalMs)) await work().catch((err) => this.warn(task, err));
     };
     this.run(task, loop());
@@ -41,7 +42,7 @@ export class Background {
   }
 
   /** Repeats a write until storage takes it: giving up would mean sending the webhook again. */
-  async insist<T>(write: () => Promise<T>): Promise<T> {
+  async retryWrite<T>(write: () => Promise<T>): Promise<T> {
     for (;;) {
       try {
         return await write();

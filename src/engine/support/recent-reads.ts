@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { Rounds } from './rounds.ts';
+import { Batcher } from './batcher.ts';
 
 interface Known<Value> {
-  value: Value;
+  value: Value | undefined;
+  /** When its read was sent, or when it was forgotten. */
+  asOf: number;
   renewAt: number;
   staleAt: number;
 }
@@ -10,8 +12,7 @@ interface Known<Value> {
 /** Values that were read a moment ago. Reads that are wanted together go together. Absence is never remembered. */
 export class RecentReads<Value> {
   readonly #known = new LRUCache<string, Known<Value>>({ max: 5000 });
-  #wanted = new Set<string>();
-  readonly #rounds = new Rounds(() => this.#load());
+  readonly #reads = new Batcher({ run: (keys: string[]) => this.#load(keys) });
 
   constructor(
     private readonly goodFor: { ms: number },
@@ -36,9 +37,8 @@ export class RecentReads<Value> {
   }
 
   /** Reads it now, whatever is known. */
-  async read(key: string): Promise<Value | undefined> {
-    this.#wanted.add(key);
-    return (await this.#rounds.join()).get(key);
+  read(key: string): Promise<Value | undefined> {
+    return this.#reads.add(key);
   }
 
   /** Call before sending a read of your own. It gives the function that remembers the result. */
@@ -46,21 +46,22 @@ export class RecentReads<Value> {
     const sentAt = performance.now();
     const { ms } = this.goodFor;
     return (key, value) => {
-      if (value === undefined) this.forget(key);
-      else this.#known.set(key, { value, renewAt: sentAt + ms / 2, staleAt: sentAt + ms });
+      if (Number(this.#known.peek(key)?.asOf) > sentAt) return;
+      if (value === undefined) this.#known.delete(key);
+      else this.#known.set(key, { value, asOf: sentAt, renewAt: sentAt + ms / 2, staleAt: sentAt + ms });
     };
   }
 
+  /** A read that is under way may show the old value too, so it will not be remembered. */
   forget(key: string): void {
-    this.#known.delete(key);
+    this.#known.set(key, { value: undefined, asOf: performance.now(), renewAt: 0, staleAt: 0 });
   }
 
-  async #load(): Promise<Map<string, Value>> {
-    const keys = [...this.#wanted];
-    this.#wanted = new Set();
+  async #load(keys: string[]): Promise<(Value | undefined)[]> {
     const remember = this.startRead();
-    const values = await this.load(keys);
-    for (const key of keys) remember(key, values.get(key));
-    return values;
+    const distinct = [...new Set(keys)];
+    const values = await this.load(distinct);
+    for (const key of distinct) remember(key, values.get(key));
+    return keys.map((key) => values.get(key));
   }
 }

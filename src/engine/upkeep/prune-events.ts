@@ -1,17 +1,23 @@
 import { type Hold, joinProofs, type Proof, sortOut } from '../../model/hold.ts';
 import { type AccountKey, MAX_SEQ, randomHex } from '../../model/ids.ts';
 import type { AgedEvent } from '../../store/retention.ts';
+import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import type { Engine } from '../engine.ts';
+import type { Background } from '../support/background.ts';
+import type { KeyedMutex } from '../support/keyed-mutex.ts';
 
-export type Pruner = Pick<Engine, 'store' | 'accountTurns' | 'background'>;
+export interface Pruner {
+  store: Store;
+  accountLocks: KeyedMutex;
+  background: Background;
+}
 
 /** The most events that are examined at once, and so the most in one hold. */
 const CHUNK = 1000;
 const HOLDS_AT_ONCE = 200;
 
 /** Removes those of the events that are not owed. Gives the number of the rest, and the proof that they are. */
-async function removeUnowed({ store, accountTurns }: Pruner, account: AccountKey, events: AgedEvent[]) {
+async function removeUnowed({ store, accountLocks }: Pruner, account: AccountKey, events: AgedEvent[]) {
   const seqs = events.map(({ seq }) => seq);
   const look = async (tx?: Tx) => sortOut(seqs, await store.retention.debts(account, events, tx));
   const remove = async (tx: Tx) => {
@@ -24,7 +30,7 @@ async function removeUnowed({ store, accountTurns }: Pruner, account: AccountKey
   // A first look without the lock, so that a long paused backlog does not hold up publishing.
   const first = await look();
   const { free, proof } =
-    first.free.length > 0 ? await accountTurns.take(account, () => store.transaction(remove)) : first;
+    first.free.length > 0 ? await accountLocks.run(account, () => store.transaction(remove)) : first;
   return { count: seqs.length - free.length, proof };
 }
 

@@ -1,10 +1,9 @@
 import type { Account } from '../../model/account.ts';
 import type { Place } from '../../model/page.ts';
 import type { Bookmark } from '../../store/retention.ts';
-import type { Engine } from '../engine.ts';
 import { type Pruner, pruneNewlyExpired, pruneReleased } from './prune-events.ts';
 
-type Retention = Pruner & Pick<Engine, 'settings'>;
+type Retention = Pruner & { settings: { retentionMs: number } };
 
 const ACCOUNTS_AT_ONCE = 1000;
 /** Time for a deleted account's workflows to be woken, see that it is gone, and end. */
@@ -22,11 +21,11 @@ async function pruneAccount(pruner: Pruner, { _id, examinedThrough = 0 }: Accoun
   await store.retention.saveBookmark(_id, { oldestAt: new Date(Math.min(...times)) });
 }
 
-async function pruneDeletedEndpoints({ store, accountTurns, background }: Pruner, before: Date): Promise<void> {
+async function pruneDeletedEndpoints({ store, accountLocks, background }: Pruner, before: Date): Promise<void> {
   for await (const { _id, account } of store.retention.endpointsDeletedBefore(before)) {
     background.stopping.throwIfAborted();
     if (await store.retention.isInUse(_id)) continue;
-    await accountTurns.take(account, () =>
+    await accountLocks.run(account, () =>
       store.transaction(async (tx) => {
         // A publish may name a deleted endpoint, and publishers remember those that did. So this changes the routes.
         await store.accounts.lock(account, tx, true);

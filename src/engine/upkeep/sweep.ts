@@ -1,55 +1,101 @@
-import pMap from 'p-map';
-import type { Engine } from '../engine.ts';
+import { hintAbout } from '../../model/hint.ts';
+import type { OverdueEndpoint } from '../../store/leases.ts';
+import type { Store } from '../../store/store.ts';
+import type { DeliveryWorkflows } from '../attempt/delivery-workflows.ts';
+import type { Drains } from '../drain/drains.ts';
+import type { Heartbeat } from '../heartbeat.ts';
+import type { Background } from '../support/background.ts';
+import { oneAtATime } from '../support/batcher.ts';
+import { canMove, waitingQueues } from './waiting-queues.ts';
 
-const PAGE = 100;
-const FRESH_RUN_PAGE = 1000;
-/** Most runs are sent and gone by then, and cost the sweep nothing. */
-const FRESH_RUN_AGE_MS = 5000;
-const SWEEP_AGAIN_MS = 20_000;
+const ENDPOINT_PAGE = 2000;
+const DELIVERY_PAGE = 500;
+const QUEUE_PAGE = 200;
+const DELIVERY_AGAIN_MS = 20_000;
+/** The hint for anything newer is most likely still on its way. */
+const QUEUED_FOR_MS = 2000;
 
-interface Marks<Row> {
-  overdue(now: Date, limit: number): Promise<Row[]>;
-  postpone(id: string, now: Date, until: Date): Promise<boolean>;
+interface Dependencies {
+  store: Store;
+  drains: Drains;
+  workflows: DeliveryWorkflows;
+  heartbeat: Heartbeat;
+  background: Background;
 }
 
-/** Postponing first keeps workers from waking the same thing, and one that fails from hiding those behind it. */
-async function wakeOverdue<Row extends { _id: string }>(
-  engine: Engine,
-  marks: Marks<Row>,
-  wake: (row: Row) => Promise<void>,
-) {
-  const now = new Date();
-  const wakeOne = async (row: Row) => {
-    if (await marks.postpone(row._id, now, new Date(Date.now() + SWEEP_AGAIN_MS))) await wake(row);
-  };
-  for (let full = true; full && !engine.background.stopping.aborted; ) {
-    const rows = await marks.overdue(now, PAGE);
-    await pMap(rows, wakeOne, { concurrency: 4 });
-    full = rows.length === PAGE;
+/** Finds the work that no hint has led to. Every worker sweeps, and history and idle endpoints cost it nothing. */
+export class Sweep {
+  /** The last endpoint whose queue was looked at. */
+  #queueCursor = '';
+
+  constructor(private readonly parts: Dependencies) {}
+
+  /** One pass: what dead workers left, what is marked, and the next page of the queues. */
+  async run(): Promise<void> {
+    const liveWorkers = await this.#buryDeadWorkers();
+    await this.#overdueEndpoints(liveWorkers);
+    await this.overdueDeliveries();
+    this.#queueCursor = (await this.#queuePage(this.#queueCursor, QUEUED_FOR_MS)) ?? '';
   }
-}
 
-export const wakeOverdueDeliveries = (engine: Engine) =>
-  wakeOverdue(engine, engine.store.deliveries.acrossAccounts, (delivery) => engine.scheduler.wakeDelivery(delivery));
-
-/** A publish marks only its own runs, so that it never conflicts with a sender. Here the marks pass to endpoints. */
-async function markEndpointsOfFreshRuns({ store, background }: Engine): Promise<void> {
-  const before = new Date(Date.now() - FRESH_RUN_AGE_MS);
-  while (!background.stopping.aborted) {
-    const runs = await store.queue.acrossAccounts.freshBefore(before, FRESH_RUN_PAGE);
-    if (runs.length === 0) return;
-    await store.leases.acrossAccounts.markAsleep([...new Set(runs.map(({ endpoint }) => endpoint))]);
-    await store.queue.acrossAccounts.clearFresh(runs.map(({ _id }) => _id));
-  }
-}
-
-/** Wakes whatever is due and has not been seen to. It reads marks only, so history and idle endpoints cost nothing. */
-export function startSweeping(engine: Engine, intervalMs: number): void {
-  const { store, waker, background, notices } = engine;
-  background.every(intervalMs, 'sweeping endpoints', async () => {
-    await markEndpointsOfFreshRuns(engine);
-    await wakeOverdue(engine, store.leases.acrossAccounts, async (endpoint) => waker.signal(endpoint));
+  /** For when many hints may have been lost. */
+  readonly allQueues = oneAtATime(async () => {
+    for (let after: string | undefined = ''; after !== undefined && !this.parts.background.stopping.aborted; )
+      after = await this.#queuePage(after, 0);
   });
-  background.every(intervalMs, 'sweeping deliveries', () => wakeOverdueDeliveries(engine));
-  background.every(intervalMs, 'relaying notices', () => notices.relay());
+
+  readonly overdueDeliveries = oneAtATime(async () => {
+    const { store, workflows, background } = this.parts;
+    for (let hasMore = true; hasMore && !background.stopping.aborted; ) {
+      const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE);
+      if (deliveries.length === 0) return;
+      hasMore = deliveries.length === DELIVERY_PAGE;
+      // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
+      const ids = deliveries.map(({ _id }) => _id);
+      if ((await store.openDeliveries.postpone(ids, new Date(Date.now() + DELIVERY_AGAIN_MS))) === 0) continue;
+      for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
+    }
+  });
+
+  /** Frees the claims of workers whose heartbeat has stopped. Gives the other workers that are alive. */
+  async #buryDeadWorkers(): Promise<string[]> {
+    const { store, heartbeat, background } = this.parts;
+    const now = new Date();
+    const others = (await store.workers.all()).filter(({ _id }) => _id !== heartbeat.workerId);
+    for (const dead of others.filter(({ aliveUntil }) => aliveUntil <= now)) {
+      await store.openDeliveries.expireClaimsOf(dead._id);
+      await store.workers.removeDead(dead);
+      background.run('sweeping all queues', this.allQueues());
+    }
+    return others.filter(({ aliveUntil }) => aliveUntil > now).map(({ _id }) => _id);
+  }
+
+  async #overdueEndpoints(liveWorkers: string[]): Promise<void> {
+    const { store, drains, background } = this.parts;
+    const marked = await store.leases.acrossAccounts.overdue(liveWorkers, ENDPOINT_PAGE);
+    const overdue = marked.filter(({ _id }) => !drains.isDraining(_id));
+    const isAbandoned = ({ held, reservedUntil }: OverdueEndpoint) => held || reservedUntil !== undefined;
+    for (const endpoint of overdue.filter(isAbandoned))
+      background.run('taking over an endpoint', drains.rescue(endpoint));
+    await this.#drain(overdue.filter((endpoint) => !isAbandoned(endpoint)));
+  }
+
+  /** Gives the id to go on from, if there are more. */
+  async #queuePage(after: string, queuedForMs: number): Promise<string | undefined> {
+    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE);
+    const queuedBefore = new Date(Date.now() - queuedForMs);
+    // One that is marked is seen to when its mark comes due.
+    const unserved = queues.filter(
+      (queue) => !queue.endpoint.dueAt && queue.firstRun.queuedAt <= queuedBefore && canMove(queue),
+    );
+    await this.#drain(unserved.map(({ endpoint }) => endpoint));
+    return last;
+  }
+
+  async #drain(endpoints: OverdueEndpoint[]): Promise<void> {
+    const { store, drains } = this.parts;
+    if (endpoints.length === 0) return;
+    await store.leases.acrossAccounts.postpone(endpoints.map(({ _id }) => _id));
+    for (const endpoint of endpoints) drains.hear(hintAbout('queue', endpoint));
+  }
 }

@@ -2,22 +2,27 @@ import {
   Client,
   Connection,
   type ConnectionOptions,
-  WorkflowUpdateRPCTimeoutOrCancelledError,
+  isGrpcServiceError,
+  WorkflowNotFoundError,
 } from '@temporalio/client';
-import pLimit from 'p-limit';
 import type { delivery, endpoint } from '../../../workflows/index.ts';
-import type { Scheduler } from '../../engine/scheduler.ts';
-import { Rounds } from '../../engine/support/rounds.ts';
+import type { DeliveryStart, Scheduler } from '../../engine/scheduler.ts';
+import { oneAtATime } from '../../engine/support/batcher.ts';
 import type { EndpointRef } from '../../model/endpoint.ts';
-import type { DeliveryRef } from '../../store/deliveries.ts';
+import type { DeliveryRef } from '../../store/open-deliveries.ts';
 import { DIRECT } from './direct.ts';
 import { lacksSearchAttributes, registerSearchAttributes, searchAttributes } from './search-attributes.ts';
 import type { TemporalTarget } from './target.ts';
 
 const CALL_DEADLINE_MS = 10_000;
-/** Past this, a call is dropped: its mark in MongoDB stands. */
-const MAX_WAITING_CALLS = 5000;
+/** gRPC's codes for a server that does not allow updates, or for a workflow that can take no more. */
+const UPDATE_REFUSED = new Set([7, 9, 12]);
 const WAKE = { signal: 'wake', signalArgs: [] as [] };
+
+function needsSignal(error: unknown): boolean {
+  const cause = (error as Error).cause;
+  return error instanceof WorkflowNotFoundError || (isGrpcServiceError(cause) && UPDATE_REFUSED.has(cause.code));
+}
 
 /** The engine's scheduler, on Temporal. It connects lazily, so that the API starts and serves while Temporal is away. */
 export class TemporalScheduler implements Scheduler {
@@ -26,14 +31,7 @@ export class TemporalScheduler implements Scheduler {
   #closed = false;
   readonly #connection: Connection;
   readonly #client: Client;
-  readonly #registering: Rounds<void>;
-  // Apart, so that a flood of one kind of call does not delay the others.
-  readonly #lanes = {
-    pokes: pLimit(40),
-    wakes: pLimit(8),
-    endpointStarts: pLimit(2),
-    deliveryStarts: pLimit(16),
-  };
+  readonly #register: () => Promise<void>;
 
   constructor(
     { connection, namespace }: TemporalTarget,
@@ -46,7 +44,7 @@ export class TemporalScheduler implements Scheduler {
       interceptors: [],
     });
     this.#client = new Client({ connection: this.#connection, namespace });
-    this.#registering = new Rounds(() => registerSearchAttributes(this.#connection, namespace));
+    this.#register = oneAtATime(() => registerSearchAttributes(this.#connection, namespace));
   }
 
   async startEndpoint(ref: EndpointRef): Promise<void> {
@@ -54,41 +52,37 @@ export class TemporalScheduler implements Scheduler {
       ...this.#endpointOptions(ref),
       workflowIdConflictPolicy: 'USE_EXISTING',
     } as const;
-    await this.#call(this.#lanes.endpointStarts, ({ workflow }, requestEagerStart) =>
+    await this.#call(({ workflow }, requestEagerStart) =>
       workflow.start<typeof endpoint>('endpoint', { ...options, requestEagerStart }),
     );
   }
 
   async wakeEndpoint(ref: EndpointRef): Promise<void> {
     try {
-      await this.#call(this.#lanes.pokes, ({ workflow }) => workflow.getHandle(ref._id).executeUpdate('poke'));
+      await this.#call(({ workflow }) => workflow.getHandle(ref._id).executeUpdate('poke'));
     } catch (error) {
-      // A second call would only add to the load of a Temporal that is too slow for the first.
-      if (error instanceof WorkflowUpdateRPCTimeoutOrCancelledError) throw error;
+      // A second call would only add to the load of a Temporal that is slow, or has told us to slow down.
+      if (!needsSignal(error)) throw error;
       // An update needs a running workflow, and a server that allows it. A signal needs neither, and costs twice as much.
       const options = { ...this.#endpointOptions(ref), ...WAKE };
-      await this.#call(this.#lanes.wakes, ({ workflow }) =>
-        workflow.signalWithStart<typeof endpoint>('endpoint', options),
-      );
+      await this.#call(({ workflow }) => workflow.signalWithStart<typeof endpoint>('endpoint', options));
     }
   }
 
-  async startDelivery(ref: DeliveryRef, first: { quick: boolean; timeoutSeconds: number }): Promise<boolean> {
+  async startDelivery(ref: DeliveryRef, { localActivity, timeoutSeconds }: DeliveryStart) {
+    const first = { quick: localActivity, timeoutSeconds };
     const options = { ...this.#deliveryOptions(ref, first), workflowIdConflictPolicy: 'USE_EXISTING' } as const;
-    const started = await this.#call(this.#lanes.deliveryStarts, ({ workflow }, requestEagerStart) =>
+    const started = await this.#call(({ workflow }, requestEagerStart) =>
       workflow.start<typeof delivery>('delivery', { ...options, requestEagerStart }),
     );
-    return started.eagerlyStarted;
+    return { runsHere: started.eagerlyStarted };
   }
 
   async wakeDelivery(ref: DeliveryRef): Promise<void> {
     const options = { ...this.#deliveryOptions(ref), ...WAKE };
-    await this.#call(this.#lanes.wakes, ({ workflow }) =>
-      workflow.signalWithStart<typeof delivery>('delivery', options),
-    );
+    await this.#call(({ workflow }) => workflow.signalWithStart<typeof delivery>('delivery', options));
   }
 
-  /** Calls that still wait their turn then fail at once. */
   close(): Promise<void> {
     this.#closed = true;
     return this.#connection.close();
@@ -99,6 +93,7 @@ export class TemporalScheduler implements Scheduler {
       workflowId: _id,
       taskQueue: this.taskQueue,
       args: [{ account }] as Parameters<typeof endpoint>,
+      priority: { fairnessKey: account },
       typedSearchAttributes: searchAttributes({ AccountId: accountId, EndpointId: _id }),
     };
   }
@@ -108,6 +103,7 @@ export class TemporalScheduler implements Scheduler {
       workflowId: _id,
       taskQueue: this.taskQueue,
       args: [{ account, endpoint, ...first }] as Parameters<typeof delivery>,
+      priority: { fairnessKey: account },
       typedSearchAttributes: searchAttributes({
         AccountId: accountId,
         EndpointId: endpoint,
@@ -117,21 +113,15 @@ export class TemporalScheduler implements Scheduler {
     };
   }
 
-  async #call<T>(
-    lane: ReturnType<typeof pLimit>,
-    request: (client: Client, canStartEagerly: boolean) => Promise<T>,
-  ): Promise<T> {
-    if (lane.pendingCount > MAX_WAITING_CALLS) throw new Error('Too many calls are waiting for Temporal.');
+  async #call<T>(request: (client: Client, canStartEagerly: boolean) => Promise<T>): Promise<T> {
     const send = async () => {
       if (this.#closed) throw new Error('The service is stopping.');
       const client = this.workerClient ?? this.#client;
       return client.withDeadline(Date.now() + CALL_DEADLINE_MS, () => request(client, client !== this.#client));
     };
-    return lane(() =>
-      // This covers the first start, and a Temporal that comes back with an empty database.
-      send().catch((error) =>
-        lacksSearchAttributes(error) ? this.#registering.join().then(send) : Promise.reject(error),
-      ),
+    // This covers the first start, and a Temporal that comes back with an empty database.
+    return send().catch((error) =>
+      lacksSearchAttributes(error) ? this.#register().then(send) : Promise.reject(error),
     );
   }
 }

@@ -1,31 +1,39 @@
 import { Client } from '@temporalio/client';
 import { NativeConnection, type NativeConnectionOptions, Worker } from '@temporalio/worker';
-import { createActivities } from '../../../activities/index.ts';
+import type { Logger } from 'pino';
+import type { Activities } from '../../../activities/index.ts';
 import { attemptsQueue } from '../../../workflows/queues.ts';
-import { MAX_DRAINS } from '../../engine/drain/drains.ts';
-import type { Engine } from '../../engine/engine.ts';
+import { ATTEMPT_SLOTS } from '../../engine/attempt/poster.ts';
+import type { Background } from '../../engine/support/background.ts';
 import { builtFile } from '../../model/built-file.ts';
 import type { TemporalScheduler } from './scheduler.ts';
 import { installSdkRuntime } from './sdk-runtime.ts';
 import type { TemporalTarget } from './target.ts';
 
-const MAX_ATTEMPTS = 1024;
+/** Twice what one account can have: its endpoints, its alerts' addresses and its connection. */
+const MOST_DRAINS = 2048;
 const RECONNECT_MS = 1000;
+
+interface Dependencies {
+  background: Background;
+  log: Logger;
+  activitiesFor(client: Client): Activities;
+}
 
 /** Runs the workflows and activities until the engine stops, and connects again whenever Temporal drops it. */
 export class TemporalWorker {
   #connection: NativeConnection | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly parts: Dependencies,
     private readonly target: TemporalTarget,
     private readonly scheduler: TemporalScheduler,
   ) {
-    installSdkRuntime(engine.log);
+    installSdkRuntime(parts.log);
   }
 
   async run(): Promise<void> {
-    const { background } = this.engine;
+    const { background } = this.parts;
     do {
       await this.#work().catch((err) => background.warn('working on Temporal', err));
     } while (await background.pause(RECONNECT_MS));
@@ -38,8 +46,8 @@ export class TemporalWorker {
   }
 
   async #work(): Promise<void> {
-    const { engine, scheduler } = this;
-    const { stopping } = engine.background;
+    const { parts, scheduler } = this;
+    const { stopping } = parts.background;
     const connection = await NativeConnection.connect(this.target.connection as NativeConnectionOptions);
     const workers: Worker[] = [];
     const shutDown = () => {
@@ -65,14 +73,14 @@ export class TemporalWorker {
 
   async #create(workers: Worker[], connection: NativeConnection, client: Client): Promise<void> {
     const { taskQueue } = this.scheduler;
-    const activities = createActivities(this.engine, client);
+    const activities = this.parts.activitiesFor(client);
     const shared = { connection, namespace: this.target.namespace, activities, maxConcurrentActivityTaskPolls: 4 };
     workers.push(
       await Worker.create({
         ...shared,
         taskQueue,
         workflowBundle: { codePath: builtFile('workflows.js') },
-        maxConcurrentActivityTaskExecutions: MAX_DRAINS,
+        maxConcurrentActivityTaskExecutions: MOST_DRAINS,
         maxConcurrentWorkflowTaskExecutions: 128,
         maxConcurrentLocalActivityExecutions: 128,
         maxConcurrentWorkflowTaskPolls: 8,
@@ -85,7 +93,7 @@ export class TemporalWorker {
       await Worker.create({
         ...shared,
         taskQueue: attemptsQueue(taskQueue),
-        maxConcurrentActivityTaskExecutions: MAX_ATTEMPTS,
+        maxConcurrentActivityTaskExecutions: ATTEMPT_SLOTS,
       }),
     );
   }

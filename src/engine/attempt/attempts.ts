@@ -1,0 +1,149 @@
+import { type Claim, type Delivery, dueAt, type Ending, endingAt, isOpen } from '../../model/delivery.ts';
+import { type Endpoint, isSending } from '../../model/endpoint.ts';
+import { isLive, type LiveEvent } from '../../model/event.ts';
+import { randomHex } from '../../model/ids.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import type { Heartbeat } from '../heartbeat.ts';
+import type { DeliveryLogWriter } from '../log/writer.ts';
+import type { SharedReads } from '../shared-reads.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import { type Poster, SLOT_BYTES } from './poster.ts';
+import { type Progress, progressOf } from './progress.ts';
+
+export type DeliveryId = Pick<Delivery, '_id' | 'account' | 'endpoint'>;
+
+/** A delivery that this worker has claimed, with what its attempt needs. */
+export interface Claimed {
+  /** As it was before the events were read. */
+  endpoint: Endpoint;
+  delivery: Delivery;
+  events?: LiveEvent[];
+  /** A reading of `performance.now()` from before the claim was written. */
+  claimedAt: number;
+}
+
+/** A claim covers the attempt's own time, and this much before it and after it. */
+const CLAIM_SLACK_MS = 10_000;
+const LOOK_AGAIN_MS = 2000;
+const RATE_LIMITED_MS = 10_000;
+const SLOT_PATIENCE_MS = 5000;
+const MOST_WAITING_FOR_SLOTS = 1000;
+/** The sweep wakes it sooner if its account has room again. */
+const OVER_SHARE_MS = 5 * 60_000;
+
+interface Dependencies {
+  reads: SharedReads;
+  recent: { endpoints: RecentReads<Endpoint> };
+  writer: DeliveryLogWriter;
+  poster: Poster;
+  heartbeat: Heartbeat;
+}
+
+/** Makes the attempts of stored deliveries. Each attempt claims its delivery first, so a doubled call sends nothing. */
+export class Attempts {
+  readonly #underWay = new Map<string, Promise<Progress>>();
+
+  constructor(private readonly parts: Dependencies) {}
+
+  get size(): number {
+    return this.#underWay.size;
+  }
+
+  /** The fields that claim a delivery for this worker. */
+  claimFor(endpoint: Endpoint, token = randomHex(16)): { claim: Claim; checkAt: Date } {
+    const until = new Date(Date.now() + endpoint.timeout_seconds * 1000 + 2 * CLAIM_SLACK_MS);
+    return { claim: { token, until, worker: this.parts.heartbeat.workerId }, checkAt: until };
+  }
+
+  /** Makes the delivery's next attempt if that is due, and tells where it stands. Safe to call at any time. */
+  attempt(id: DeliveryId, { byWorkflow = false, claimed }: { byWorkflow?: boolean; claimed?: Claimed } = {}) {
+    return this.#underWay.get(id._id) ?? this.#track(id, this.#run(id, byWorkflow, claimed));
+  }
+
+  /** Records an attempt that began before its delivery was stored. */
+  finish(endpoint: Endpoint, claimed: Delivery, coming: Promise<Outcome>): Promise<Progress> {
+    const recorded = coming.then((outcome) => this.parts.writer.record(endpoint, claimed, outcome));
+    return this.#track(claimed, recorded.then(progressOf));
+  }
+
+  /** Until its outcome is recorded, any other call for the same delivery joins this attempt. */
+  #track({ _id }: DeliveryId, attempt: Promise<Progress>): Promise<Progress> {
+    const tracked = attempt.finally(() => this.#underWay.delete(_id));
+    this.#underWay.set(_id, tracked);
+    return tracked;
+  }
+
+  async #run(id: DeliveryId, byWorkflow: boolean, claimed: Claimed | undefined): Promise<Progress> {
+    const token = claimed?.delivery.claim?.token ?? randomHex(16);
+    let progress = claimed && (await this.#inSlot(claimed.delivery, () => this.#send(claimed)));
+    // Each step gives undefined if something changed under it.
+    while (!progress) progress = await this.#readAndAct(id, token, byWorkflow);
+    return progress;
+  }
+
+  async #readAndAct(id: DeliveryId, token: string, byWorkflow: boolean): Promise<Progress | undefined> {
+    const { reads, recent } = this.parts;
+    const delivery = await reads.delivery(id);
+    if (!delivery) return progressOf(null);
+    const workflow = byWorkflow ? { hasWorkflow: true as const } : {};
+    if (!isOpen(delivery))
+      return delivery.checkAt ? this.#mark(delivery, { checkAt: null, ...workflow }) : progressOf(delivery);
+    const { claim, nextAttemptAt } = delivery;
+    if (claim && claim.token !== token && claim.until > new Date()) return progressOf(delivery, LOOK_AGAIN_MS);
+
+    // Read after the delivery: a resume that this misses changes the delivery too, and so fails the write below.
+    const endpoint = await recent.endpoints.read(id.endpoint);
+    if (!endpoint) return progressOf(null);
+    const ending = endingAt(endpoint, delivery.position);
+    if (ending) return this.#end(endpoint, delivery, ending);
+    if (!isSending(endpoint) || !nextAttemptAt)
+      return this.#mark(delivery, { claim: null, checkAt: null, ...workflow }, null);
+    if (nextAttemptAt > new Date()) return this.#mark(delivery, { claim: null, ...dueAt(nextAttemptAt), ...workflow });
+
+    return this.#inSlot(delivery, async () => {
+      const { heartbeat, writer } = this.parts;
+      if (!heartbeat.isAlive) await heartbeat.beat();
+      const claimedAt = performance.now();
+      const change = { status: 'pending' as const, ...this.claimFor(endpoint, token), ...workflow };
+      if (!(await writer.update({ delivery, change }))) return undefined;
+      return this.#send({ endpoint, delivery: { ...delivery, ...change }, claimedAt });
+    });
+  }
+
+  /** Runs the attempt within its account's share. Past that, the delivery waits in MongoDB and holds nothing here. */
+  async #inSlot(delivery: Delivery, attempt: () => Promise<Progress | undefined>): Promise<Progress | undefined> {
+    const { slots } = this.parts.poster;
+    const { account, slots: wanted } = delivery;
+    const mayWait = slots.waitingCount(account) < MOST_WAITING_FOR_SLOTS;
+    const release =
+      slots.tryAcquire(account, wanted) ??
+      (mayWait && (await slots.acquire(account, wanted, AbortSignal.timeout(SLOT_PATIENCE_MS))));
+    if (!release) return this.#mark(delivery, { claim: null, checkAt: dueAt(new Date()).checkAt }, OVER_SHARE_MS);
+    return attempt().finally(release);
+  }
+
+  async #send({ endpoint, delivery, events: inMemory, claimedAt }: Claimed): Promise<Progress | undefined> {
+    const { reads, poster, writer, heartbeat } = this.parts;
+    const { account, seqs, slots = 0 } = delivery;
+    const events = inMemory ?? (await reads.events({ account, seqs, bytes: slots * SLOT_BYTES })).filter(isLive);
+    if (events.length === 0) return this.#end(endpoint, delivery, 'event_erased');
+
+    if ((await poster.pace(endpoint)) === 'crowded') {
+      const waitMs = Math.random() * RATE_LIMITED_MS;
+      return this.#mark(delivery, { claim: null, checkAt: dueAt(new Date(Date.now() + waitMs)).checkAt }, waitMs);
+    }
+    const message = { deliveryId: delivery._id, attempt: delivery.tries + 1, events, alert: delivery.alert };
+    const holdsClaim = () => heartbeat.isUnbrokenSince(claimedAt) && performance.now() < claimedAt + CLAIM_SLACK_MS;
+    const started = await poster.start(endpoint, message, holdsClaim);
+    return started && progressOf(await writer.record(endpoint, delivery, await started.outcome));
+  }
+
+  async #end(endpoint: Endpoint, delivery: Delivery, ending: Ending): Promise<Progress> {
+    return progressOf(await this.parts.writer.conclude({ endpoint, delivery, result: ending }));
+  }
+
+  /** Sets the mark of a delivery that cannot be tried now. */
+  async #mark(delivery: Delivery, change: Partial<Delivery>, waitMs?: number | null): Promise<Progress | undefined> {
+    return (await this.parts.writer.update({ delivery, change })) ? progressOf(delivery, waitMs) : undefined;
+  }
+}

@@ -1,0 +1,142 @@
+import { type Delivery, GRACE_MS, retriesInline } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { DeliveryRef, OverdueDelivery } from '../../store/open-deliveries.ts';
+import type { DeliveryLogWriter } from '../log/writer.ts';
+import type { Scheduler } from '../scheduler.ts';
+import type { Background } from '../support/background.ts';
+import { FairLimiter, type Release } from '../support/fair-limiter.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import type { Attempts, Claimed, DeliveryId } from './attempts.ts';
+import type { Poster } from './poster.ts';
+import type { Progress } from './progress.ts';
+
+/** A local activity holds one of the worker's workflow-task slots, so most of those stay free. */
+const LOCAL_ACTIVITIES = 64;
+/** A new workflow that has not asked for its attempt by then is stuck in a hand-off. */
+const HAND_OFF_PATIENCE_MS = 8000;
+/** Past this, an account's calls are dropped. Their marks stand, and the sweep comes back to them. */
+const MOST_WAITING_WAKES = 1000;
+const SHORT_WAIT_MS = 500;
+
+interface Dependencies {
+  scheduler: Scheduler;
+  attempts: Attempts;
+  poster: Poster;
+  writer: DeliveryLogWriter;
+  recent: { endpoints: RecentReads<Endpoint> };
+  background: Background;
+}
+
+/** A first attempt that its workflow is about to ask for, as a local activity in this process. */
+interface Expected {
+  claimed: Claimed | undefined;
+  release: Release;
+  timer?: NodeJS.Timeout;
+}
+
+/** Gives deliveries their workflows, within each account's share, and steps in where a workflow is late. */
+export class DeliveryWorkflows {
+  /** For the starts that come before a first attempt. */
+  readonly startSlots = new FairLimiter(32);
+  /** For all later calls, so that a flood of those delays no new event. */
+  readonly #wakeSlots = new FairLimiter(12);
+  readonly #localSlots = new FairLimiter(LOCAL_ACTIVITIES);
+  readonly #expected = new Map<string, Expected>();
+  /** Whether Temporal handed the last new workflow straight back to this process. */
+  #startsRunHere = true;
+
+  constructor(private readonly parts: Dependencies) {}
+
+  /** What a delivery's workflow calls for each attempt. */
+  async attemptForWorkflow(id: DeliveryId): Promise<Progress> {
+    const expected = this.#takeExpected(id._id);
+    try {
+      return await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
+    } finally {
+      expected?.release();
+    }
+  }
+
+  /**
+   * Starts the workflow of a new delivery, once `store` has stored it. If the first attempt will most likely run here,
+   * it is stored already claimed, and its events stay in memory.
+   */
+  async start(prepared: Omit<Claimed, 'claimedAt'>, store: () => Promise<Delivery | undefined>): Promise<void> {
+    const { scheduler, attempts, poster, writer } = this.parts;
+    const { endpoint, delivery } = prepared;
+    const id = delivery._id;
+    const release = poster.isSlow(endpoint) ? undefined : this.#localSlots.tryAcquire(endpoint.account);
+    const claimed = release && this.#startsRunHere ? { ...prepared, claimedAt: performance.now() } : undefined;
+    Object.assign(delivery, { hasWorkflow: true }, claimed && attempts.claimFor(endpoint));
+    if (release) this.#expected.set(id, { claimed, release });
+
+    let isStored = false;
+    let runsHere = false;
+    try {
+      isStored = (await store()) !== undefined;
+      if (!isStored) return;
+      const start = { localActivity: release !== undefined, timeoutSeconds: endpoint.timeout_seconds };
+      ({ runsHere } = await scheduler.startDelivery(delivery, start));
+      this.#startsRunHere = runsHere;
+    } finally {
+      const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
+      if (expected && runsHere) {
+        const stepIn = () => this.parts.background.run('making a late attempt', this.attemptForWorkflow(delivery));
+        expected.timer = setTimeout(stepIn, HAND_OFF_PATIENCE_MS).unref();
+      } else if (expected) {
+        expected.release();
+        // Another worker may get the workflow, and would have to wait out the claim.
+        const change = { claim: null, checkAt: new Date(Date.now() + GRACE_MS) };
+        if (isStored && claimed) await writer.update({ delivery, change });
+      }
+    }
+  }
+
+  /** Follows up an attempt that no workflow made: with a quick first retry, and then with a workflow if need be. */
+  follow(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress>): void {
+    const { attempts, scheduler, background } = this.parts;
+    const followUp = async () => {
+      let progress = await attempt;
+      const nextAttemptAt = progress.nextAttemptAt === null ? null : new Date(progress.nextAttemptAt);
+      if (!progress.done && retriesInline(endpoint, { tries: progress.tries, nextAttemptAt })) {
+        // A timer may fire a little early, and the attempt would then not be due.
+        const waitMs = Number(nextAttemptAt) - Date.now() + 2;
+        if (await background.pause(Math.max(0, waitMs))) progress = await attempts.attempt(delivery);
+      }
+      if (progress.done) return;
+      const localActivity = progress.waitMs === null || progress.waitMs > SHORT_WAIT_MS;
+      const start = { localActivity, timeoutSeconds: endpoint.timeout_seconds };
+      await this.#callTemporal(delivery, () => scheduler.startDelivery(delivery, start));
+    };
+    background.run('following up an attempt', followUp());
+  }
+
+  /**
+   * Sees to a delivery whose mark is overdue. Its workflow may be stuck behind a dead worker or a lost task, so an
+   * attempt that is long due is made right here.
+   */
+  async seeTo(delivery: OverdueDelivery): Promise<void> {
+    const { attempts, poster, scheduler, recent, background } = this.parts;
+    if (!poster.slots.hasRoom(delivery.account)) return;
+    const { claim, nextAttemptAt, hasWorkflow } = delivery;
+    const isLate = claim ? claim.until <= new Date() : Number(nextAttemptAt ?? Number.NaN) <= Date.now() - GRACE_MS;
+    const endpoint = isLate && !hasWorkflow ? await recent.endpoints.get(delivery.endpoint) : undefined;
+    if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, attempts.attempt(delivery));
+
+    await this.#callTemporal(delivery, async () => {
+      await scheduler.wakeDelivery(delivery);
+      if (isLate && !background.stopping.aborted) background.run('making a late attempt', attempts.attempt(delivery));
+    });
+  }
+
+  async #callTemporal({ _id, account }: DeliveryRef, call: () => Promise<unknown>): Promise<void> {
+    if (this.#wakeSlots.waitingCount(account) < MOST_WAITING_WAKES) await this.#wakeSlots.runOnce(account, _id, call);
+  }
+
+  #takeExpected(id: string): Expected | undefined {
+    const expected = this.#expected.get(id);
+    this.#expected.delete(id);
+    clearTimeout(expected?.timer);
+    return expected;
+  }
+}

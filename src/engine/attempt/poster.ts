@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import type { Logger } from 'pino';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import type { Store } from '../../store/store.ts';
+import type { Message } from '../../wire/render.ts';
+import type { Freshness } from '../freshness.ts';
+import type { Meter } from '../meter.ts';
+import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
+import { FairLimiter } from '../support/fair-limiter.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+
+/** A request takes one slot for each `SLOT_BYTES` of its body, so these bound both sockets and memory. */
+export const ATTEMPT_SLOTS = 8192;
+export const SLOT_BYTES = 32 * 1024;
+const MOST_PACING_MS = 2000;
+const STALE_READS_BEFORE_SLOW = 3;
+const PROMPT_MS = 1000;
+
+interface Dependencies extends SendingDependencies {
+  store: Store;
+  recent: { endpoints: RecentReads<Endpoint> };
+  freshness: Freshness;
+  meter: Meter;
+  log: Logger;
+}
+
+/** The last steps before every attempt: its account's share, its endpoint's rate limit, and a last look for changes. */
+export class Poster {
+  readonly slots = new FairLimiter(ATTEMPT_SLOTS);
+  readonly #slowEndpoints = new LRUCache<string, true>({ max: 20_000 });
+
+  constructor(private readonly parts: Dependencies) {}
+
+  /** Whether the endpoint's last attempt from this process took long. */
+  isSlow(endpoint: Endpoint): boolean {
+    return this.#slowEndpoints.has(endpoint._id);
+  }
+
+  /** Waits for the endpoint's next moment under its rate limit, unless the near ones are all taken. */
+  async pace(endpoint: Endpoint): Promise<'go' | 'crowded'> {
+    if (endpoint.rate_limit === null) return 'go';
+    const wait = await this.parts.store.slots.take(endpoint, 1000 / endpoint.rate_limit, MOST_PACING_MS);
+    if (wait > MOST_PACING_MS) return 'crowded';
+    if (wait > 0) await sleep(wait);
+    return 'go';
+  }
+
+  /**
+   * Starts an attempt, unless the endpoint has changed since the caller prepared it, or the caller has lost its right
+   * to send. No `await` stands between those checks and the signing, so a process that was frozen sends nothing on old
+   * knowledge.
+   */
+  async start(
+    prepared: Endpoint,
+    message: Message,
+    mayStillSend: (current: Endpoint) => boolean,
+  ): Promise<{ outcome: Promise<Outcome> } | undefined> {
+    const { recent, freshness } = this.parts;
+    let current = recent.endpoints.peek(prepared._id);
+    for (let reads = 0; !current; reads++) {
+      if (reads >= STALE_READS_BEFORE_SLOW) await freshness.declareSlow();
+      if (!(await recent.endpoints.read(prepared._id))) return undefined;
+      current = recent.endpoints.peek(prepared._id);
+    }
+    if (current.revision > prepared.revision || !mayStillSend(current)) return undefined;
+    return { outcome: this.#post(prepared, message) };
+  }
+
+  async #post(endpoint: Endpoint, message: Message): Promise<Outcome> {
+    const { meter, log } = this.parts;
+    const outcome = await signAndPost(this.parts, endpoint, message);
+    meter.attempted(message.events, outcome);
+    if (outcome.durationMs > PROMPT_MS) this.#slowEndpoints.set(endpoint._id, true);
+    else this.#slowEndpoints.delete(endpoint._id);
+
+    const about = { delivery_id: message.deliveryId, endpoint_id: endpoint._id, account_id: endpoint.accountId };
+    const result = { ...about, attempt: message.attempt, error: outcome.error, response_code: outcome.responseCode };
+    log[outcome.error ? 'info' : 'debug'](result, outcome.error ? 'attempt failed' : 'attempt succeeded');
+    return outcome;
+  }
+}

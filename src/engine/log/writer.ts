@@ -1,0 +1,181 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Delivery, finished } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { hintAbout } from '../../model/hint.ts';
+import { attemptOf, type Outcome } from '../../model/outcome.ts';
+import { mergeTallies, tallyOf } from '../../model/tally.ts';
+import type { DeliveryUpdate } from '../../store/open-deliveries.ts';
+import type { Store } from '../../store/store.ts';
+import type { Tx, Write } from '../../store/transaction.ts';
+import type { Hints } from '../hints.ts';
+import type { Background } from '../support/background.ts';
+import { Batcher } from '../support/batcher.ts';
+import { commitTogether } from '../support/commit-together.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import { LogPlan, type Snapshot } from './plan.ts';
+import { type Conclusion, LeaseLost, type LogRequest, type Transfer, type Transferred } from './requests.ts';
+
+/** How long a success on the fast path may wait to be logged with others. */
+const TICK_MS = 500;
+const MOST_ROWS = 512;
+const WAIT_FOR_CHANGE_MS = 100;
+
+interface Dependencies {
+  store: Store;
+  background: Background;
+  hints: Hints;
+  recent: { endpoints: RecentReads<Endpoint> };
+  notices: { relaySoon(): void };
+}
+
+type Answer = Transferred | Delivery | null | 'lease lost' | 'endpoint is changing';
+
+const accountOf = (request: LogRequest) => request.endpoint.account;
+const byId = <Row extends { _id: string }>(rows: Row[]) => new Map(rows.map((row) => [row._id, row]));
+
+/** All of this process's writes to the delivery log. Those of different endpoints and accounts share transactions. */
+export class DeliveryLogWriter {
+  #tick: Promise<void> | undefined;
+
+  readonly #transactions = new Batcher<LogRequest, Answer>({
+    run: (requests) => this.#commit(requests),
+    accountOf,
+    weightOf: (request) => 1 + (request.kind === 'transfer' ? request.deliveries.length : 1),
+    maxWeight: MOST_ROWS,
+  });
+
+  readonly #updates = new Batcher<{ account: string; writes: Write[] }, boolean>({
+    run: async (items) => {
+      const held = await this.parts.store.writeEach(items.flatMap(({ writes }) => writes));
+      return items.map(({ writes }) => held.splice(0, writes.length)[0] === true);
+    },
+    accountOf: ({ account }) => account,
+    maxWeight: 100,
+  });
+
+  constructor(private readonly parts: Dependencies) {}
+
+  /** The next of the moments at which all drains write what can wait, so that it goes together. */
+  nextTick(): Promise<void> {
+    this.#tick ??= sleep(TICK_MS - (Date.now() % TICK_MS)).then(() => {
+      this.#tick = undefined;
+    });
+    return this.#tick;
+  }
+
+  async transfer(transfer: Omit<Transfer, 'kind' | 'isRepeat'>): Promise<Transferred> {
+    let tries = 0;
+    const answer = await this.#request(() => ({ ...transfer, kind: 'transfer', isRepeat: tries++ > 0 }));
+    if (answer === 'lease lost') throw new LeaseLost();
+    return answer as Transferred;
+  }
+
+  /** Gives the delivery as it then stands, or null if it is gone. */
+  conclude(conclusion: Omit<Conclusion, 'kind'>): Promise<Delivery | null> {
+    return this.#request(() => ({ ...conclusion, kind: 'conclusion' })) as Promise<Delivery | null>;
+  }
+
+  /** Stores the outcome of a claimed delivery's attempt, and all that follows from it. */
+  async record(endpoint: Endpoint, delivery: Delivery, outcome: Outcome): Promise<Delivery | null> {
+    if (outcome.error || endpoint.failingSince || delivery.erased)
+      return this.conclude({ endpoint, delivery, result: outcome });
+
+    // The usual success changes nothing but its delivery, and so needs no transaction.
+    const { store, background, hints } = this.parts;
+    const attempt = attemptOf(outcome, delivery.tries + 1);
+    const change = { ...finished('sent', new Date()), tries: attempt.number, claim: null };
+    const counting = store.newTallies.adding(store.newTallies.newId(), [
+      tallyOf(endpoint.account, endpoint._id, attempt),
+    ]);
+    if (!(await background.retryWrite(() => this.update({ delivery, change, attempt }, counting))))
+      return this.conclude({ endpoint, delivery, result: outcome, isCounted: true });
+    hints.send([{ ...hintAbout('attempt', endpoint), sent: delivery._id }]);
+    return { ...delivery, ...change, attempts: [attempt] };
+  }
+
+  /** Tells whether the delivery was still as it had been read. If not, it is left alone. */
+  update(update: DeliveryUpdate, ...others: Write[]): Promise<boolean> {
+    const writes = [this.parts.store.openDeliveries.updating(update), ...others];
+    return this.#updates.add({ account: update.delivery.account, writes });
+  }
+
+  async #request(make: () => LogRequest): Promise<Answer> {
+    for (;;) {
+      const answer = await this.parts.background.retryWrite(() => this.#transactions.add(make()));
+      if (answer !== 'endpoint is changing') return answer;
+      await sleep(WAIT_FOR_CHANGE_MS);
+    }
+  }
+
+  async #commit(requests: LogRequest[]): Promise<Promise<Answer>[]> {
+    const write = (some: LogRequest[], tx: Tx) => this.#write(some, tx);
+    const results = await commitTogether(this.parts.store, requests, { accountOf, write, retriesConflicts: true });
+    const announced = new Set<LogPlan>();
+    return results.map(async (result) => {
+      const { plan, answer } = await result;
+      if (!announced.has(plan)) this.#announce(plan);
+      announced.add(plan);
+      return answer;
+    });
+  }
+
+  async #write(requests: LogRequest[], tx: Tx) {
+    const { leases, queue, deliveries, openDeliveries, notices, newTallies, writeAll } = this.parts.store;
+    const snapshot = await this.#read(requests, tx);
+    const plan = new LogPlan(snapshot);
+    const answers = requests.map((request): Answer => {
+      if (Number(snapshot.endpoints.get(request.endpoint._id)?.changingUntil) > Date.now())
+        return 'endpoint is changing';
+      return request.kind === 'transfer' ? plan.transfer(request) : plan.conclude(request);
+    });
+
+    const tallies = mergeTallies(plan.tallies);
+    const writes = [
+      // First, so that a conflict ends the transaction before its other work.
+      ...leases.updating(plan.endpointUpdates),
+      ...plan.deliveryUpdates.map(openDeliveries.updating),
+      ...queue.trimming(plan.entriesLeft),
+      ...plan.insertions.map((delivery) => deliveries.table.insertion(delivery)),
+      ...plan.notices.map((notice) => notices.table.insertion(notice)),
+      ...(tallies.length > 0 ? [newTallies.table.insertion({ _id: newTallies.newId(), tallies })] : []),
+    ];
+    await writeAll(writes, tx);
+    return answers.map((answer) => ({ plan, answer }));
+  }
+
+  async #read(requests: LogRequest[], tx: Tx): Promise<Snapshot> {
+    const { leases, openDeliveries, events } = this.parts.store;
+    const endpoints = byId(await leases.withIds([...new Set(requests.map(({ endpoint }) => endpoint._id))], tx));
+    const deliveryIds = requests.flatMap((request) => {
+      if (request.kind === 'conclusion') return request.delivery._id;
+      return request.isRepeat ? request.deliveries.map(({ delivery }) => delivery._id) : [];
+    });
+    const deliveries = byId(deliveryIds.length > 0 ? await openDeliveries.withIds(deliveryIds, tx) : []);
+
+    // An erasure raises the revision, so the events need a second look only where that has moved.
+    const erased = new Set<string>();
+    for (const request of requests.filter((each) => each.kind === 'transfer')) {
+      const { account, _id } = request.endpoint;
+      const doubtful = request.deliveries
+        .filter(({ attempted, endpoint }) => attempted && endpoint.revision !== endpoints.get(_id)?.revision)
+        .map(({ delivery }) => delivery);
+      if (doubtful.length === 0) continue;
+      const heads = await events.liveHeadsWithSeqs(
+        account,
+        doubtful.flatMap(({ seqs }) => seqs),
+        tx,
+      );
+      const live = new Set(heads.map(({ seq }) => seq));
+      for (const delivery of doubtful) if (!delivery.seqs.every((seq) => live.has(seq))) erased.add(delivery._id);
+    }
+    return { endpoints, deliveries, erased };
+  }
+
+  #announce(plan: LogPlan): void {
+    const { recent, hints, notices } = this.parts;
+    for (const [run, entries] of plan.entriesLeft) run.entries = entries;
+    for (const [id, { marked }] of plan.endpointUpdates) if (marked) recent.endpoints.forget(id);
+    hints.send(plan.hints);
+    if (plan.notices.length > 0) notices.relaySoon();
+  }
+}

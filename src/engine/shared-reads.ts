@@ -1,0 +1,113 @@
+import type { Delivery } from '../model/delivery.ts';
+import type { EndpointRef } from '../model/endpoint.ts';
+import { type Event, eventKey } from '../model/event.ts';
+import type { AccountKey } from '../model/ids.ts';
+import type { Run } from '../model/run.ts';
+import type { OpenDelivery } from '../store/open-deliveries.ts';
+import type { Store } from '../store/store.ts';
+import { Batcher } from './support/batcher.ts';
+
+const MOST_TOGETHER = 512;
+const RUNS_EACH_WHEN_SHARED = 4;
+const MOST_EVENT_BYTES = 4 * 1024 * 1024;
+/** A row costs about as much to read as this many bytes of data. */
+const ROW_BYTES = 4096;
+
+export interface RunsRequest {
+  endpoint: EndpointRef;
+  /** Only runs that start after this position. */
+  after: number;
+  /** Given when a long queue is expected. Without it, the read is shared with other endpoints. */
+  limit?: number | undefined;
+  alert?: string | undefined;
+}
+
+export interface RunsPage {
+  runs: Run[];
+  /** A shared read that others' backlogs filled has no runs, and this set. */
+  hasMore: boolean;
+}
+
+interface EventsRequest {
+  account: AccountKey;
+  seqs: number[];
+  bytes: number;
+}
+
+function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) if (!groups.get(keyOf(row))?.push(row)) groups.set(keyOf(row), [row]);
+  return groups;
+}
+
+/** What senders read. Each kind of read is one query for all the endpoints that want it at the time. */
+export function sharedReads(store: Store) {
+  const queueHeads = new Batcher<RunsRequest, RunsPage>({
+    accountOf: ({ endpoint }) => endpoint.account,
+    maxWeight: MOST_TOGETHER,
+    async run(requests) {
+      const limit = requests.length * RUNS_EACH_WHEN_SHARED + 16;
+      const ids = requests.map(({ endpoint }) => endpoint._id);
+      const runs = await store.queue.acrossAccounts.runsOf(ids, Math.min(...requests.map(({ after }) => after)), limit);
+      const cutShortAt = runs[limit - 1]?.endpoint;
+      const byEndpoint = groupBy(runs, ({ endpoint }) => endpoint);
+      return requests.map(({ endpoint: { _id }, after }) => ({
+        runs: (byEndpoint.get(_id) ?? []).filter(({ head }) => head > after),
+        hasMore: cutShortAt !== undefined && _id >= cutShortAt,
+      }));
+    },
+  });
+
+  const longQueues = new Batcher<RunsRequest & { limit: number }, RunsPage>({
+    accountOf: ({ endpoint }) => endpoint.account,
+    // These are separate queries. The batcher only keeps an account from running many at once.
+    maxWeight: 4,
+    run: async (requests) =>
+      requests.map(async (request) => {
+        const runs = await store.queue.runs(request.endpoint, request);
+        return { runs, hasMore: runs.length === request.limit };
+      }),
+  });
+
+  const events = new Batcher<EventsRequest, Event[]>({
+    accountOf: ({ account }) => account,
+    weightOf: ({ seqs, bytes }) => bytes + seqs.length * ROW_BYTES,
+    maxWeight: MOST_EVENT_BYTES,
+    async run(requests) {
+      const keys = requests.map(({ account, seqs }) => seqs.map((seq) => eventKey(account, seq)));
+      const rows = await store.events.table.withIds([...new Set(keys.flat())]);
+      const byKey = new Map(rows.map((event) => [event._id, event]));
+      return keys.map((wanted) => wanted.flatMap((key) => byKey.get(key) ?? []));
+    },
+  });
+
+  const openDeliveries = new Batcher<EndpointRef, OpenDelivery[]>({
+    accountOf: ({ account }) => account,
+    maxWeight: MOST_TOGETHER,
+    async run(endpoints) {
+      const rows = await store.openDeliveries.ofEndpoints(endpoints.map(({ _id }) => _id));
+      const byEndpoint = groupBy(rows, ({ endpoint }) => endpoint);
+      return endpoints.map(({ _id }) => byEndpoint.get(_id) ?? []);
+    },
+  });
+
+  const deliveries = new Batcher<Pick<Delivery, '_id' | 'account'>, Delivery | undefined>({
+    accountOf: ({ account }) => account,
+    maxWeight: 100,
+    async run(wanted) {
+      const rows = await store.openDeliveries.withIds(wanted.map(({ _id }) => _id));
+      return wanted.map(({ _id, account }) => rows.find((row) => row._id === _id && row.account === account));
+    },
+  });
+
+  return {
+    runs: ({ limit, ...request }: RunsRequest) =>
+      limit === undefined ? queueHeads.add(request) : longQueues.add({ ...request, limit }),
+    /** In the order of `seqs`, without those that have expired. */
+    events: (request: EventsRequest) => events.add(request),
+    openDeliveries: (endpoint: EndpointRef) => openDeliveries.add(endpoint),
+    delivery: (wanted: Pick<Delivery, '_id' | 'account'>) => deliveries.add(wanted),
+  };
+}
+
+export type SharedReads = ReturnType<typeof sharedReads>;

@@ -1,0 +1,104 @@
+import { addAbortListener } from 'node:events';
+
+/** Gives the slots back. */
+export type Release = () => void;
+
+interface Waiting {
+  slots: number;
+  admit(release: Release): void;
+}
+
+/**
+ * Shares a number of slots among accounts. No account may hold more than it leaves free, so one alone gets half, two
+ * get a third each, and there is room for a newcomer until as many accounts are busy as there are slots. Accounts that
+ * wait are served in rotation.
+ */
+export class FairLimiter {
+  #free: number;
+  readonly #held = new Map<string, number>();
+  readonly #waiting = new Map<string, Set<Waiting>>();
+  readonly #waitingKeys = new Set<string>();
+
+  constructor(slots: number) {
+    this.#free = slots;
+  }
+
+  hasRoom(account: string, slots = 1): boolean {
+    const held = this.#held.get(account) ?? 0;
+    return slots <= this.#free && (held === 0 || held + slots <= this.#free - slots);
+  }
+
+  waitingCount(account: string): number {
+    return this.#waiting.get(account)?.size ?? 0;
+  }
+
+  /** Undefined if the account would have to wait. */
+  tryAcquire(account: string, slots = 1): Release | undefined {
+    return this.hasRoom(account, slots) && !this.#waiting.has(account) ? this.#take(account, slots) : undefined;
+  }
+
+  /** Waits for the slots. Undefined if `giveUp` aborts first. */
+  acquire(account: string, slots = 1, giveUp?: AbortSignal): Promise<Release | undefined> {
+    return new Promise((resolve) => {
+      const release = this.tryAcquire(account, slots);
+      if (release) return resolve(release);
+
+      const line = this.#waiting.get(account) ?? new Set();
+      const listener =
+        giveUp &&
+        addAbortListener(giveUp, () => {
+          if (line.delete(waiting) && line.size === 0) this.#waiting.delete(account);
+          resolve(undefined);
+        });
+      const waiting: Waiting = {
+        slots,
+        admit(given) {
+          listener?.[Symbol.dispose]();
+          resolve(given);
+        },
+      };
+      this.#waiting.set(account, line.add(waiting));
+    });
+  }
+
+  /** Runs the job in one slot. Does nothing if a job with this key is still waiting for its slot. */
+  async runOnce(account: string, key: string, job: () => Promise<unknown>): Promise<void> {
+    if (this.#waitingKeys.has(key)) return;
+    this.#waitingKeys.add(key);
+    const release = await this.acquire(account);
+    this.#waitingKeys.delete(key);
+    try {
+      await job();
+    } finally {
+      release?.();
+    }
+  }
+
+  #take(account: string, slots: number): Release {
+    this.#count(account, slots);
+    return () => {
+      this.#count(account, -slots);
+      this.#admitWaiting();
+    };
+  }
+
+  #count(account: string, slots: number): void {
+    const held = (this.#held.get(account) ?? 0) + slots;
+    this.#free -= slots;
+    if (held > 0) this.#held.set(account, held);
+    else this.#held.delete(account);
+  }
+
+  #admitWaiting(): void {
+    // An account that is served goes to the end of the map, where this loop meets it again.
+    for (const [account, line] of this.#waiting) {
+      if (this.#free === 0) return;
+      const [first] = line;
+      if (!first || !this.hasRoom(account, first.slots)) continue;
+      line.delete(first);
+      this.#waiting.delete(account);
+      if (line.size > 0) this.#waiting.set(account, line);
+      first.admit(this.#take(account, first.slots));
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import type { Logger } from 'pino';
+import type { Endpoint } from '../model/endpoint.ts';
+import type { Store } from '../store/store.ts';
+import { Attempts } from './attempt/attempts.ts';
+import { DeliveryWorkflows } from './attempt/delivery-workflows.ts';
+import { Poster } from './attempt/poster.ts';
+import { Drains } from './drain/drains.ts';
+import type { Freshness } from './freshness.ts';
+import { HEARTBEAT_MS, Heartbeat } from './heartbeat.ts';
+import type { Hints } from './hints.ts';
+import { DeliveryLogWriter } from './log/writer.ts';
+import type { Meter } from './meter.ts';
+import type { NoticeRelay } from './notices.ts';
+import type { Scheduler } from './scheduler.ts';
+import { sharedReads } from './shared-reads.ts';
+import type { SendingDependencies } from './sign-and-post.ts';
+import type { Background } from './support/background.ts';
+import type { RecentReads } from './support/recent-reads.ts';
+import { foldTallies } from './upkeep/fold-tallies.ts';
+import { Sweep } from './upkeep/sweep.ts';
+
+const SWEEP_EVERY_MS = 2000;
+const RELAY_EVERY_MS = 5000;
+const FOLD_EVERY_MS = 60_000;
+
+interface Dependencies extends SendingDependencies {
+  store: Store;
+  scheduler: Scheduler;
+  recent: { endpoints: RecentReads<Endpoint> };
+  freshness: Freshness;
+  hints: Hints;
+  notices: NoticeRelay;
+  meter: Meter;
+  background: Background;
+  log: Logger;
+}
+
+export type Worker = Awaited<ReturnType<typeof startWorker>>;
+
+/** Builds the parts that send, which an API process does without, and sets them going. */
+export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVERY_MS) {
+  const { store, scheduler, recent, freshness, hints, notices, background, log } = given;
+  const heartbeat = new Heartbeat(store);
+  const reads = sharedReads(store);
+  const poster = new Poster(given);
+  const writer = new DeliveryLogWriter({ store, background, hints, recent, notices });
+  const attempts = new Attempts({ reads, recent, writer, poster, heartbeat });
+  const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background });
+  const drains = new Drains({
+    ...{ store, reads, recent, writer, hints, poster, attempts, workflows },
+    ...{ scheduler, heartbeat, freshness, background, log },
+  });
+  const sweep = new Sweep({ store, drains, workflows, heartbeat, background });
+
+  await heartbeat.beat();
+  // Not a background task, since attempts that are finishing need it after the process has begun to stop.
+  const beat = () => heartbeat.beat().catch((error) => background.warn('the heartbeat', error));
+  const heartbeats = setInterval(beat, HEARTBEAT_MS).unref();
+  hints.listen({
+    hear(hint) {
+      if (hint.about === 'change') background.run('sweeping', sweep.overdueDeliveries());
+      return drains.hear(hint);
+    },
+    catchUp: () => background.run('sweeping all queues', sweep.allQueues()),
+  });
+  background.every(HEARTBEAT_MS, 'renewing leases', () => drains.renewLeases());
+  background.every(sweepEveryMs, 'sweeping', () => sweep.run());
+  background.every(RELAY_EVERY_MS, 'relaying notices', () => notices.relay());
+  background.every(FOLD_EVERY_MS, 'folding tallies', () => foldTallies({ store, background }));
+
+  return {
+    drains,
+    workflows,
+    poster,
+    writer,
+    /** Drains and attempts end by themselves once the process is stopping, each within its endpoint's timeout. */
+    isSending: () => drains.size + attempts.size > 0,
+    async close(): Promise<void> {
+      clearInterval(heartbeats);
+      await store.workers.remove(heartbeat.workerId);
+    },
+  };
+}

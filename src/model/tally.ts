@@ -1,0 +1,47 @@
+import type { Attempt } from './delivery.ts';
+import type { AccountKey } from './ids.ts';
+
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+
+/** Attempts, counted for the charts. */
+export interface Tally {
+  sent: number;
+  failed: number;
+  totalMs: number;
+  maxMs: number;
+}
+
+export interface MinuteTally extends Tally {
+  account: AccountKey;
+  /** Empty for the whole account. */
+  endpoint: string;
+  /** Its start, in milliseconds. */
+  minute: number;
+}
+
+export function tallyOf(account: AccountKey, endpoint: string, attempt: Omit<Attempt, 'number'>): MinuteTally {
+  const { startedAt, durationMs, error } = attempt;
+  const endedAt = startedAt.getTime() + durationMs;
+  const counts = { sent: Number(!error), failed: Number(Boolean(error)), totalMs: durationMs, maxMs: durationMs };
+  return { account, endpoint, minute: endedAt - (endedAt % MINUTE_MS), ...counts };
+}
+
+export function addTo(sum: Tally, { sent, failed, totalMs, maxMs }: Tally): void {
+  sum.sent += sent;
+  sum.failed += failed;
+  sum.totalMs += totalMs;
+  sum.maxMs = Math.max(sum.maxMs, maxMs);
+}
+
+/** One tally for each endpoint and minute. */
+export function mergeTallies(tallies: MinuteTally[]): MinuteTally[] {
+  const sums = new Map<string, MinuteTally>();
+  for (const tally of tallies) {
+    const key = `${tally.account}${tally.endpoint}:${tally.minute}`;
+    const sum = sums.get(key);
+    if (sum) addTo(sum, tally);
+    else sums.set(key, { ...tally });
+  }
+  return [...sums.values()];
+}

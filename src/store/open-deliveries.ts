@@ -1,0 +1,76 @@
+import type { Filter, UpdateFilter } from 'mongodb';
+import { type Attempt, type Delivery, KEPT_ATTEMPTS, OPEN_STATUSES } from '../model/delivery.ts';
+import type { OpenCounts } from '../model/endpoint.ts';
+import { IS_SET, type Table } from './table.ts';
+import type { Tx, Write } from './transaction.ts';
+
+export type DeliveryRef = Pick<Delivery, '_id' | 'account' | 'accountId' | 'endpoint' | 'eventIds' | 'eventType'>;
+export type OpenDelivery = Pick<Delivery, '_id' | 'endpoint' | 'tries' | 'nextAttemptAt'>;
+export type OverdueDelivery = DeliveryRef & Pick<Delivery, 'claim' | 'nextAttemptAt' | 'hasWorkflow'>;
+
+export interface DeliveryUpdate {
+  /** As it was read. */
+  delivery: Delivery;
+  change: Partial<Delivery>;
+  attempt?: Attempt | undefined;
+}
+
+const OPEN = { $in: [...OPEN_STATUSES] };
+const REF = { account: 1, accountId: 1, endpoint: 1, eventType: 1, eventIds: { $slice: 1 } };
+
+/** What senders need of deliveries. They work for all accounts at once, on ids that came from a queue or a mark. */
+export function openDeliveryStore(table: Table<Delivery>) {
+  const { rows } = table;
+
+  return {
+    /** Each with its latest attempt only. */
+    withIds: (ids: string[], tx?: Tx) => table.withIds(ids, { projection: { attempts: { $slice: -1 } }, session: tx }),
+
+    ofEndpoints: (endpointIds: string[]) =>
+      rows
+        .find({ endpoint: { $in: endpointIds }, status: OPEN }, { hint: 'by_endpoint', batchSize: 5000 })
+        .project<OpenDelivery>({ endpoint: 1, tries: 1, nextAttemptAt: 1 })
+        .toArray(),
+
+    /** From the index alone, in which a retry that is under way looks like a first attempt. */
+    async countsOf(endpointIds: string[]): Promise<Map<string, OpenCounts>> {
+      const countOf = (test: object) => ({ $sum: { $cond: [test, 1, 0] } });
+      const counts = {
+        first: countOf({ $eq: ['$status', 'pending'] }),
+        later: countOf({ $ne: ['$status', 'pending'] }),
+      };
+      const pipeline = [
+        { $match: { endpoint: { $in: endpointIds }, status: OPEN } },
+        { $group: { _id: '$endpoint', ...counts } },
+      ];
+      const groups = await rows.aggregate<OpenCounts & { _id: string }>(pipeline, { hint: 'by_endpoint' }).toArray();
+      return new Map(groups.map((group) => [group._id, group]));
+    },
+
+    /** Holds only if nothing changed, claimed or tried the delivery since it was read. */
+    updating({ delivery: { _id, wakes, tries, claim }, change, attempt }: DeliveryUpdate): Write {
+      const unchanged: Filter<Delivery> = { _id, wakes, tries, 'claim.token': claim?.token ?? null };
+      const push = attempt && { $push: { attempts: { $each: [attempt], $slice: -KEPT_ATTEMPTS } } };
+      return table.update(unchanged, { $set: change, ...push } as UpdateFilter<Delivery>);
+    },
+
+    overdue: (limit: number) =>
+      rows
+        .find({ checkAt: { ...IS_SET, $lte: new Date() } }, { hint: 'marked', sort: { checkAt: 1 }, limit })
+        .project<OverdueDelivery>({ ...REF, claim: 1, nextAttemptAt: 1, hasWorkflow: 1 })
+        .batchSize(limit + 1)
+        .toArray(),
+
+    /** Moves overdue marks on. Gives how many it moved, which is none if another worker was first. */
+    async postpone(ids: string[], checkAt: Date): Promise<number> {
+      const overdue = { _id: { $in: ids }, checkAt: { $lte: new Date() } };
+      return (await rows.updateMany(overdue, { $set: { checkAt } }, { hint: '_id_' })).matchedCount;
+    },
+
+    expireClaimsOf(worker: string) {
+      const now = new Date();
+      const update = { $set: { 'claim.until': now, checkAt: now } };
+      return rows.updateMany({ checkAt: IS_SET, 'claim.worker': worker }, update, { hint: 'marked' });
+    },
+  };
+}
