@@ -149,3 +149,13 @@ test('a worker that cannot sign says so, and uses no try', async () => {
   await api.post(`${endpoint.path}/rotate`);
   await api.logBecomes(endpoint, Array(3).fill({ status: 'sent', tries: 1 }));
 });
+
+test('a lost hint that a delivery was sent does not stall a drain that other hints keep busy', async () => {
+  const { api, receiver } = await fastPathEndpoint({ format: 'batch' });
+  const { hints } = service.engine;
+  const send = hints.send.bind(hints);
+  const lossy = vi.spyOn(hints, 'send').mockImplementation((all) => send(all.filter(({ sent }) => !sent)));
+  onTestFinished(() => lossy.mockRestore());
+  const publishAndCount = () => api.publish().then(() => receiver.requests.length);
+  await eventually(publishAndCount, { interval: 500, timeout: 30_000 }).toBeGreaterThan(2);
+});

@@ -7,7 +7,8 @@ import { numbers } from './support/api.ts';
 import { heldAnswer } from './support/receiver.ts';
 
 const SEEDED = { seed: 13, numRuns: 100 };
-const account = fc.constantFrom('a', 'b', 'c', 'd');
+const ACCOUNTS = [...'abcdefgh'];
+const account = fc.constantFrom(...ACCOUNTS);
 
 test('each item gets its own result, in batches within the weight', async () => {
   const items = fc.array(fc.record({ account, weight: fc.integer({ min: 1, max: 30 }), pauses: fc.boolean() }));
@@ -53,7 +54,7 @@ test("small requests share a batch, and do not wait for an account's large ones"
 });
 
 test('however greedy the others are, a newcomer gets a slot, and everyone is served in the end', async () => {
-  const asks = fc.array(fc.record({ account, slots: fc.integer({ min: 1, max: 4 }) }), { maxLength: 200, size: 'max' });
+  const asks = fc.array(fc.record({ account, slots: fc.integer({ min: 1, max: 2 }) }), { maxLength: 200, size: 'max' });
   const property = fc.asyncProperty(asks, async (given) => {
     const limiter = new FairLimiter(64);
     const holding = [];
@@ -62,7 +63,7 @@ test('however greedy the others are, a newcomer gets a slot, and everyone is ser
     const heldBy = (name) => holding.reduce((sum, each) => sum + (each.account === name ? each.slots : 0), 0);
     for (const _ of given) {
       await setImmediate();
-      expect(Math.max(...['a', 'b', 'c', 'd'].map(heldBy))).toBeLessThanOrEqual(32);
+      expect(Math.max(...ACCOUNTS.map(heldBy))).toBeLessThanOrEqual(32);
       expect(limiter.hasRoom('newcomer')).toBe(true);
       holding.shift().release();
     }

@@ -39,9 +39,14 @@ export class Hints {
   listen(listener: HintListener): void {
     this.#listener = listener;
     const follow = async () => {
-      for await (const hints of this.store.hints.follow(this.#sender, this.background.stopping)) {
-        if (hints.length === 0) listener.catchUp();
-        for (const hint of hints) listener.hear(hint);
+      const { stopping } = this.background;
+      try {
+        for await (const hints of this.store.hints.follow(this.#sender, stopping)) {
+          if (hints.length === 0) listener.catchUp();
+          for (const hint of hints) listener.hear(hint);
+        }
+      } catch (error) {
+        if (!stopping.aborted) throw error;
       }
     };
     this.background.every(FOLLOW_AGAIN_MS, 'following hints', follow, { startsNow: true });

@@ -21,7 +21,7 @@ import { Sweep } from './upkeep/sweep.ts';
 
 const SWEEP_EVERY_MS = 2000;
 const RELAY_EVERY_MS = 5000;
-const FOLD_EVERY_MS = 60_000;
+const FOLD_EVERY_MS = 5 * 60_000;
 
 interface Dependencies extends SendingDependencies {
   store: Store;

@@ -107,7 +107,7 @@ export const isOpen = ({ status }: Pick<Delivery, 'status'>) => OPEN_STATUSES.so
 /** How long a workflow has to act on due work before the sweep steps in. */
 export const GRACE_MS = 10_000;
 
-export const dueAt = (time: Date) => ({ nextAttemptAt: time, checkAt: new Date(time.getTime() + GRACE_MS) });
+export const attemptAt = (time: Date) => ({ nextAttemptAt: time, checkAt: new Date(time.getTime() + GRACE_MS) });
 
 export const finished = (status: Status, now: Date) => ({
   status,
@@ -164,7 +164,7 @@ export function newDelivery(endpoint: EndpointRef, { id, position, events, alert
     attempts: [],
     createdAt: now,
     finishedAt: null,
-    ...dueAt(now),
+    ...attemptAt(now),
     wakes: 0,
   };
 }

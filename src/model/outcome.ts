@@ -1,4 +1,4 @@
-import { type Attempt, type Delivery, dueAt, finished } from './delivery.ts';
+import { type Attempt, attemptAt, type Delivery, finished } from './delivery.ts';
 import { type Endpoint, type Health, type PauseReason, shownHealth } from './endpoint.ts';
 import type { NoticeType } from './notice.ts';
 
@@ -55,7 +55,10 @@ export function judge(endpoint: Policy, delivery: Progress, outcome: Outcome, ep
   const inMs = (wait: number) => new Date(now.getTime() + wait);
   if (!outcome.error) return { delivery: finished('sent', now), ...afterSuccess(endpoint) };
   if (outcome.ownFault || epoch !== endpoint.epoch) {
-    return { delivery: { status: 'pending', ...dueAt(inMs(outcome.ownFault ? OWN_FAULT_WAIT_MS : 0)) }, notices: [] };
+    return {
+      delivery: { status: 'pending', ...attemptAt(inMs(outcome.ownFault ? OWN_FAULT_WAIT_MS : 0)) },
+      notices: [],
+    };
   }
 
   const { error, errorMessage, responseCode, startedAt } = outcome;
@@ -69,7 +72,7 @@ export function judge(endpoint: Policy, delivery: Progress, outcome: Outcome, ep
   const held = { status: 'held', nextAttemptAt: null, scheduledAt: null, checkAt: null } as const;
   const retryIn = (wait: number, step: number): Verdict => {
     const time = inMs(Math.max(wait, retryAfterMs(outcome.retryAfter, now)));
-    return { delivery: { status: 'retrying', step, scheduledAt: null, ...dueAt(time) }, health, notices };
+    return { delivery: { status: 'retrying', step, scheduledAt: null, ...attemptAt(time) }, health, notices };
   };
 
   if (outcome.responseCode === 410) return { delivery: held, health, pause: 'gone', notices };

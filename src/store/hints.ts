@@ -26,14 +26,18 @@ export function hintStore(db: Db) {
     send: (sender: string, hints: Hint[]) =>
       rows.insertOne({ _id: randomHex(16), sender, hints }, { writeConcern: { w: 0 } }),
 
-    /** Yields an empty list once it is listening, and then what other senders send. It throws if it falls behind. */
+    /** Yields an empty list once it is listening, and then what other senders send. It ends if it falls behind. */
     async *follow(sender: string, signal: AbortSignal): AsyncGenerator<Hint[]> {
       // A cursor starts at the oldest row, so a row of our own marks where the news begins.
       const start = randomHex(16);
       await rows.insertOne({ _id: start, sender: '', hints: [] }, { writeConcern: { w: 1, journal: false } });
       let isNews = false;
+      let isFirstRow = true;
       for await (const row of rows.find({}, { tailable: true, awaitData: true, maxAwaitTimeMS: AWAIT_MS, signal })) {
         isNews ||= row._id === start;
+        // It may have been pushed out already, and would then never come.
+        if (isFirstRow && !isNews && !(await rows.findOne({ _id: start }))) return;
+        isFirstRow = false;
         if (isNews && row.sender !== sender) yield row.hints;
       }
     },

@@ -45,7 +45,7 @@ export interface EndpointUpdate {
 
 /** Always a write, even with nothing to change: that is what makes the transaction conflict with a takeover. */
 function updateOf({ change, marked, revised, leaving }: EndpointUpdate, now: number): UpdateFilter<Endpoint> {
-  const counters = { cuts: 1, ...(revised && { revision: 1 }) };
+  const counters = { locks: 1, ...(revised && { revision: 1 }) };
   if (!leaving) return marked ? marking(change, counters, now) : { $set: change, $inc: counters };
   const checkInMs = leaving.reserve ? RESERVED_MS : (leaving.checkInMs ?? (marked ? GRACE_MS : undefined));
   const dueAt = checkInMs === undefined ? undefined : fromNow(checkInMs, now);

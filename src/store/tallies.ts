@@ -21,15 +21,24 @@ export function tallyStore(db: Db) {
     { key: { hour: 1 }, expireAfterSeconds: KEPT_SECONDS },
   ]);
 
-  function adding({ account, endpoint, minute, sent, failed, totalMs, maxMs }: MinuteTally): Write {
-    const hour = minute - (minute % HOUR_MS);
-    const at = `minutes.${(minute - hour) / MINUTE_MS}`;
-    const update = {
-      $setOnInsert: { account, endpoint, hour: new Date(hour) },
-      $inc: { sent, failed, totalMs, [`${at}.sent`]: sent, [`${at}.failed`]: failed, [`${at}.totalMs`]: totalMs },
-      $max: { maxMs, [`${at}.maxMs`]: maxMs },
-    };
-    return table.upsert(`${account}${endpoint}:${hour}`, update);
+  /** One write for each endpoint and hour. */
+  function adding(tallies: MinuteTally[]): Write[] {
+    const hours = new Map<
+      string,
+      { $setOnInsert: object; $inc: Record<string, number>; $max: Record<string, number> }
+    >();
+    for (const { account, endpoint, minute, maxMs, ...counts } of tallies) {
+      const hour = minute - (minute % HOUR_MS);
+      const id = `${account}${endpoint}:${hour}`;
+      const update = hours.get(id) ?? { $setOnInsert: { account, endpoint, hour: new Date(hour) }, $inc: {}, $max: {} };
+      hours.set(id, update);
+      for (const at of ['', `minutes.${(minute - hour) / MINUTE_MS}.`]) {
+        for (const [name, count] of Object.entries(counts))
+          update.$inc[at + name] = (update.$inc[at + name] ?? 0) + count;
+        update.$max[`${at}maxMs`] = Math.max(update.$max[`${at}maxMs`] ?? 0, maxMs);
+      }
+    }
+    return [...hours].map(([id, update]) => table.upsert(id, update));
   }
 
   return {

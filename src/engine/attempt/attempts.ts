@@ -1,4 +1,4 @@
-import { type Claim, type Delivery, dueAt, type Ending, endingAt, isOpen } from '../../model/delivery.ts';
+import { attemptAt, type Claim, type Delivery, type Ending, endingAt, isOpen } from '../../model/delivery.ts';
 import { type Endpoint, isSending } from '../../model/endpoint.ts';
 import { isLive, type LiveEvent } from '../../model/event.ts';
 import { randomHex } from '../../model/ids.ts';
@@ -98,7 +98,8 @@ export class Attempts {
     if (ending) return this.#end(endpoint, delivery, ending);
     if (!isSending(endpoint) || !nextAttemptAt)
       return this.#mark(delivery, { claim: null, checkAt: null, ...workflow }, null);
-    if (nextAttemptAt > new Date()) return this.#mark(delivery, { claim: null, ...dueAt(nextAttemptAt), ...workflow });
+    if (nextAttemptAt > new Date())
+      return this.#mark(delivery, { claim: null, ...attemptAt(nextAttemptAt), ...workflow });
 
     return this.#inSlot(delivery, async () => {
       const { heartbeat, writer } = this.parts;
@@ -118,7 +119,7 @@ export class Attempts {
     const release =
       slots.tryAcquire(account, wanted) ??
       (mayWait && (await slots.acquire(account, wanted, AbortSignal.timeout(SLOT_PATIENCE_MS))));
-    if (!release) return this.#mark(delivery, { claim: null, checkAt: dueAt(new Date()).checkAt }, OVER_SHARE_MS);
+    if (!release) return this.#mark(delivery, { claim: null, checkAt: attemptAt(new Date()).checkAt }, OVER_SHARE_MS);
     return attempt().finally(release);
   }
 
@@ -130,7 +131,7 @@ export class Attempts {
 
     if ((await poster.pace(endpoint)) === 'crowded') {
       const waitMs = Math.random() * RATE_LIMITED_MS;
-      return this.#mark(delivery, { claim: null, checkAt: dueAt(new Date(Date.now() + waitMs)).checkAt }, waitMs);
+      return this.#mark(delivery, { claim: null, checkAt: attemptAt(new Date(Date.now() + waitMs)).checkAt }, waitMs);
     }
     const message = { deliveryId: delivery._id, attempt: delivery.tries + 1, events, alert: delivery.alert };
     const holdsClaim = () => heartbeat.isUnbrokenSince(claimedAt) && performance.now() < claimedAt + CLAIM_SLACK_MS;

@@ -15,7 +15,7 @@ import type { RecentReads } from '../support/recent-reads.ts';
 export const ATTEMPT_SLOTS = 8192;
 export const SLOT_BYTES = 32 * 1024;
 const MOST_PACING_MS = 2000;
-const STALE_READS_BEFORE_SLOW = 3;
+const SLOW_READS_IN_A_ROW = 3;
 const PROMPT_MS = 1000;
 
 interface Dependencies extends SendingDependencies {
@@ -59,9 +59,11 @@ export class Poster {
   ): Promise<{ outcome: Promise<Outcome> } | undefined> {
     const { recent, freshness } = this.parts;
     let current = recent.endpoints.peek(prepared._id);
-    for (let reads = 0; !current; reads++) {
-      if (reads >= STALE_READS_BEFORE_SLOW) await freshness.declareSlow();
+    for (let slowReads = 0; !current; ) {
+      if (slowReads >= SLOW_READS_IN_A_ROW) await freshness.declareSlow();
+      const staleAt = performance.now() + freshness.ms;
       if (!(await recent.endpoints.read(prepared._id))) return undefined;
+      if (performance.now() >= staleAt) slowReads++;
       current = recent.endpoints.peek(prepared._id);
     }
     if (current.revision > prepared.revision || !mayStillSend(current)) return undefined;

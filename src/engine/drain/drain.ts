@@ -65,6 +65,7 @@ export class Drain {
   #reader: QueueReader;
   #isStopped = false;
   #isBusy = false;
+  #healthMayHaveChanged = false;
   #wake: (() => void) | undefined;
   #wasWoken = false;
   /** When to write off the next chunk; undefined when nothing is left to write off. */
@@ -117,6 +118,7 @@ export class Drain {
   hear({ about, sent }: Hint): void {
     if (sent) this.#open.remove(sent);
     else if (about !== 'queue') this.#open.isOutdated = true;
+    this.#healthMayHaveChanged ||= about === 'attempt' && !sent;
     if (about !== 'attempt') this.#reader.expectMore();
     this.#isBusy ||= about === 'queue';
     this.hasNews = true;
@@ -151,7 +153,10 @@ export class Drain {
     this.#firstAttempts.check();
     const { endpoints } = this.parts.recent;
     const { _id, term, revision, wakes } = this.endpoint;
-    const latest = endpoints.peek(_id) ?? (await endpoints.read(_id));
+    // Only a success that knows of the failure before it ends "failing". Where order is kept, that is the very next one.
+    const mustRead = this.#healthMayHaveChanged && this.endpoint.ordered;
+    this.#healthMayHaveChanged = false;
+    const latest = (!mustRead && endpoints.peek(_id)) || (await endpoints.read(_id));
     if (!latest || latest.term > term) throw new LeaseLost();
     // A read that was sent before the lease was taken may come back after it.
     if (latest.term === term && latest.wakes >= wakes && latest.revision >= revision) this.endpoint = latest;

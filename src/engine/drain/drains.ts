@@ -69,7 +69,7 @@ export class Drains {
   hear(hint: Hint): 'taken' | 'open' {
     const { background, recent, scheduler } = this.parts;
     const { _id, account } = hint;
-    if (hint.about !== 'queue' && !hint.sent) recent.endpoints.forget(_id);
+    if (hint.about === 'change') recent.endpoints.forget(_id);
     if (background.stopping.aborted) return 'open';
     const running = this.#running.get(_id);
     running?.drain.hear(hint);

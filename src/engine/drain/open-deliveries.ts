@@ -6,6 +6,8 @@ import type { SharedReads } from '../shared-reads.ts';
 
 /** Retries mostly wait. Counting more of them as in flight would leave no room for new events. */
 const MOST_RETRIES_COUNTED = 128;
+/** The hint that a delivery was sent may be lost, so no picture is trusted for longer. */
+const GOOD_FOR_MS = 2000;
 
 /**
  * A drain's picture of its endpoint's unfinished deliveries. Only the drain adds any, so an outdated picture errs on the
@@ -19,7 +21,7 @@ export class OpenDeliveries implements OpenCounts {
   readonly #later = new Map<string, OpenDelivery>();
   /** Set during a read: the deliveries whose state the drain has learned more lately than that read may show. */
   #newerThanRead: Set<string> | undefined;
-  #hasRead = false;
+  #readAt: number | undefined;
 
   constructor(
     private readonly reads: SharedReads,
@@ -27,7 +29,7 @@ export class OpenDeliveries implements OpenCounts {
   ) {}
 
   get isKnown(): boolean {
-    return this.#hasRead;
+    return this.#readAt !== undefined;
   }
 
   get first(): number {
@@ -47,19 +49,20 @@ export class OpenDeliveries implements OpenCounts {
   }
 
   async refresh(): Promise<void> {
-    const known = new Set([...this.#first.keys(), ...this.#later.keys()]);
-    const isNeeded = this.isOutdated && (known.size > 0 || !this.#hasRead);
+    const now = performance.now();
+    const isDoubtful = this.isOutdated || now - Number(this.#readAt) > GOOD_FOR_MS;
     this.isOutdated = false;
-    if (!isNeeded) return;
+    if (this.isKnown && !(isDoubtful && this.#first.size + this.later > 0)) return;
 
+    const known = new Set([...this.#first.keys(), ...this.#later.keys()]);
     const newer = new Set<string>();
     this.#newerThanRead = newer;
     const rows = await this.reads.openDeliveries(this.endpoint);
     this.#newerThanRead = undefined;
     for (const id of known) if (!newer.has(id)) this.remove(id);
     // An unknown row is one that is being stored just now, and still counts as unstored.
-    for (const row of rows) if (!newer.has(row._id) && (known.has(row._id) || !this.#hasRead)) this.#put(row);
-    this.#hasRead = true;
+    for (const row of rows) if (!newer.has(row._id) && (known.has(row._id) || !this.isKnown)) this.#put(row);
+    this.#readAt = now;
   }
 
   add(delivery: Delivery): void {

@@ -8,24 +8,30 @@ interface Waiting {
   admit(release: Release): void;
 }
 
+/** The part of the slots that is kept for accounts that hold none. */
+const RESERVE = 0.25;
+
 /**
- * Shares a number of slots among accounts. No account may hold more than it leaves free, so one alone gets half, two
- * get a third each, and there is room for a newcomer until as many accounts are busy as there are slots. Accounts that
- * wait are served in rotation.
+ * Shares a number of slots among accounts. No account may hold more than it leaves free, so one alone gets half and
+ * two get a third each. The last quarter goes only to accounts that hold nothing. Accounts that wait are served in
+ * rotation.
  */
 export class FairLimiter {
   #free: number;
+  readonly #reserve: number;
   readonly #held = new Map<string, number>();
   readonly #waiting = new Map<string, Set<Waiting>>();
   readonly #waitingKeys = new Set<string>();
 
   constructor(slots: number) {
     this.#free = slots;
+    this.#reserve = slots * RESERVE;
   }
 
   hasRoom(account: string, slots = 1): boolean {
     const held = this.#held.get(account) ?? 0;
-    return slots <= this.#free && (held === 0 || held + slots <= this.#free - slots);
+    const left = this.#free - slots;
+    return left >= (held === 0 ? 0 : Math.max(held + slots, this.#reserve));
   }
 
   waitingCount(account: string): number {

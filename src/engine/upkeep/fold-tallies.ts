@@ -2,8 +2,10 @@ import { type MinuteTally, mergeTallies } from '../../model/tally.ts';
 import type { Store } from '../../store/store.ts';
 import type { Background } from '../support/background.ts';
 
-const MOST_MERGED = 20_000;
-const CHUNK = 50;
+const MOST_MERGED = 50_000;
+const CHUNK = 25;
+/** Resting this many times as long as a chunk took leaves MongoDB to the senders. */
+const REST = 2;
 
 /** Replaces the oldest new tallies with their sums, in small rows. Gives those rows' ids. */
 function mergeOldest(store: Store): Promise<{ ids: string[]; hasMore: boolean }> {
@@ -34,8 +36,8 @@ function foldRow(store: Store, id: string): Promise<void> {
   return store.transaction(async (tx) => {
     const row = await store.newTallies.find(id, tx);
     if (!row) return;
-    const ofAccounts = mergeTallies(row.tallies.map((tally) => ({ ...tally, endpoint: '' })));
-    const additions = [...row.tallies, ...ofAccounts].map(store.tallies.adding);
+    const ofAccounts = row.tallies.map((tally) => ({ ...tally, endpoint: '' }));
+    const additions = store.tallies.adding([...row.tallies, ...ofAccounts]);
     await store.writeAll([store.newTallies.table.deletion([id]), ...additions], tx);
   });
 }
@@ -48,8 +50,7 @@ export async function foldTallies({ store, background }: { store: Store; backgro
     for (const id of merged.ids) {
       const startedAt = performance.now();
       await foldRow(store, id);
-      // Resting as long again leaves MongoDB to the senders.
-      if (!(await background.pause(performance.now() - startedAt))) return;
+      if (!(await background.pause(REST * (performance.now() - startedAt)))) return;
     }
   }
 }

@@ -6,7 +6,7 @@ import type { Drains } from '../drain/drains.ts';
 import type { Heartbeat } from '../heartbeat.ts';
 import type { Background } from '../support/background.ts';
 import { oneAtATime } from '../support/batcher.ts';
-import { canMove, waitingQueues } from './waiting-queues.ts';
+import { needsDrain, waitingQueues } from './waiting-queues.ts';
 
 const ENDPOINT_PAGE = 2000;
 const DELIVERY_PAGE = 500;
@@ -82,12 +82,10 @@ export class Sweep {
 
   /** Gives the id to go on from, if there are more. */
   async #queuePage(after: string, queuedForMs: number): Promise<string | undefined> {
-    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE);
-    const queuedBefore = new Date(Date.now() - queuedForMs);
+    const queuedBy = new Date(Date.now() - queuedForMs);
+    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, queuedBy);
     // One that is marked is seen to when its mark comes due.
-    const unserved = queues.filter(
-      (queue) => !queue.endpoint.dueAt && queue.firstRun.queuedAt <= queuedBefore && canMove(queue),
-    );
+    const unserved = queues.filter((queue) => !queue.endpoint.dueAt && needsDrain(queue));
     await this.#drain(unserved.map(({ endpoint }) => endpoint));
     return last;
   }

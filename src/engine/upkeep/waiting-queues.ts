@@ -9,10 +9,11 @@ export interface WaitingQueue {
   open: OpenCounts;
 }
 
-/** A page of the endpoints that have anything queued. `last` is the id to go on from, if there are more. */
-export async function waitingQueues(store: Store, after: string, limit: number) {
-  const firstRuns = await store.queue.acrossAccounts.firstRuns(after, limit);
-  const last = firstRuns[limit - 1]?._id;
+/** A page of the endpoints that have had anything queued since `queuedBy` or before. `last` is the id to go on from, if there are more. */
+export async function waitingQueues(store: Store, after: string, limit: number, queuedBy = new Date()) {
+  const page = await store.queue.acrossAccounts.firstRuns(after, limit);
+  const last = page[limit - 1]?._id;
+  const firstRuns = page.filter(({ queuedAt }) => queuedAt <= queuedBy);
   if (firstRuns.length === 0) return { queues: [], last };
 
   const runsById = new Map(firstRuns.map((run) => [run._id, run]));
@@ -32,7 +33,7 @@ export async function waitingQueues(store: Store, after: string, limit: number) 
 const NONE_OPEN: OpenCounts = { first: 0, later: 0 };
 
 /** Whether a drain would do anything. It goes by the queue and the settings alone, and trusts no mark or hint. */
-export const canMove = ({ endpoint, firstRun, open }: WaitingQueue) =>
+export const needsDrain = ({ endpoint, firstRun, open }: WaitingQueue) =>
   endpoint.move
     ? endpoint.move.from === endpoint._id
     : (hasCutOff(endpoint) && endingAt(endpoint, firstRun.head) !== undefined) || roomFor(endpoint, open) > 0;
