@@ -22,7 +22,7 @@ test('one event for many quiet endpoints takes a few commands, not a few for eac
   const receiver = await startReceiver();
   await cloneEndpoint(api, await api.endpoint(receiver, { workflow_per: 'failure' }), 99);
   const { leases, queue } = service.engine.store;
-  const spies = [vi.spyOn(leases, 'take'), vi.spyOn(leases, 'updating'), vi.spyOn(queue.acrossAccounts, 'runsOf')];
+  const spies = [vi.spyOn(leases, 'take'), vi.spyOn(leases, 'updating'), vi.spyOn(queue.acrossAccounts, 'segmentsOf')];
   await api.publish();
   await eventually(() => api.list('/v1/deliveries?status=sent&limit=1000')).toHaveLength(100);
   expect(receiver.requests).toHaveLength(100);

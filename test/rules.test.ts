@@ -6,7 +6,7 @@ import { batchWeight } from '../src/model/event.ts';
 import { newEventId } from '../src/model/ids.ts';
 import { exactInstant } from '../src/model/instant.ts';
 import { judge, retryAfterMs } from '../src/model/outcome.ts';
-import { deliveryLength } from '../src/model/run.ts';
+import { deliveryLength } from '../src/model/queue.ts';
 import { render } from '../src/wire/render.ts';
 
 const now = new Date('2026-10-27T10:00:00Z');

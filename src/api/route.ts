@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Engine } from '../engine/engine.ts';
-import type { Once } from '../engine/once.ts';
+import type { IdempotencyKey } from '../engine/idempotency.ts';
 import type { Account } from '../model/account.ts';
 import type { Access, Caller } from './access.ts';
 import type { BodyRules } from './http/body.ts';
@@ -27,7 +27,7 @@ export interface Request<Query, Body, Path> {
   path: Path;
   query: Query;
   body: Body;
-  once: Once | undefined;
+  idempotencyKey: IdempotencyKey | undefined;
   setStatus(status: number): void;
 }
 

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { hashKey } from '../engine/control/accounts.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FeedWatch } from '../engine/feed.ts';
-import type { Once } from '../engine/once.ts';
+import type { IdempotencyKey } from '../engine/idempotency.ts';
 import type { Account } from '../model/account.ts';
 import { invalid } from '../model/refusal.ts';
 import { validate } from '../model/validate.ts';
@@ -22,7 +22,12 @@ const MAX_IDEMPOTENCY_KEY_LENGTH = 256;
 
 const digest = (content: string | Buffer) => createHash('sha256').update(content).digest('base64url');
 
-function onceOf(ctx: RouterContext, route: Route, account: Account | undefined, body: Buffer): Once | undefined {
+function idempotencyKeyOf(
+  ctx: RouterContext,
+  route: Route,
+  account: Account | undefined,
+  body: Buffer,
+): IdempotencyKey | undefined {
   const key = ctx.get('Idempotency-Key');
   if (!key) return undefined;
   if (key.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
@@ -91,7 +96,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         path: ctx.params,
         query,
         body: validate(route.body ?? NOTHING, parseBody(bytes, rawFieldOf(route)), 'body'),
-        once: route.idempotent ? onceOf(ctx, route, account, bytes) : undefined,
+        idempotencyKey: route.idempotent ? idempotencyKeyOf(ctx, route, account, bytes) : undefined,
         setStatus: (status) => {
           ctx.status = status;
         },

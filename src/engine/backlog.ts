@@ -80,8 +80,8 @@ export async function countWaiting({ store }: { store: Store }, asked: Waiting[]
 }
 
 export async function isAnythingWaiting({ store }: { store: Store }, endpoint: Endpoint, tx: Tx): Promise<boolean> {
-  const [run] = await store.queue.runs(endpoint, { after: endpoint.skipThrough, limit: 1 }, tx);
-  return run !== undefined || (await store.deliveries.countOpenByAlert([endpoint], tx)).length > 0;
+  const [segment] = await store.queue.segments(endpoint, { after: endpoint.skipThrough, limit: 1 }, tx);
+  return segment !== undefined || (await store.deliveries.countOpenByAlert([endpoint], tx)).length > 0;
 }
 
 /** The events in an endpoint's queue, oldest first. `last` is the position to go on from, if there are more. */

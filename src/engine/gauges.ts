@@ -15,10 +15,10 @@ async function readQueues(store: Store) {
   let oldest = Number.POSITIVE_INFINITY;
   for (let after: string | undefined = ''; after !== undefined; ) {
     const { queues, last } = await waitingQueues(store, after, QUEUE_PAGE);
-    for (const { endpoint, firstRun, open } of queues) {
+    for (const { endpoint, firstSegment, open } of queues) {
       ids.push(endpoint._id);
-      const isWaiting = firstRun.head > endpoint.skipThrough && roomFor(endpoint, { ...open, first: 0 }) > 0;
-      if (isWaiting) oldest = Math.min(oldest, firstRun.queuedAt.getTime());
+      const isWaiting = firstSegment.head > endpoint.skipThrough && roomFor(endpoint, { ...open, first: 0 }) > 0;
+      if (isWaiting) oldest = Math.min(oldest, firstSegment.queuedAt.getTime());
     }
     after = last;
   }

@@ -2,29 +2,29 @@ import type { Delivery } from '../model/delivery.ts';
 import type { EndpointRef } from '../model/endpoint.ts';
 import { type Event, eventKey } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
-import type { Run } from '../model/run.ts';
+import type { QueueSegment } from '../model/queue.ts';
 import type { OpenDelivery } from '../store/open-deliveries.ts';
 import type { Store } from '../store/store.ts';
 import { Batcher } from './support/batcher.ts';
 
 const MOST_TOGETHER = 512;
-const RUNS_EACH_WHEN_SHARED = 4;
+const SEGMENTS_EACH_WHEN_SHARED = 4;
 const MOST_EVENT_BYTES = 4 * 1024 * 1024;
 /** A row costs about as much to read as this many bytes of data. */
 const ROW_BYTES = 4096;
 
-export interface RunsRequest {
+export interface SegmentsRequest {
   endpoint: EndpointRef;
-  /** Only runs that start after this position. */
+  /** Only segments that start after this position. */
   after: number;
   /** Given when a long queue is expected. Without it, the read is shared with other endpoints. */
   limit?: number | undefined;
   alert?: string | undefined;
 }
 
-export interface RunsPage {
-  runs: Run[];
-  /** A shared read that others' backlogs filled has no runs, and this set. */
+export interface SegmentsPage {
+  segments: QueueSegment[];
+  /** A shared read that others' backlogs filled has no segments, and this set. */
   hasMore: boolean;
 }
 
@@ -42,30 +42,34 @@ function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): Map<string, Row
 
 /** What senders read. Each kind of read is one query for all the endpoints that want it at the time. */
 export function sharedReads(store: Store) {
-  const queueHeads = new Batcher<RunsRequest, RunsPage>({
+  const queueHeads = new Batcher<SegmentsRequest, SegmentsPage>({
     accountOf: ({ endpoint }) => endpoint.account,
     maxWeight: MOST_TOGETHER,
     async run(requests) {
-      const limit = requests.length * RUNS_EACH_WHEN_SHARED + 16;
+      const limit = requests.length * SEGMENTS_EACH_WHEN_SHARED + 16;
       const ids = requests.map(({ endpoint }) => endpoint._id);
-      const runs = await store.queue.acrossAccounts.runsOf(ids, Math.min(...requests.map(({ after }) => after)), limit);
-      const cutShortAt = runs[limit - 1]?.endpoint;
-      const byEndpoint = groupBy(runs, ({ endpoint }) => endpoint);
+      const segments = await store.queue.acrossAccounts.segmentsOf(
+        ids,
+        Math.min(...requests.map(({ after }) => after)),
+        limit,
+      );
+      const cutShortAt = segments[limit - 1]?.endpoint;
+      const byEndpoint = groupBy(segments, ({ endpoint }) => endpoint);
       return requests.map(({ endpoint: { _id }, after }) => ({
-        runs: (byEndpoint.get(_id) ?? []).filter(({ head }) => head > after),
+        segments: (byEndpoint.get(_id) ?? []).filter(({ head }) => head > after),
         hasMore: cutShortAt !== undefined && _id >= cutShortAt,
       }));
     },
   });
 
-  const longQueues = new Batcher<RunsRequest & { limit: number }, RunsPage>({
+  const longQueues = new Batcher<SegmentsRequest & { limit: number }, SegmentsPage>({
     accountOf: ({ endpoint }) => endpoint.account,
     // These are separate queries. The batcher only keeps an account from running many at once.
     maxWeight: 4,
     run: async (requests) =>
       requests.map(async (request) => {
-        const runs = await store.queue.runs(request.endpoint, request);
-        return { runs, hasMore: runs.length === request.limit };
+        const segments = await store.queue.segments(request.endpoint, request);
+        return { segments, hasMore: segments.length === request.limit };
       }),
   });
 
@@ -101,7 +105,7 @@ export function sharedReads(store: Store) {
   });
 
   return {
-    runs: ({ limit, ...request }: RunsRequest) =>
+    segments: ({ limit, ...request }: SegmentsRequest) =>
       limit === undefined ? queueHeads.add(request) : longQueues.add({ ...request, limit }),
     /** In the order of `seqs`, without those that have expired. */
     events: (request: EventsRequest) => events.add(request),

@@ -67,7 +67,7 @@ export interface QueueMove {
   alert: string;
   from: string;
   to: string;
-  /** Runs that start after this position move. */
+  /** Segments that start after this position move. */
   after: number;
   /** Added to each position, which puts it at the back of the new queue. */
   offset: number;

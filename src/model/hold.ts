@@ -1,10 +1,10 @@
 import type { AccountKey } from './ids.ts';
 
-/** One endpoint's queue, or one alert's part of it, is taken from the front. While this run stands, so does the rest. */
+/** One endpoint's queue, or one alert's part of it, is taken from the front. While this segment stands, so does the rest. */
 export interface Front {
   endpoint: string;
   alert?: string;
-  run: string;
+  segment: string;
   head: number;
 }
 
@@ -26,12 +26,12 @@ export interface Hold extends Proof {
   newestAt: Date;
 }
 
-/** An unfinished delivery, or a run of a queue. */
+/** An unfinished delivery, or a segment of a queue. */
 export type Debt = { seqs: number[] } & ({ delivery: string } | { front: Front });
 
 const laneOf = ({ endpoint, alert = '' }: Front) => endpoint + alert;
 
-/** A proof of all that the given ones prove. Of a queue's runs, only the first is needed. */
+/** A proof of all that the given ones prove. Of a queue's segments, only the first is needed. */
 export function joinProofs(proofs: Proof[]): Proof {
   const fronts = new Map<string, Front>();
   for (const front of proofs.flatMap((proof) => proof.fronts)) {

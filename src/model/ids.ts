@@ -22,7 +22,7 @@ export const MAX_SEQ = 16 ** 11 - 1;
 export const newAccountKey = () => randomHex(16) as AccountKey;
 export const newEndpointId = () => `we_${randomHex(24)}`;
 export const newKeyId = () => `key_${randomHex(24)}`;
-export const newRunId = () => randomHex(17);
+export const newSegmentId = () => randomHex(17);
 
 /** The seq makes a look-up by id a look-up by primary key. The rest keeps ids unique after a restore reuses a seq. */
 export const newEventId = (seq: number) => `evt_${sortable(seq)}${randomHex(17)}`;
@@ -32,5 +32,5 @@ export function seqOfEventId(id: string): number | undefined {
   return digits === undefined ? undefined : Number.parseInt(digits, 16);
 }
 
-/** Derived from the place in the queue, so that cutting the same entry again gives the same delivery. */
-export const deliveryIdAt = (position: number, runId: string) => `dlv_${sortable(position)}${runId}`;
+/** Derived from the place in the queue, so that taking the same entry again gives the same delivery. */
+export const deliveryIdAt = (position: number, segmentId: string) => `dlv_${sortable(position)}${segmentId}`;

@@ -2,7 +2,7 @@ import type { Db } from 'mongodb';
 import type { EndpointRef, QueueMove } from '../model/endpoint.ts';
 import { MAX_EVENTS_PER_COMMIT } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
-import type { Entry, Queueable, Run } from '../model/run.ts';
+import type { Entry, Queueable, QueueSegment } from '../model/queue.ts';
 import { Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
@@ -11,10 +11,10 @@ export const MAX_COUNTED = 100_000;
 const MOVE_CHUNK = 100;
 
 /** `_id` is the endpoint's. */
-export type FirstRun = Pick<Run, '_id' | 'head' | 'queuedAt'>;
+export type FirstSegment = Pick<QueueSegment, '_id' | 'head' | 'queuedAt'>;
 
 interface Reading {
-  /** Only runs that start after this position. */
+  /** Only segments that start after this position. */
   after: number;
   limit: number;
   alert?: string | undefined;
@@ -22,7 +22,7 @@ interface Reading {
 
 /** Endpoints are named by reference here, and a reference comes only from a finder that took the account. */
 export function queueStore(db: Db) {
-  const table = new Table<Run>(db, 'queue', [
+  const table = new Table<QueueSegment>(db, 'queue', [
     { name: 'in_order', key: { endpoint: 1, head: 1, count: 1 } },
     {
       name: 'by_alert',
@@ -46,7 +46,7 @@ export function queueStore(db: Db) {
   return {
     table,
 
-    runs: (endpoint: Pick<EndpointRef, '_id'>, { after, limit, alert }: Reading, tx?: Tx) =>
+    segments: (endpoint: Pick<EndpointRef, '_id'>, { after, limit, alert }: Reading, tx?: Tx) =>
       rows
         .find({ endpoint: endpoint._id, alert, head: { $gt: after } }, { session: tx, limit, batchSize: limit + 1 })
         .hint(alert ? 'by_alert' : 'in_order')
@@ -54,20 +54,20 @@ export function queueStore(db: Db) {
         .toArray(),
 
     async entriesAfter(endpoint: EndpointRef, after: number, limit: number): Promise<Entry[]> {
-      // A run that starts earlier may still reach past `after`, and the runs of an address's alerts interleave.
+      // A segment that starts earlier may still reach past `after`, and the segments of an address's alerts interleave.
       const from = { endpoint: endpoint._id, head: { $gt: after - MAX_EVENTS_PER_COMMIT } };
       const entries: Entry[] = [];
-      for await (const run of rows.find(from, { hint: 'in_order', sort: { head: 1 }, batchSize: 200 })) {
-        if (run.head > (entries[limit - 1]?.position ?? Number.POSITIVE_INFINITY)) break;
-        entries.push(...run.entries.filter(({ position }) => position > after));
+      for await (const segment of rows.find(from, { hint: 'in_order', sort: { head: 1 }, batchSize: 200 })) {
+        if (segment.head > (entries[limit - 1]?.position ?? Number.POSITIVE_INFINITY)) break;
+        entries.push(...segment.entries.filter(({ position }) => position > after));
         entries.sort((one, other) => one.position - other.position);
       }
       return entries.slice(0, limit);
     },
 
-    /** Leaves only these entries in each run. */
-    trimming(left: Map<Run, Entry[]>): Write[] {
-      const emptied = [...left].filter(([, entries]) => entries.length === 0).map(([run]) => run._id);
+    /** Leaves only these entries in each segment. */
+    trimming(left: Map<QueueSegment, Entry[]>): Write[] {
+      const emptied = [...left].filter(([, entries]) => entries.length === 0).map(([segment]) => segment._id);
       const trims = [...left].flatMap(([{ _id }, entries]) =>
         entries[0]
           ? table.update({ _id }, { $set: { entries, head: entries[0].position, count: entries.length } })
@@ -95,7 +95,7 @@ export function queueStore(db: Db) {
       return places;
     },
 
-    /** Moves some of an alert's runs, and tells whether there may be more. Each run moves whole or not at all. */
+    /** Moves some of an alert's segments, and tells whether there may be more. Each segment moves whole or not at all. */
     async moveChunk({ alert, from, to, after, offset }: QueueMove, tx?: Tx): Promise<boolean> {
       const waiting = { endpoint: from, alert, head: { $gt: after } };
       const options = { hint: 'by_alert', projection: { _id: 1 }, limit: MOVE_CHUNK, session: tx };
@@ -108,28 +108,28 @@ export function queueStore(db: Db) {
     },
 
     acrossAccounts: {
-      /** The head of each endpoint's last run. */
+      /** The head of each endpoint's last segment. */
       async lastHeads(endpointIds: string[]): Promise<Map<string, number>> {
-        const lastRuns = rows.aggregate([
+        const lastSegments = rows.aggregate([
           { $match: { endpoint: { $in: endpointIds } } },
           { $sort: { endpoint: -1, head: -1 } },
           { $group: { _id: '$endpoint', head: { $first: '$head' } } },
         ]);
-        return new Map((await lastRuns.toArray()).map(({ _id, head }) => [_id, head]));
+        return new Map((await lastSegments.toArray()).map(({ _id, head }) => [_id, head]));
       },
 
-      /** The oldest runs of several endpoints, one endpoint after another. */
-      runsOf: (endpointIds: string[], after: number, limit: number) =>
+      /** The oldest segments of several endpoints, one endpoint after another. */
+      segmentsOf: (endpointIds: string[], after: number, limit: number) =>
         rows
           .find({ endpoint: { $in: endpointIds }, head: { $gt: after } }, { limit, batchSize: limit + 1 })
           .hint('in_order')
           .sort({ endpoint: 1, head: 1 })
           .toArray(),
 
-      /** A page of the endpoints that have a queue, in order of id, each with its first run. */
-      firstRuns: (afterEndpoint: string, limit: number) =>
+      /** A page of the endpoints that have a queue, in order of id, each with its first segment. */
+      firstSegments: (afterEndpoint: string, limit: number) =>
         rows
-          .aggregate<FirstRun>([
+          .aggregate<FirstSegment>([
             { $match: { endpoint: { $gt: afterEndpoint } } },
             { $sort: { endpoint: 1, head: 1 } },
             { $group: { _id: '$endpoint', head: { $first: '$head' }, queuedAt: { $first: '$queuedAt' } } },

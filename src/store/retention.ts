@@ -6,7 +6,7 @@ import { type Event, type EventHead, eventKey } from '../model/event.ts';
 import type { Debt, Hold } from '../model/hold.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { PageRequest } from '../model/page.ts';
-import type { Run } from '../model/run.ts';
+import type { QueueSegment } from '../model/queue.ts';
 import { IS_SET, Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
@@ -29,7 +29,7 @@ export function retentionStore(db: Db) {
   const accounts = new Table<Account & Bookmark>(db, 'accounts');
   const endpoints = db.collection<Endpoint>('endpoints');
   const events = db.collection<Event>('events');
-  const queue = db.collection<Run>('queue');
+  const queue = db.collection<QueueSegment>('queue');
   const deliveries = db.collection<Delivery>('deliveries');
 
   return {
@@ -74,12 +74,12 @@ export function retentionStore(db: Db) {
     async debts(account: AccountKey, owed: AgedEvent[], tx?: Tx): Promise<Debt[]> {
       const commits = [...new Set(owed.map(({ commit }) => commit))];
       // Queues first: an entry that leaves one between the two reads is a delivery by the second.
-      const runs = await queue
+      const segments = await queue
         .find({ account, commits: { $in: commits } }, { hint: 'by_commit', session: tx })
-        .project<Run>({ endpoint: 1, alert: 1, head: 1, 'entries.seq': 1 })
+        .project<QueueSegment>({ endpoint: 1, alert: 1, head: 1, 'entries.seq': 1 })
         .map(({ _id, endpoint, alert, head, entries }) => ({
           seqs: entries.map(({ seq }) => seq),
-          front: { endpoint, ...(alert && { alert }), run: _id, head },
+          front: { endpoint, ...(alert && { alert }), segment: _id, head },
         }))
         .toArray();
       const open = await deliveries
@@ -87,7 +87,7 @@ export function retentionStore(db: Db) {
         .project<Pick<Delivery, '_id' | 'seqs'>>({ seqs: 1 })
         .map(({ _id, seqs }) => ({ seqs, delivery: _id }))
         .toArray();
-      return [...runs, ...open];
+      return [...segments, ...open];
     },
 
     lastHold: (account: AccountKey) => table.rows.findOne({ account }, { hint: 'in_order', sort: { through: -1 } }),
@@ -107,20 +107,20 @@ export function retentionStore(db: Db) {
 
     /** Those of the holds whose proof no longer stands. */
     async lapsed(holds: Hold[]): Promise<Hold[]> {
-      const runIds = holds.flatMap(({ fronts }) => fronts.map(({ run }) => run));
+      const segmentIds = holds.flatMap(({ fronts }) => fronts.map(({ segment }) => segment));
       const deliveryIds = holds.flatMap((hold) => hold.deliveries);
-      const [runs, open] = await Promise.all([
-        queue.find({ _id: { $in: runIds } }, { projection: { endpoint: 1, head: 1 } }).toArray(),
+      const [segments, open] = await Promise.all([
+        queue.find({ _id: { $in: segmentIds } }, { projection: { endpoint: 1, head: 1 } }).toArray(),
         deliveries
           .find({ _id: { $in: deliveryIds }, status: OPEN }, { hint: '_id_', projection: { _id: 1 } })
           .toArray(),
       ]);
-      const runsById = new Map(runs.map((run) => [run._id, run]));
+      const segmentsById = new Map(segments.map((segment) => [segment._id, segment]));
       const openIds = new Set(open.map(({ _id }) => _id));
       const stands = (hold: Hold) =>
         hold.deliveries.every((id) => openIds.has(id)) &&
-        hold.fronts.every(({ run, endpoint, head }) => {
-          const now = runsById.get(run);
+        hold.fronts.every(({ segment, endpoint, head }) => {
+          const now = segmentsById.get(segment);
           return now?.endpoint === endpoint && now.head === head;
         });
       return holds.filter((hold) => !stands(hold));

@@ -2,7 +2,6 @@ import { MongoClient } from 'mongodb';
 import type { AccountKey } from '../model/ids.ts';
 import { accountStore } from './accounts.ts';
 import { alertStore } from './alerts.ts';
-import { answerStore } from './answers.ts';
 import { checkServer } from './check-server.ts';
 import { deliveryStore } from './deliveries.ts';
 import { endpointStore } from './endpoints.ts';
@@ -16,6 +15,7 @@ import { newTallyStore } from './new-tallies.ts';
 import { noticeStore } from './notices.ts';
 import { openDeliveryStore } from './open-deliveries.ts';
 import { queueStore } from './queue.ts';
+import { responseStore } from './responses.ts';
 import { retentionStore } from './retention.ts';
 import { routingStore } from './routing.ts';
 import { signalStore } from './signals.ts';
@@ -56,7 +56,7 @@ export async function openStore(uri: string, keyId: string) {
     queue: queueStore(db),
     deliveries: deliveryStore(db),
     events: eventStore(db),
-    answers: answerStore(db),
+    responses: responseStore(db),
     signals: signalStore(db),
     tallies: tallyStore(db),
     retention: retentionStore(db),

@@ -73,8 +73,8 @@ export const alertRoutes = [
     body: alertFields.partial().extend({ name, channel }).meta({ id: 'NewAlert' }),
     statuses: [201],
     reply: alertReply,
-    handle: async ({ engine, caller, account, body, once }) =>
-      present(engine, await createAlert(engine, account._id, body, once), caller),
+    handle: async ({ engine, caller, account, body, idempotencyKey }) =>
+      present(engine, await createAlert(engine, account._id, body, idempotencyKey), caller),
   }),
   route({
     method: 'get',
@@ -164,7 +164,7 @@ export const alertRoutes = [
     idempotent: true,
     body: rotation,
     reply: alertReply,
-    handle: async ({ engine, caller, account, path, body, once }) =>
-      present(engine, await rotateAlert(engine, account._id, path.id, body, once), caller),
+    handle: async ({ engine, caller, account, path, body, idempotencyKey }) =>
+      present(engine, await rotateAlert(engine, account._id, path.id, body, idempotencyKey), caller),
   }),
 ];

@@ -109,7 +109,7 @@ export const connectionRoutes = [
     idempotent: true,
     body: rotation,
     reply: connectionReply,
-    handle: async ({ engine, caller, account, body, once }) =>
-      present(engine, await rotateConnection(engine, account._id, body, once), caller),
+    handle: async ({ engine, caller, account, body, idempotencyKey }) =>
+      present(engine, await rotateConnection(engine, account._id, body, idempotencyKey), caller),
   }),
 ];

@@ -89,6 +89,7 @@ export const deliveryRoutes = [
     idempotent: true,
     body: z.strictObject({ dry_run: dryRun }),
     reply: z.object({ queued: z.int().describe('Erased and expired events are left out.') }),
-    handle: ({ engine, account, path, body, once }) => replayDelivery(engine, account._id, path.id, body.dry_run, once),
+    handle: ({ engine, account, path, body, idempotencyKey }) =>
+      replayDelivery(engine, account._id, path.id, body.dry_run, idempotencyKey),
   }),
 ];

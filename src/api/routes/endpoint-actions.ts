@@ -49,8 +49,8 @@ export const endpointActionRoutes = [
     idempotent: true,
     body: rotation,
     reply: endpointReply,
-    handle: async ({ engine, account, path, body, once }) =>
-      presentEndpoint(await rotateEndpoint(engine, account._id, path.id, body, once)),
+    handle: async ({ engine, account, path, body, idempotencyKey }) =>
+      presentEndpoint(await rotateEndpoint(engine, account._id, path.id, body, idempotencyKey)),
   }),
   route({
     method: 'post',
@@ -109,8 +109,8 @@ export const endpointActionRoutes = [
     scans: true,
     body: replayRequest,
     reply: z.object({ queued: z.int(), next_cursor: z.string().nullable() }),
-    async handle({ engine, account, path, body, once }) {
-      const { queued, last } = await replaySpan(engine, account._id, path.id, body, once);
+    async handle({ engine, account, path, body, idempotencyKey }) {
+      const { queued, last } = await replaySpan(engine, account._id, path.id, body, idempotencyKey);
       return { queued, next_cursor: encodeNumber(last) };
     },
   }),

@@ -54,9 +54,9 @@ export const endpointRoutes = [
     body: newEndpoint.meta({ id: 'NewEndpoint' }),
     statuses: [201],
     reply: endpointReply,
-    async handle({ engine, caller, account, body, once }) {
+    async handle({ engine, caller, account, body, idempotencyKey }) {
       if (body.workflow_per) requireAdmin(caller, 'workflow_per');
-      return presentEndpoint(await createEndpoint(engine, account._id, body, once));
+      return presentEndpoint(await createEndpoint(engine, account._id, body, idempotencyKey));
     },
   }),
   route({

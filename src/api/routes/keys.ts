@@ -38,8 +38,14 @@ export const keyRoutes = [
     body: z.strictObject({ role: z.enum(ROLES) }),
     statuses: [201],
     reply: z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewKey' }),
-    async handle({ engine, path, body, once }) {
-      const { stored, key } = await createKey(engine, (await accountNamed(engine, path.id))._id, body.role, null, once);
+    async handle({ engine, path, body, idempotencyKey }) {
+      const { stored, key } = await createKey(
+        engine,
+        (await accountNamed(engine, path.id))._id,
+        body.role,
+        null,
+        idempotencyKey,
+      );
       return { ...present(stored), key };
     },
   }),
@@ -64,14 +70,14 @@ export const keyRoutes = [
     }),
     statuses: [201],
     reply: z.object({ id: z.string(), url: z.string(), expires_at: time }).meta({ id: 'PortalSession' }),
-    async handle({ engine, settings, path, body, once }) {
+    async handle({ engine, settings, path, body, idempotencyKey }) {
       const expiresAt = new Date(Date.now() + body.expires_in * 1000);
       const { stored, key } = await createKey(
         engine,
         (await accountNamed(engine, path.id))._id,
         body.role,
         expiresAt,
-        once,
+        idempotencyKey,
       );
       // In the fragment, which browsers send to no server.
       return { id: stored._id, url: `${settings.publicUrl}/#key=${key}`, expires_at: stored.expiresAt as Date };

@@ -39,8 +39,8 @@ export const publishRoutes = [
     body: newEvent,
     statuses: [202],
     reply: receiptReply,
-    async handle({ engine, account, body, once }) {
-      const [receipt] = await engine.publisher.publish(account, { events: [body], batch: false, once });
+    async handle({ engine, account, body, idempotencyKey }) {
+      const [receipt] = await engine.publisher.publish(account, { events: [body], batch: false, idempotencyKey });
       return presentReceipt(receipt as Receipt);
     },
   }),
@@ -56,8 +56,8 @@ export const publishRoutes = [
     body: z.strictObject({ events: z.array(newEvent).min(1).max(MAX_EVENTS_PER_CALL) }),
     statuses: [202],
     reply: z.object({ data: z.array(receiptReply) }),
-    async handle({ engine, account, body, once }) {
-      const receipts = await engine.publisher.publish(account, { events: body.events, batch: true, once });
+    async handle({ engine, account, body, idempotencyKey }) {
+      const receipts = await engine.publisher.publish(account, { events: body.events, batch: true, idempotencyKey });
       return { data: receipts.map(presentReceipt) };
     },
   }),

@@ -5,7 +5,7 @@ import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Freshness } from '../freshness.ts';
-import type { Once } from '../once.ts';
+import type { IdempotencyKey } from '../idempotency.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import type { ChangeDependencies } from './change.ts';
 import { commitChange } from './change.ts';
@@ -56,12 +56,12 @@ export function createKey(
   account: AccountKey,
   role: Role,
   expiresAt: Date | null,
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ) {
   const key = `${expiresAt ? 'prs' : 'prk'}_${randomBytes(32).toString('base64url')}`;
   // The route names the account by its id, which an account that was deleted may have had too.
-  const onceHere = once && { ...once, id: account + once.id };
-  return commitChange(parts, account, { onlyAdds: true, once: onceHere }, async (change) => {
+  const keyHere = idempotencyKey && { ...idempotencyKey, id: account + idempotencyKey.id };
+  return commitChange(parts, account, { onlyAdds: true, idempotencyKey: keyHere }, async (change) => {
     const stored: ApiKey = {
       _id: newKeyId(),
       account,

@@ -3,8 +3,8 @@ import type { Alert } from '../../model/alert.ts';
 import { ended } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { addressSettings } from '../../model/endpoint-settings.ts';
+import { SegmentBuilder } from '../../model/queue.ts';
 import { conflict } from '../../model/refusal.ts';
-import { RunBuilder } from '../../model/run.ts';
 import { parseDestination } from '../../wire/guard.ts';
 import type { Change } from './change.ts';
 import { insertEndpoint, remove } from './endpoints.ts';
@@ -72,7 +72,7 @@ async function takeAlong(change: Change, alert: Alert, from: Endpoint, to: Endpo
   const { accounts, deliveries, events, queue, writeAll } = change.parts.store;
   const { account, tx } = change;
   let lastPosition = account.lastPosition;
-  const unfinished = new RunBuilder();
+  const unfinished = new SegmentBuilder();
   for (const { alert: label, seqs } of await deliveries.open(from, tx)) {
     if (label?.id !== alert._id) continue;
     for (const event of await events.liveHeadsWithSeqs(account._id, seqs, tx))
@@ -80,10 +80,10 @@ async function takeAlong(change: Change, alert: Alert, from: Endpoint, to: Endpo
   }
 
   const after = from.skipThrough;
-  const [first] = await queue.runs(from, { after, limit: 1, alert: alert._id }, tx);
+  const [first] = await queue.segments(from, { after, limit: 1, alert: alert._id }, tx);
   const move = first && { alert: alert._id, from: from._id, to: to._id, after, offset: lastPosition + 1 - first.head };
   if (move) lastPosition = account.lastPosition + move.offset;
-  const insertions = unfinished.runs.map((run) => queue.table.insertion(run));
+  const insertions = unfinished.segments.map((segment) => queue.table.insertion(segment));
   await writeAll([accounts.advancing(account, { lastPosition }), ...insertions], tx);
   const unfinishedMove = move && (await queue.moveChunk(move, tx)) ? { move } : {};
   for (const address of [from, to]) await change.revise(address, unfinishedMove);

@@ -8,7 +8,7 @@ import type { Subscription } from '../../model/subscription.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
 import type { Guard } from '../../wire/guard.ts';
-import { firstAnswer, type Once } from '../once.ts';
+import { firstResponse, type IdempotencyKey } from '../idempotency.ts';
 import type { Vault } from '../vault.ts';
 import { type AddressFields, addressAt, adjust, leaveAddress } from './addresses.ts';
 import type { ChangeDependencies } from './change.ts';
@@ -70,14 +70,14 @@ export async function createAlert(
   parts: ChangeDependencies & { guard: Guard },
   account: AccountKey,
   given: AlertFields & { name: string },
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ) {
-  const first = await firstAnswer<AlertView>(parts, account, once);
+  const first = await firstResponse<AlertView>(parts, account, idempotencyKey);
   if (first) return first;
   const url = urlAfter(given);
   if (url !== undefined) await admit(parts, url, 'webhook_url');
 
-  return commitChange(parts, account, { reroutes: true, onlyAdds: true, once }, async (change) => {
+  return commitChange(parts, account, { reroutes: true, onlyAdds: true, idempotencyKey }, async (change) => {
     const { alerts } = parts.store;
     if ((await alerts.count(account, change.tx)) >= MAX_ALERTS)
       throw conflict(`An account has at most ${MAX_ALERTS} alerts.`);
@@ -155,9 +155,9 @@ export const rotateAlert = (
   account: AccountKey,
   id: string,
   rotation: Rotation,
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ) =>
-  commitChange(parts, account, { once }, async (change) => {
+  commitChange(parts, account, { idempotencyKey }, async (change) => {
     const view = await findAlert(parts, account, id, change.tx);
     return viewOf(parts, view.alert, await rotate(change, addressOf(view), rotation));
   });

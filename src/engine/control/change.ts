@@ -10,8 +10,8 @@ import type { Tx } from '../../store/transaction.ts';
 import { statusKey } from '../drain/status.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Hints } from '../hints.ts';
+import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
 import type { NoticeRelay } from '../notices.ts';
-import { firstAnswer, newAnswer, type Once } from '../once.ts';
 import type { Scheduler } from '../scheduler.ts';
 import type { Background } from '../support/background.ts';
 import type { KeyedMutex } from '../support/keyed-mutex.ts';
@@ -65,7 +65,7 @@ interface Options {
   /** It only adds, so no sender can be acting on what it replaced, and the reply need not wait. */
   onlyAdds?: boolean;
   writesEveryEndpoint?: boolean;
-  once?: Once | undefined;
+  idempotencyKey?: IdempotencyKey | undefined;
 }
 
 /** Commits a change, ordered against the account's publishes. It holds in every process once this resolves. */
@@ -76,7 +76,7 @@ export async function commitChange<T>(
   work: (change: Change) => Promise<T>,
 ) {
   const { store, accountLocks } = parts;
-  const { once, writesEveryEndpoint } = options;
+  const { idempotencyKey, writesEveryEndpoint } = options;
   const wanted = new Set<string>();
   async function write(tx: Tx) {
     // A busy drain writes its endpoint all the time, and beats any transaction that does not write it first.
@@ -87,10 +87,10 @@ export async function commitChange<T>(
     }
     const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
     const change = new Change(parts, locked, tx, wanted);
-    const first = await firstAnswer<T>(parts, account, once, tx);
+    const first = await firstResponse<T>(parts, account, idempotencyKey, tx);
     if (first !== undefined) return { change, result: first };
     const result = await work(change);
-    if (once) await store.answers.insert(newAnswer(parts, account, once, result), tx);
+    if (idempotencyKey) await store.responses.insert(newStoredResponse(parts, account, idempotencyKey, result), tx);
     return { change, result };
   }
 

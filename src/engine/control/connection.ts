@@ -5,7 +5,7 @@ import { found } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
 import type { Guard } from '../../wire/guard.ts';
-import type { Once } from '../once.ts';
+import type { IdempotencyKey } from '../idempotency.ts';
 import type { Vault } from '../vault.ts';
 import { type AddressFields, adjust, findAddress, urlTaken } from './addresses.ts';
 import type { ChangeDependencies } from './change.ts';
@@ -75,8 +75,13 @@ export const deleteConnection = (parts: ChangeDependencies, account: AccountKey)
     removeAndReport(change, (await findConnection(parts, account, change.tx)).address),
   );
 
-export const rotateConnection = (parts: ChangeDependencies, account: AccountKey, rotation: Rotation, once?: Once) =>
-  commitChange(parts, account, { once }, async (change) => {
+export const rotateConnection = (
+  parts: ChangeDependencies,
+  account: AccountKey,
+  rotation: Rotation,
+  idempotencyKey?: IdempotencyKey,
+) =>
+  commitChange(parts, account, { idempotencyKey }, async (change) => {
     const { address } = await findConnection(parts, account, change.tx);
     return viewOf(parts, await rotate(change, address, rotation));
   });

@@ -12,7 +12,7 @@ import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Guard } from '../../wire/guard.ts';
 import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
 import { type Described, describe, isAnythingWaiting, NO_BACKLOG } from '../backlog.ts';
-import { firstAnswer, type Once } from '../once.ts';
+import { firstResponse, type IdempotencyKey } from '../idempotency.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
 import { type Actor, resume } from './pause.ts';
@@ -73,14 +73,14 @@ export async function createEndpoint(
   parts: ChangeDependencies & { guard: Guard },
   account: AccountKey,
   given: NewEndpoint,
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ): Promise<Revealed> {
-  const first = await firstAnswer<Revealed>(parts, account, once);
+  const first = await firstResponse<Revealed>(parts, account, idempotencyKey);
   if (first) return first;
   await admit(parts, given.url, 'url');
   const { secret, headers, ...fields } = { ...parts.settings.endpointDefaults, ...given };
 
-  return commitChange(parts, account, { reroutes: true, onlyAdds: true, once }, async (change) => {
+  return commitChange(parts, account, { reroutes: true, onlyAdds: true, idempotencyKey }, async (change) => {
     if ((await parts.store.endpoints.count(account, change.tx)) >= MAX_ENDPOINTS) {
       throw conflict(`An account has at most ${MAX_ENDPOINTS} endpoints.`);
     }
@@ -177,11 +177,11 @@ export async function rotateEndpoint(
   account: AccountKey,
   id: string,
   rotation: Rotation,
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ) {
   // Counted first, so that a long backlog does not keep the account locked.
   const { backlog } = await describe(parts, found(await parts.store.endpoints.find(account, id), 'endpoint'));
-  return commitChange(parts, account, { once }, async (change): Promise<Revealed> => {
+  return commitChange(parts, account, { idempotencyKey }, async (change): Promise<Revealed> => {
     const endpoint = await rotate(change, await change.endpoint(id), rotation);
     return { endpoint, backlog, secret: revealSecret(parts, endpoint) };
   });

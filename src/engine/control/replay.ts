@@ -3,13 +3,13 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { FilterWork, MAX_BATCH_STEPS } from '../../model/filter-work.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import type { Span } from '../../model/instant.ts';
+import { type Queueable, SegmentBuilder } from '../../model/queue.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import { isReplayed, type Queueing, type ReplaySelection } from '../../model/replay.ts';
-import { type Queueable, RunBuilder } from '../../model/run.ts';
 import { Candidate, compileSubscription } from '../../model/subscription.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import type { Once } from '../once.ts';
+import type { IdempotencyKey } from '../idempotency.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
 import { deliveryFor } from './deliveries.ts';
@@ -36,10 +36,10 @@ async function append(
   lane: { alert?: string; alone?: boolean } = {},
 ) {
   const { accounts, queue } = change.parts.store;
-  const builder = new RunBuilder(lane.alone);
+  const builder = new SegmentBuilder(lane.alone);
   let lastPosition = change.account.lastPosition;
   for (const event of events) builder.add(endpoint, lane.alert, ++lastPosition, event);
-  const insertions = builder.runs.map((run) => queue.table.insertion(run));
+  const insertions = builder.segments.map((segment) => queue.table.insertion(segment));
   await change.parts.store.writeAll([accounts.advancing(change.account, { lastPosition }), ...insertions], change.tx);
   await change.revise(endpoint);
 }
@@ -92,7 +92,7 @@ export async function replaySpan(
   account: AccountKey,
   id: string,
   request: ReplayRequest,
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ) {
   const { only, dry_run } = request;
   const current = requirePlain(found(await parts.store.endpoints.find(account, id), 'endpoint'));
@@ -100,7 +100,7 @@ export async function replaySpan(
   const { seqs, last } = await scan(parts, current, { ...request, since });
   if (dry_run) return { queued: (await select(parts, current, seqs, only)).length, last };
 
-  return commitChange(parts, account, { onlyAdds: true, once }, async (change) => {
+  return commitChange(parts, account, { onlyAdds: true, idempotencyKey }, async (change) => {
     const endpoint = await change.endpoint(id);
     // Read again under the account's lock, which retention and erasure take too.
     const events = await select(parts, endpoint, seqs, only, change.tx);
@@ -114,23 +114,28 @@ export const replayDelivery = (
   account: AccountKey,
   id: string,
   dryRun: boolean,
-  once?: Once,
+  idempotencyKey?: IdempotencyKey,
 ) =>
-  commitChange(parts, account, { onlyAdds: true, once: dryRun ? undefined : once }, async (change) => {
-    const { store } = parts;
-    const { delivery, endpoint } = await deliveryFor(
-      change,
-      id,
-      (each) => !isOpen(each),
-      'Only a final one can be replayed.',
-    );
-    if (endpoint.kind !== 'endpoint') {
-      const alert = await store.alerts.find(account, delivery.alert?.id ?? '', change.tx);
-      if (!alert || (endpoint.kind === 'address' && alert.endpoint !== endpoint._id)) {
-        throw conflict("This delivery's alert is no longer sent to that address.");
+  commitChange(
+    parts,
+    account,
+    { onlyAdds: true, idempotencyKey: dryRun ? undefined : idempotencyKey },
+    async (change) => {
+      const { store } = parts;
+      const { delivery, endpoint } = await deliveryFor(
+        change,
+        id,
+        (each) => !isOpen(each),
+        'Only a final one can be replayed.',
+      );
+      if (endpoint.kind !== 'endpoint') {
+        const alert = await store.alerts.find(account, delivery.alert?.id ?? '', change.tx);
+        if (!alert || (endpoint.kind === 'address' && alert.endpoint !== endpoint._id)) {
+          throw conflict("This delivery's alert is no longer sent to that address.");
+        }
       }
-    }
-    const events = await store.events.liveHeadsWithSeqs(account, delivery.seqs, change.tx);
-    if (!dryRun) await append(change, endpoint, events, { alert: delivery.alert?.id, alone: true });
-    return { queued: events.length };
-  });
+      const events = await store.events.liveHeadsWithSeqs(account, delivery.seqs, change.tx);
+      if (!dryRun) await append(change, endpoint, events, { alert: delivery.alert?.id, alone: true });
+      return { queued: events.length };
+    },
+  );

@@ -1,7 +1,7 @@
 import type { AlertLabel } from '../../model/alert.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { LiveEvent } from '../../model/event.ts';
-import { deliveryIdAt, newEventId, newRunId } from '../../model/ids.ts';
+import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
 import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
@@ -45,6 +45,6 @@ export async function sendTest(
   // Read again, as a rotation or a delete may have replied while this call waited for storage.
   const current = found(await parts.store.endpoints.find(endpoint.account, endpoint._id), 'endpoint');
   const events = current.format === 'batch' ? [] : [event];
-  const message = { deliveryId: deliveryIdAt(0, newRunId()), attempt: 1, events, alert, test: true };
+  const message = { deliveryId: deliveryIdAt(0, newSegmentId()), attempt: 1, events, alert, test: true };
   return { outcome: await signAndPost(parts, current, message), events: events.length };
 }

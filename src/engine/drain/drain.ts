@@ -3,7 +3,7 @@ import { GRACE_MS } from '../../model/delivery.ts';
 import { type Endpoint, hasCutOff, isSending, roomFor } from '../../model/endpoint.ts';
 import type { Hint } from '../../model/hint.ts';
 import { orLate } from '../../model/or-late.ts';
-import type { Queued } from '../../model/run.ts';
+import type { Queued } from '../../model/queue.ts';
 import type { Leaving } from '../../store/leases.ts';
 import type { Store } from '../../store/store.ts';
 import type { Hints } from '../hints.ts';

@@ -207,7 +207,7 @@ const shareAmong = (drains: { size: number }): MemoryShare => ({
   get eventBytes() {
     return Math.min(2 * MIB, (32 * MIB) / drains.size);
   },
-  get runs() {
+  get segments() {
     return Math.min(64, Math.ceil(2048 / drains.size));
   },
   get unlogged() {

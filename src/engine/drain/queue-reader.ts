@@ -3,7 +3,7 @@ import { ended, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { type Event, isLive, type LiveEvent } from '../../model/event.ts';
 import { deliveryIdAt } from '../../model/ids.ts';
-import { deliveryLength, type Queued, type Run } from '../../model/run.ts';
+import { deliveryLength, type Queued, type QueueSegment } from '../../model/queue.ts';
 import type { Store } from '../../store/store.ts';
 import { SLOT_BYTES } from '../attempt/poster.ts';
 import type { NewDelivery } from '../log/requests.ts';
@@ -17,7 +17,7 @@ export interface PreparedDelivery extends NewDelivery {
 /** A drain's part of what the process may hold in memory. It shrinks as more drains run. */
 export interface MemoryShare {
   readonly eventBytes: number;
-  readonly runs: number;
+  readonly segments: number;
   readonly unlogged: number;
 }
 
@@ -50,7 +50,7 @@ export class QueueReader {
     const { kind, format, max_batch_events } = this.endpoint;
     const mostEvents = format === 'batch' ? max_batch_events : 1;
     if (this.#mayHaveMore && this.#queued.length < mostEvents)
-      await (kind === 'endpoint' ? this.#readRuns(mostEvents) : this.#readLongestWaitingAlert(mostEvents));
+      await (kind === 'endpoint' ? this.#readSegments(mostEvents) : this.#readLongestWaitingAlert(mostEvents));
     return this.#queued.slice(0, deliveryLength(this.#queued, mostEvents));
   }
 
@@ -73,11 +73,11 @@ export class QueueReader {
 
   async #deliveryOf(queued: Queued[], stored: Event[]): Promise<PreparedDelivery> {
     const { endpoint } = this;
-    const { run, position } = queued.at(-1) as Queued;
+    const { segment, position } = queued.at(-1) as Queued;
     const events = stored.filter(isLive);
-    const alert = run.alert ? await this.parts.store.alerts.find(endpoint.account, run.alert) : undefined;
+    const alert = segment.alert ? await this.parts.store.alerts.find(endpoint.account, segment.alert) : undefined;
     const contents = {
-      id: deliveryIdAt(position, run._id),
+      id: deliveryIdAt(position, segment._id),
       position,
       events: events.length > 0 ? events : stored,
       alert: alert ? labelOf(alert) : undefined,
@@ -85,7 +85,7 @@ export class QueueReader {
     const delivery = newDelivery(endpoint, contents, new Date());
     const slots = slotsFor(queued);
     if (slots > 1) delivery.slots = slots;
-    const removed = run.alert && (!alert || (endpoint.kind === 'address' && alert.endpoint !== endpoint._id));
+    const removed = segment.alert && (!alert || (endpoint.kind === 'address' && alert.endpoint !== endpoint._id));
     if (removed || events.length === 0)
       Object.assign(delivery, ended(removed ? 'alert_removed' : 'event_erased', new Date()));
     return { endpoint, queued, delivery, events };
@@ -95,21 +95,21 @@ export class QueueReader {
     const { endpoint } = this;
     this.#queued = [];
     this.#mayHaveMore = false;
-    const [first] = (await this.parts.reads.runs({ endpoint, after: endpoint.skipThrough, limit: 1 })).runs;
+    const [first] = (await this.parts.reads.segments({ endpoint, after: endpoint.skipThrough, limit: 1 })).segments;
     if (!first) return;
     this.#append(first);
     this.#mayHaveMore = true;
-    await this.#readRuns(wanted, first.alert);
+    await this.#readSegments(wanted, first.alert);
   }
 
-  async #readRuns(wanted: number, alert?: string): Promise<void> {
+  async #readSegments(wanted: number, alert?: string): Promise<void> {
     const { reads, share } = this.parts;
     for (let hasMore = true; hasMore && this.#queued.length < wanted; ) {
       // Cleared before the read, so that news which comes during the read is not lost.
       this.#mayHaveMore = false;
-      const limit = this.#isLong || alert ? share.runs : undefined;
-      const page = await reads.runs({ endpoint: this.endpoint, after: this.#cursor, limit, alert });
-      for (const run of page.runs) this.#append(run);
+      const limit = this.#isLong || alert ? share.segments : undefined;
+      const page = await reads.segments({ endpoint: this.endpoint, after: this.#cursor, limit, alert });
+      for (const segment of page.segments) this.#append(segment);
       hasMore = page.hasMore;
       this.#isLong = hasMore;
       this.#mayHaveMore ||= hasMore;
@@ -129,9 +129,9 @@ export class QueueReader {
     for (const event of events) this.#events.set(event.seq, event);
   }
 
-  #append(run: Run): void {
-    for (const { position, seq, size } of run.entries) {
-      this.#queued.push({ position, seq, size, run });
+  #append(segment: QueueSegment): void {
+    for (const { position, seq, size } of segment.entries) {
+      this.#queued.push({ position, seq, size, segment });
       this.#cursor = position;
     }
   }

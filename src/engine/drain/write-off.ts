@@ -2,7 +2,7 @@ import { labelOf } from '../../model/alert.ts';
 import { ended, endingAt, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { deliveryIdAt } from '../../model/ids.ts';
-import type { Queued, Run } from '../../model/run.ts';
+import type { Queued, QueueSegment } from '../../model/queue.ts';
 import type { Store } from '../../store/store.ts';
 import type { NewDelivery } from '../log/requests.ts';
 
@@ -14,30 +14,30 @@ const CHUNK_ENTRIES = 1000;
  * deliveries for the log. It is empty once all is logged.
  */
 export async function nextWriteOffs(store: Store, endpoint: Endpoint): Promise<NewDelivery[]> {
-  const runs: Run[] = [];
+  const segments: QueueSegment[] = [];
   let entries = 0;
-  for (const run of await store.queue.runs(endpoint, { after: 0, limit: CHUNK_RUNS })) {
-    if (entries >= CHUNK_ENTRIES || !endingAt(endpoint, run.head)) break;
-    entries += run.count;
-    runs.push(run);
+  for (const segment of await store.queue.segments(endpoint, { after: 0, limit: CHUNK_RUNS })) {
+    if (entries >= CHUNK_ENTRIES || !endingAt(endpoint, segment.head)) break;
+    entries += segment.count;
+    segments.push(segment);
   }
-  if (runs.length === 0) return [];
+  if (segments.length === 0) return [];
 
-  const seqs = runs.flatMap((run) => run.entries.map(({ seq }) => seq));
+  const seqs = segments.flatMap((segment) => segment.entries.map(({ seq }) => seq));
   const heads = new Map((await store.events.headsWithSeqs(endpoint.account, seqs)).map((head) => [head.seq, head]));
   const alerts = endpoint.kind === 'endpoint' ? [] : (await store.alerts.all(endpoint.account)).map(labelOf);
   const now = new Date();
 
-  return runs.flatMap((run) => {
-    const all = run.entries.map((entry): Queued => ({ ...entry, run }));
+  return segments.flatMap((segment) => {
+    const all = segment.entries.map((entry): Queued => ({ ...entry, segment }));
     const groups = endpoint.format === 'batch' ? [all] : all.map((entry) => [entry]);
     return groups.map((queued) => {
       const { position } = queued.at(-1) as Queued;
       const contents = {
-        id: deliveryIdAt(position, run._id),
+        id: deliveryIdAt(position, segment._id),
         position,
         events: queued.flatMap(({ seq }) => heads.get(seq) ?? []),
-        alert: alerts.find(({ id }) => id === run.alert),
+        alert: alerts.find(({ id }) => id === segment.alert),
       };
       const ending = ended(endingAt(endpoint, position) ?? 'endpoint_deleted', now);
       return { endpoint, queued, delivery: { ...newDelivery(endpoint, contents, now), ...ending } };

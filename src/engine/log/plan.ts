@@ -3,7 +3,7 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { type Hint, hintAbout } from '../../model/hint.ts';
 import { type Notice, newNotices } from '../../model/notice.ts';
 import { attemptOf, judge, type Outcome } from '../../model/outcome.ts';
-import type { Entry, Run } from '../../model/run.ts';
+import type { Entry, QueueSegment } from '../../model/queue.ts';
 import { type MinuteTally, tallyOf } from '../../model/tally.ts';
 import type { EndpointUpdate } from '../../store/leases.ts';
 import type { DeliveryUpdate } from '../../store/open-deliveries.ts';
@@ -22,8 +22,8 @@ export class LogPlan {
   readonly endpointUpdates = new Map<string, EndpointUpdate>();
   readonly insertions: Delivery[] = [];
   readonly deliveryUpdates: DeliveryUpdate[] = [];
-  /** What stays in each run that deliveries were taken from. */
-  readonly entriesLeft = new Map<Run, Entry[]>();
+  /** What stays in each segment that deliveries were taken from. */
+  readonly entriesLeft = new Map<QueueSegment, Entry[]>();
   readonly notices: Notice[] = [];
   readonly tallies: MinuteTally[] = [];
   readonly hints: Hint[] = [];
@@ -116,12 +116,12 @@ export class LogPlan {
   }
 
   #takeFromQueue(deliveries: NewDelivery[]): void {
-    const taken = new Map<Run, Set<number>>();
-    for (const { run, position } of deliveries.flatMap(({ queued }) => queued))
-      taken.set(run, (taken.get(run) ?? new Set<number>()).add(position));
-    for (const [run, positions] of taken) {
-      const left = run.entries.filter(({ position }) => !positions.has(position));
-      this.entriesLeft.set(run, left);
+    const taken = new Map<QueueSegment, Set<number>>();
+    for (const { segment, position } of deliveries.flatMap(({ queued }) => queued))
+      taken.set(segment, (taken.get(segment) ?? new Set<number>()).add(position));
+    for (const [segment, positions] of taken) {
+      const left = segment.entries.filter(({ position }) => !positions.has(position));
+      this.entriesLeft.set(segment, left);
     }
   }
 }

@@ -2,7 +2,7 @@
 import type { Delivery, Ending } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import type { Queued } from '../../model/run.ts';
+import type { Queued } from '../../model/queue.ts';
 import type { Leaving } from '../../store/leases.ts';
 
 /** A delivery that was made from the head of a queue, and so far exists in memory only. */

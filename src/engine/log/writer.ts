@@ -173,7 +173,7 @@ export class DeliveryLogWriter {
 
   #announce(plan: LogPlan): void {
     const { recent, hints, notices } = this.parts;
-    for (const [run, entries] of plan.entriesLeft) run.entries = entries;
+    for (const [segment, entries] of plan.entriesLeft) segment.entries = entries;
     for (const [id, { revised }] of plan.endpointUpdates) if (revised) recent.endpoints.forget(id);
     hints.send(plan.hints);
     if (plan.notices.length > 0) notices.relaySoon();

@@ -9,21 +9,21 @@ import {
   type NewEvent,
   type Receipt,
 } from '../../model/event.ts';
-import { deliveryIdAt, newEventId, newRunId } from '../../model/ids.ts';
+import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
+import { type QueueSegment, SegmentBuilder } from '../../model/queue.ts';
 import { invalid, Refusal } from '../../model/refusal.ts';
 import type { Route } from '../../model/routing.ts';
-import { type Run, RunBuilder } from '../../model/run.ts';
-import type { Answer } from '../../store/answers.ts';
+import type { StoredResponse } from '../../store/responses.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx, Write } from '../../store/transaction.ts';
-import { newAnswer, type Once, openAnswer } from '../once.ts';
+import { type IdempotencyKey, newStoredResponse, openResponse } from '../idempotency.ts';
 import type { Vault } from '../vault.ts';
 
 export interface Call {
   events: NewEvent[];
   /** Whether errors name fields as `events[3].type`. */
   batch: boolean;
-  once?: Once | undefined;
+  idempotencyKey?: IdempotencyKey | undefined;
 }
 
 type Keyed = Receipt & Pick<Event, 'fingerprint'>;
@@ -38,10 +38,10 @@ export class Commit {
   /** The account as this commit leaves it. */
   readonly account: Account;
   readonly events: Event[] = [];
-  readonly #runs = new RunBuilder();
+  readonly #segments = new SegmentBuilder();
   readonly #ended: Delivery[] = [];
-  readonly #newAnswers: Answer[] = [];
-  readonly #answers = new Map<string, Answer>();
+  readonly #newResponses: StoredResponse[] = [];
+  readonly #responses = new Map<string, StoredResponse>();
   readonly #keyed = new Map<string, Keyed>();
 
   constructor(
@@ -52,36 +52,36 @@ export class Commit {
     this.account = { ...before, lastEventAt: new Date(Math.max(now.getTime(), before.lastEventAt.getTime())) };
   }
 
-  get runs(): Run[] {
-    return this.#runs.runs;
+  get segments(): QueueSegment[] {
+    return this.#segments.segments;
   }
 
   /** Reads what earlier commits stored under these calls' idempotency keys. */
   async recall(calls: Call[], tx: Tx): Promise<void> {
     const { store } = this.parts;
-    const ids = calls.flatMap((call) => call.once?.id ?? []);
+    const ids = calls.flatMap((call) => call.idempotencyKey?.id ?? []);
     const keys = calls.flatMap((call) => call.events.flatMap((event) => event.idempotency_key ?? []));
-    const answers = ids.length > 0 ? await store.answers.withIds(this.account._id, ids, tx) : [];
+    const responses = ids.length > 0 ? await store.responses.withIds(this.account._id, ids, tx) : [];
     const events = keys.length > 0 ? await store.events.withDedupeKeys(this.account._id, keys, tx) : [];
-    for (const answer of answers) this.#answers.set(answer._id, answer);
+    for (const response of responses) this.#responses.set(response._id, response);
     for (const event of events) this.#keyed.set(event.dedupeKey ?? '', event);
   }
 
   add(call: Call, routes: (Route | Refusal)[]): Receipt[] | Refusal {
     try {
-      const { once } = call;
-      const earlier = once && this.#answers.get(once.id);
-      if (earlier) return openAnswer(this.parts, earlier, once);
+      const { idempotencyKey } = call;
+      const earlier = idempotencyKey && this.#responses.get(idempotencyKey.id);
+      if (earlier) return openResponse(this.parts, earlier, idempotencyKey);
 
       const fingerprints = this.#check(call, routes);
       const receipts = call.events.map((event, index) => {
         const repeated = this.#keyed.get(event.idempotency_key ?? '');
         return receiptOf(repeated ?? this.#append(event, routes[index] as Route, fingerprints[index]));
       });
-      if (once) {
-        const answer = newAnswer(this.parts, this.account._id, once, receipts);
-        this.#answers.set(once.id, answer);
-        this.#newAnswers.push(answer);
+      if (idempotencyKey) {
+        const response = newStoredResponse(this.parts, this.account._id, idempotencyKey, receipts);
+        this.#responses.set(idempotencyKey.id, response);
+        this.#newResponses.push(response);
       }
       return receipts;
     } catch (error) {
@@ -91,12 +91,12 @@ export class Commit {
   }
 
   insertions(): Write[] {
-    const { events, queue, deliveries, answers } = this.parts.store;
+    const { events, queue, deliveries, responses } = this.parts.store;
     return [
       ...this.events.map((event) => events.table.insertion(event)),
-      ...this.runs.map((run) => queue.table.insertion(run)),
+      ...this.segments.map((segment) => queue.table.insertion(segment)),
       ...this.#ended.map((delivery) => deliveries.table.insertion(delivery)),
-      ...this.#newAnswers.map((answer) => answers.table.insertion(answer)),
+      ...this.#newResponses.map((response) => responses.table.insertion(response)),
     ];
   }
 
@@ -152,10 +152,10 @@ export class Commit {
 
     for (const { endpoint, alert, ending } of route.recipients) {
       if (ending) {
-        const contents = { id: deliveryIdAt(position, newRunId()), position, events: [event] };
+        const contents = { id: deliveryIdAt(position, newSegmentId()), position, events: [event] };
         this.#ended.push({ ...newDelivery(endpoint, contents, event.createdAt), ...ended(ending, event.createdAt) });
       } else {
-        this.#runs.add(endpoint, alert, position, event);
+        this.#segments.add(endpoint, alert, position, event);
       }
     }
     return event;

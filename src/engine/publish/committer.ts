@@ -45,8 +45,8 @@ function rowsOf({ calls, routes }: Group): number {
     each.flatMap((route) => (route instanceof Refusal ? [] : route.recipients)),
   );
   const events = calls.flatMap((call) => call.events);
-  const runs = new Set(recipients.map(({ endpoint }) => endpoint._id)).size + recipients.length / 100;
-  return runs + events.reduce((sum, { data }) => sum + 1 + data.length / ROW_BYTES, 0);
+  const segments = new Set(recipients.map(({ endpoint }) => endpoint._id)).size + recipients.length / 100;
+  return segments + events.reduce((sum, { data }) => sum + 1 + data.length / ROW_BYTES, 0);
 }
 
 /**
@@ -80,7 +80,7 @@ export class Committer {
     const { commit, routing, results } = shared ?? (await store.transaction((tx) => this.#writeApart(group, tx)));
 
     meter.published.inc(commit.events.length);
-    const endpoints = new Set(commit.runs.map(({ endpoint }) => endpoint));
+    const endpoints = new Set(commit.segments.map(({ endpoint }) => endpoint));
     hints.send([...endpoints].flatMap((id) => routing.hints.get(id) ?? []));
     return results;
   }

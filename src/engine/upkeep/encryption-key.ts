@@ -30,9 +30,9 @@ export async function reencrypt(store: Store, vault: Vault): Promise<number> {
       await store.endpoints.acrossAccounts.reseal(endpoint, { secrets, sealedHeaders });
       stale++;
     }
-    for await (const answer of store.answers.acrossAccounts.all()) {
-      if (vault.isCurrent(answer.sealed)) continue;
-      await store.answers.acrossAccounts.reseal(answer, reseal(answer.sealed));
+    for await (const response of store.responses.acrossAccounts.all()) {
+      if (vault.isCurrent(response.sealed)) continue;
+      await store.responses.acrossAccounts.reseal(response, reseal(response.sealed));
       stale++;
     }
   }

@@ -6,7 +6,7 @@ import type { Tx } from './transaction.ts';
 const KEPT_SECONDS = 25 * 3600;
 
 /** The first answer to a call that carried an `Idempotency-Key`. */
-export interface Answer {
+export interface StoredResponse {
   _id: string;
   account: AccountKey;
   fingerprint: string;
@@ -15,11 +15,11 @@ export interface Answer {
 }
 
 /** BSON, because answers hold dates. */
-export const packAnswer = (value: unknown) => Buffer.from(BSON.serialize({ value }, { ignoreUndefined: true }));
-export const unpackAnswer = <T>(bytes: Buffer): T => BSON.deserialize(bytes).value;
+export const packResponse = (value: unknown) => Buffer.from(BSON.serialize({ value }, { ignoreUndefined: true }));
+export const unpackResponse = <T>(bytes: Buffer): T => BSON.deserialize(bytes).value;
 
-export function answerStore(db: Db) {
-  const table = new Table<Answer>(db, 'answers', [
+export function responseStore(db: Db) {
+  const table = new Table<StoredResponse>(db, 'answers', [
     { key: { createdAt: 1 }, expireAfterSeconds: KEPT_SECONDS },
     { key: { account: 1 } },
   ]);
@@ -31,11 +31,11 @@ export function answerStore(db: Db) {
     withIds: (account: AccountKey, ids: string[], tx?: Tx) =>
       rows.find({ _id: { $in: ids }, account }, { hint: '_id_', session: tx }).toArray(),
 
-    insert: (answer: Answer, tx: Tx) => rows.insertOne(answer, { session: tx }),
+    insert: (response: StoredResponse, tx: Tx) => rows.insertOne(response, { session: tx }),
 
     acrossAccounts: {
       all: () => rows.find(),
-      reseal: ({ _id }: Answer, sealed: string) => rows.updateOne({ _id }, { $set: { sealed } }),
+      reseal: ({ _id }: StoredResponse, sealed: string) => rows.updateOne({ _id }, { $set: { sealed } }),
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { EndpointRef } from './endpoint.ts';
 import type { EventHead } from './event.ts';
-import { type AccountKey, newRunId } from './ids.ts';
+import { type AccountKey, newSegmentId } from './ids.ts';
 
 export interface Entry {
   position: number;
@@ -9,7 +9,7 @@ export interface Entry {
 }
 
 /** A stretch of one endpoint's queue, written in one commit. */
-export interface Run {
+export interface QueueSegment {
   _id: string;
   account: AccountKey;
   endpoint: string;
@@ -28,25 +28,25 @@ export interface Run {
   fresh?: true;
 }
 
-/** Cutting a delivery rewrites its run, so runs stay short. */
-const MAX_RUN_LENGTH = 100;
+/** Taking a delivery rewrites its segment, so segments stay short. */
+const MAX_SEGMENT_LENGTH = 100;
 
 export type Queueable = Pick<EventHead, 'seq' | 'size' | 'commit'>;
 
-/** Collects entries into runs, by endpoint and alert. Positions must rise. */
-export class RunBuilder {
-  readonly runs: Run[] = [];
-  readonly #open = new Map<string, Run>();
+/** Collects entries into segments, by endpoint and alert. Positions must rise. */
+export class SegmentBuilder {
+  readonly segments: QueueSegment[] = [];
+  readonly #open = new Map<string, QueueSegment>();
   readonly #queuedAt = new Date();
 
   constructor(private readonly alone = false) {}
 
   add(endpoint: EndpointRef, alert: string | undefined, position: number, { seq, size, commit }: Queueable): void {
     const lane = alert ? endpoint._id + alert : endpoint._id;
-    let run = this.#open.get(lane);
-    if (!run || (run.count === MAX_RUN_LENGTH && !this.alone)) {
-      run = {
-        _id: newRunId(),
+    let segment = this.#open.get(lane);
+    if (!segment || (segment.count === MAX_SEGMENT_LENGTH && !this.alone)) {
+      segment = {
+        _id: newSegmentId(),
         account: endpoint.account,
         endpoint: endpoint._id,
         ...(alert && { alert }),
@@ -58,17 +58,17 @@ export class RunBuilder {
         queuedAt: this.#queuedAt,
         fresh: true,
       };
-      this.#open.set(lane, run);
-      this.runs.push(run);
+      this.#open.set(lane, segment);
+      this.segments.push(segment);
     }
-    run.count = run.entries.push({ position, seq, size });
-    if (run.commits.at(-1) !== commit) run.commits.push(commit);
+    segment.count = segment.entries.push({ position, seq, size });
+    if (segment.commits.at(-1) !== commit) segment.commits.push(commit);
   }
 }
 
-/** An entry, with the run that it stands in. */
+/** An entry, with the segment that it stands in. */
 export interface Queued extends Entry {
-  run: Run;
+  segment: QueueSegment;
 }
 
 /** Leaves room for the envelope within 1 MiB. */
@@ -79,9 +79,9 @@ export function deliveryLength(queued: readonly Queued[], mostEvents: number): n
   const head = queued[0];
   let bytes = 0;
   let length = 0;
-  for (const { run, size } of queued) {
+  for (const { segment, size } of queued) {
     bytes += size;
-    const keptApart = run !== head?.run && (run.alone || head?.run.alone);
+    const keptApart = segment !== head?.segment && (segment.alone || head?.segment.alone);
     if (length > 0 && (length === mostEvents || bytes > MAX_BATCH_BYTES || keptApart)) break;
     length++;
   }
