@@ -172,7 +172,7 @@ test('while a proof stands, every event that it was made for is owed', () => {
       runs.map((seqs, head) => ({
         seqs,
         stays: head >= taken,
-        front: { endpoint: `${lane}`, run: `${lane}:${head}`, head },
+        front: { endpoint: `${lane}`, segment: `${lane}:${head}`, head },
       })),
     );
     const owedBy = (some) => numbers(12).filter((seq) => some.some(({ seqs }) => seqs.includes(seq)));
