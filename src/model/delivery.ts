@@ -105,7 +105,7 @@ export interface Delivery {
 export const isOpen = ({ status }: Pick<Delivery, 'status'>) => OPEN_STATUSES.some((open) => open === status);
 
 /** How long a workflow has to act on due work before the sweep steps in. */
-export const GRACE_MS = 10_000;
+export const GRACE_MS = 8000;
 
 export const attemptAt = (time: Date) => ({ nextAttemptAt: time, checkAt: new Date(time.getTime() + GRACE_MS) });
 

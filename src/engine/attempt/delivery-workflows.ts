@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type Delivery, GRACE_MS, retriesInline } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { DeliveryRef, OverdueDelivery } from '../../store/open-deliveries.ts';
@@ -12,8 +13,6 @@ import type { Progress } from './progress.ts';
 
 /** A local activity holds one of the worker's workflow-task slots, so most of those stay free. */
 const LOCAL_ACTIVITIES = 64;
-/** A new workflow that has not asked for its attempt by then is stuck in a hand-off. */
-const HAND_OFF_PATIENCE_MS = 8000;
 /** Past this, an account's calls are dropped. Their marks stand, and the sweep comes back to them. */
 const MOST_WAITING_WAKES = 1000;
 const SHORT_WAIT_MS = 500;
@@ -42,10 +41,16 @@ export class DeliveryWorkflows {
   readonly #wakeSlots = new FairLimiter(12);
   readonly #localSlots = new FairLimiter(LOCAL_ACTIVITIES);
   readonly #expected = new Map<string, Expected>();
+  readonly #lateEndpoints = new LRUCache<string, true>({ max: 10_000, ttl: GRACE_MS });
   /** Whether Temporal handed the last new workflow straight back to this process. */
   #startsRunHere = true;
 
   constructor(private readonly parts: Dependencies) {}
+
+  /** Whether the sweep has just had to make one of the endpoint's attempts. Its own workflow is then likely stuck too. */
+  wasLateFor(endpointId: string): boolean {
+    return this.#lateEndpoints.has(endpointId);
+  }
 
   /** What a delivery's workflow calls for each attempt. */
   async attemptForWorkflow(id: DeliveryId): Promise<Progress> {
@@ -82,7 +87,7 @@ export class DeliveryWorkflows {
       const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
       if (expected && runsHere) {
         const stepIn = () => this.parts.background.run('making a late attempt', this.attemptForWorkflow(delivery));
-        expected.timer = setTimeout(stepIn, HAND_OFF_PATIENCE_MS).unref();
+        expected.timer = setTimeout(stepIn, GRACE_MS).unref();
       } else if (expected) {
         expected.release();
         // Another worker may get the workflow, and would have to wait out the claim.
@@ -125,7 +130,9 @@ export class DeliveryWorkflows {
 
     await this.#callTemporal(delivery, async () => {
       await scheduler.wakeDelivery(delivery);
-      if (isLate && !background.stopping.aborted) background.run('making a late attempt', attempts.attempt(delivery));
+      if (!isLate || background.stopping.aborted) return;
+      this.#lateEndpoints.set(delivery.endpoint, true);
+      background.run('making a late attempt', attempts.attempt(delivery));
     });
   }
 

@@ -36,7 +36,6 @@ export interface DrainDependencies extends FirstAttemptDependencies {
 }
 
 export interface DrainRules {
-  /** Who runs it. A worker leaves the default mode's deliveries to the endpoint's workflow, unless that is late. */
   by: 'worker' | 'workflow' | 'sweep';
   /** It leaves after this long, done or not. */
   mostMs: number;
@@ -89,6 +88,12 @@ export class Drain {
 
   get isUnreported(): boolean {
     return this.endpoint.reportedStatus !== statusKey(this.endpoint, this.blockedBy);
+  }
+
+  /** In the default mode, deliveries are for the endpoint's workflow to start, unless Temporal has just been late. */
+  get #mayStart(): boolean {
+    const { endpoint, rules, parts } = this;
+    return endpoint.workflow_per === 'failure' || rules.by !== 'worker' || parts.workflows.wasLateFor(endpoint._id);
   }
 
   async run(): Promise<DrainEnd> {
@@ -186,7 +191,7 @@ export class Drain {
     const queued = await this.#reader.peek();
     if (queued.length === 0) return 'empty';
     const needsWorkflow = endpoint.workflow_per === 'delivery';
-    if (needsWorkflow && this.rules.by === 'worker') return 'for workflow';
+    if (!this.#mayStart) return 'for workflow';
 
     // This bounds what a crash can repeat.
     while (this.#unlogged.count > 0 && this.#unlogged.count + open.mayBeInFlight >= share.unlogged)
@@ -229,8 +234,8 @@ export class Drain {
     // An attempt that is under way may be for an entry before the cut-off.
     if (this.#writeOffAt === 0) await this.#firstAttempts.settle();
     const writeOffs = await nextWriteOffs(this.parts.store, endpoint);
-    this.#writeOffAt = writeOffs.length > 0 ? performance.now() + WRITE_OFF_EVERY_MS : undefined;
     if (writeOffs.length > 0) await this.#unlogged.store(writeOffs);
+    this.#writeOffAt = writeOffs.length > 0 ? performance.now() + WRITE_OFF_EVERY_MS : undefined;
     return writeOffs.length > 0;
   }
 
@@ -241,7 +246,7 @@ export class Drain {
     if (open.unstored.size > 0) return (await this.#sleep(PATIENCE_MS)) || true;
     if (this.#wasWoken) return true;
     if (roomFor(endpoint, { first: 0, later: open.later }) === 0) return false;
-    const mayStart = endpoint.workflow_per === 'failure' || this.rules.by !== 'worker';
+    const mayStart = this.#mayStart;
     if (step === 'blocked' && mayStart && (await this.#reader.peek()).length > 0) return this.#sleep(PATIENCE_MS);
     if (!this.rules.lingers || !mayStart) return false;
 
