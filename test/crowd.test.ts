@@ -124,6 +124,32 @@ describe('the charts', () => {
   });
 });
 
+test('an endpoint can be deleted while hundreds of its deliveries are retried without a break', async () => {
+  const api = await service.admin.newAccount();
+  const receiver = await startReceiver(503);
+  const endpoint = await api.endpoint(receiver, { workflow_per: 'failure', ordered: false, retry_schedule: [3600] });
+  await api.publish();
+  const [{ id }] = await api.logBecomes(endpoint, ['retrying']);
+  const deliveries = service.db.collection('deliveries');
+  const row = { ...(await deliveries.findOne({ _id: id })), nextAttemptAt: new Date(), checkAt: null };
+  const due = numbers(300).map((number) => ({ ...row, _id: `${id}${number}` }));
+  await deliveries.insertMany(due);
+  const noWaits = { $set: { retry_schedule: Array(500).fill(0) } };
+  await service.db.collection('endpoints').updateOne({ _id: endpoint.id }, noWaits);
+
+  // As their workflows would, but without the load on Temporal.
+  const { workflows } = service.worker;
+  vi.spyOn(workflows, 'seeTo').mockResolvedValue();
+  async function keepRetrying(delivery) {
+    while (!(await workflows.attemptForWorkflow(delivery)).done);
+  }
+  const retrying = Promise.all(due.map(keepRetrying));
+  await receiver.gets(600);
+  await api.delete(endpoint.path);
+  await retrying;
+  expect(await deliveries.countDocuments({ endpoint: endpoint.id, ending: 'endpoint_deleted' })).toBe(301);
+});
+
 // Last, since ending so many workflows would slow the other tests.
 test('an account can be deleted, and an event erased, while its 100 endpoints drain', async () => {
   const api = await service.admin.newAccount();

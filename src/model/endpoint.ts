@@ -55,7 +55,7 @@ interface Lease {
   reservedUntil?: Date;
   /** The status that its workflow last heard. */
   reportedStatus?: string;
-  /** A change to all of the account's endpoints is about to commit. Until then, the log's writer keeps off this one. */
+  /** A change that busy senders would abort is about to commit. Until then, they keep off it and its deliveries. */
   changingUntil?: Date;
   /** These two serve processes of 0.2.0 during an upgrade. One asks for a term's lease; the other must stay false. */
   askedToLeave?: number;
@@ -104,6 +104,8 @@ export interface Endpoint extends EndpointSettings, Health, Lease {
 export type EndpointRef = Pick<Endpoint, '_id' | 'account' | 'accountId' | 'kind'>;
 
 export const isSending = (endpoint: Endpoint) => endpoint.enabled && !endpoint.pausedReason && !endpoint.deletedAt;
+
+export const isChanging = (endpoint: Endpoint | undefined) => Number(endpoint?.changingUntil) > Date.now();
 
 /** Whether its queue may hold entries that will never be sent, and must be logged as such. */
 export const hasCutOff = ({ deletedAt, skipThrough, accountDeleted }: Endpoint) =>

@@ -167,8 +167,9 @@ export function deliveryStore(db: Db) {
         { hint: 'by_account' },
       ),
 
-    markAllOpen: (account: AccountKey, tx: Tx) =>
-      rows.updateMany({ account, status: OPEN }, marking({}), { session: tx, hint: 'by_account' }),
+    /** Those with an attempt under way are ended by its outcome. */
+    markAllWaiting: (account: AccountKey) =>
+      rows.updateMany({ account, status: OPEN, claim: null }, marking({}), { hint: 'by_account' }),
 
     acrossAccounts: {
       /** The earliest due time among those whose marks fall before `horizon`. */

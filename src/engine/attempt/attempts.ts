@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { attemptAt, type Claim, type Delivery, type Ending, endingAt, isOpen } from '../../model/delivery.ts';
-import { type Endpoint, isSending } from '../../model/endpoint.ts';
+import { type Endpoint, isChanging, isSending } from '../../model/endpoint.ts';
 import { isLive, type LiveEvent } from '../../model/event.ts';
 import { randomHex } from '../../model/ids.ts';
 import type { Outcome } from '../../model/outcome.ts';
@@ -25,6 +26,7 @@ export interface Claimed {
 /** A claim covers the attempt's own time, and this much before it and after it. */
 const CLAIM_SLACK_MS = 10_000;
 const LOOK_AGAIN_MS = 2000;
+const WAIT_FOR_CHANGE_MS = 1000;
 const RATE_LIMITED_MS = 10_000;
 const SLOT_PATIENCE_MS = 5000;
 const MOST_WAITING_FOR_SLOTS = 1000;
@@ -94,6 +96,7 @@ export class Attempts {
     // Read after the delivery: a resume that this misses changes the delivery too, and so fails the write below.
     const endpoint = await recent.endpoints.read(id.endpoint);
     if (!endpoint) return progressOf(null);
+    if (isChanging(endpoint)) return sleep(WAIT_FOR_CHANGE_MS, undefined);
     const ending = endingAt(endpoint, delivery.position);
     if (ending) return this.#end(endpoint, delivery, ending);
     if (!isSending(endpoint) || !nextAttemptAt)

@@ -46,8 +46,9 @@ export async function deleteAccount(parts: ChangeDependencies & { recent: Recent
     await accounts.markDeleted(account, tx);
     await keys.removeAll(account, tx);
     await endpoints.retireAll(account, { ...tombstone(), accountDeleted: true }, tx);
-    await deliveries.markAllOpen(account, tx);
   });
+  // Only so that their workflows end. Among thousands of busy deliveries, a transaction would always conflict.
+  parts.background.run('ending deliveries', deliveries.markAllWaiting(account));
 }
 
 /** With `expiresAt`, a portal session. */

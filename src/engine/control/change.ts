@@ -19,6 +19,9 @@ import type { RecentReads } from '../support/recent-reads.ts';
 import type { Vault } from '../vault.ts';
 
 const START_PATIENCE_MS = 1000;
+const TRIES_BEFORE_ANNOUNCING = 2;
+
+class OutrunBySenders extends Error {}
 
 /** What any change needs, to commit and to tell the senders. */
 export interface ChangeDependencies {
@@ -78,11 +81,15 @@ export async function commitChange<T>(
   const { store, accountLocks } = parts;
   const { idempotencyKey, writesEveryEndpoint } = options;
   const wanted = new Set<string>();
+  let isAnnounced = false;
+  let tries = 0;
+
   async function write(tx: Tx) {
+    if (!isAnnounced && wanted.size > 0 && tries++ === TRIES_BEFORE_ANNOUNCING) throw new OutrunBySenders();
     // A busy drain writes its endpoint all the time, and beats any transaction that does not write it first.
     // The account goes in the same round trip, as a busy publisher would do the same to a later write.
-    if (writesEveryEndpoint || wanted.size > 0) {
-      const endpoints = writesEveryEndpoint ? store.leases.lockingAll(account) : store.leases.locking([...wanted]);
+    if (isAnnounced || wanted.size > 0) {
+      const endpoints = isAnnounced ? store.leases.lockingAll(account) : store.leases.locking([...wanted]);
       await store.writeAll([endpoints, store.accounts.locking(account)], tx);
     }
     const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
@@ -94,9 +101,10 @@ export async function commitChange<T>(
     return { change, result };
   }
 
-  async function writeWithDrainsWaiting() {
+  async function writeWithSendersWaiting() {
     try {
-      // Among many busy drains, one is always in a transaction. So they are asked to wait first.
+      // Among many busy drains or retries, one is always writing. So they are asked to wait first.
+      isAnnounced = true;
       await store.leases.announceChange(account);
       return await store.transaction(write);
     } catch (error) {
@@ -105,7 +113,11 @@ export async function commitChange<T>(
     }
   }
 
-  const commit = writesEveryEndpoint ? writeWithDrainsWaiting : () => store.transaction(write);
+  const writeAtOnce = () =>
+    store
+      .transaction(write)
+      .catch((error) => (error instanceof OutrunBySenders ? writeWithSendersWaiting() : Promise.reject(error)));
+  const commit = writesEveryEndpoint ? writeWithSendersWaiting : writeAtOnce;
   const { change, result } = await accountLocks.run(account, commit);
   announce(change);
   await Promise.all([startWorkflows(change), options.onlyAdds || parts.freshness.settle()]);

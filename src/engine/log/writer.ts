@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Delivery, finished } from '../../model/delivery.ts';
-import type { Endpoint } from '../../model/endpoint.ts';
+import { type Endpoint, isChanging } from '../../model/endpoint.ts';
 import { hintAbout } from '../../model/hint.ts';
 import { attemptOf, type Outcome } from '../../model/outcome.ts';
 import { mergeTallies, tallyOf } from '../../model/tally.ts';
@@ -124,8 +124,7 @@ export class DeliveryLogWriter {
     const snapshot = await this.#read(requests, tx);
     const plan = new LogPlan(snapshot);
     const answers = requests.map((request): Answer => {
-      if (Number(snapshot.endpoints.get(request.endpoint._id)?.changingUntil) > Date.now())
-        return 'endpoint is changing';
+      if (isChanging(snapshot.endpoints.get(request.endpoint._id))) return 'endpoint is changing';
       return request.kind === 'transfer' ? plan.transfer(request) : plan.conclude(request);
     });
 
