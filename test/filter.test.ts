@@ -5,6 +5,7 @@ import { FilterWork, MAX_BATCH_STEPS } from '../src/model/filter-work.ts';
 import { Router } from '../src/model/routing.ts';
 import { Candidate, compileSubscription } from '../src/model/subscription.ts';
 import { numbers } from './support/api.ts';
+import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
 
 const service = useService();
@@ -237,7 +238,7 @@ describe('through the API', () => {
   test('an account holds 500 endpoints and 500 alerts, publishing reads them once, and a batch for too many is refused', async () => {
     const api = await service.admin.newAccount();
     const filter = { n: 0 };
-    const endpoint = await api.endpoint({ url: 'http://127.0.0.1:1' }, { filter });
+    const endpoint = await api.endpoint(await startReceiver(), { filter });
     const alert = await api.post('/api/v1/alerts', { name: 'a', channel: 'page', filter });
     // Copied in storage: a thousand calls would take longer than the rest of this file.
     for (const [collection, id] of [
@@ -245,19 +246,14 @@ describe('through the API', () => {
       ['alerts', alert.id],
     ]) {
       const { dueAt: _, ...row } = await service.db.collection(collection).findOne({ _id: id });
-      const copies = numbers(499).map((n) => ({
-        ...row,
-        _id: `${id}-${n}`,
-        filter: JSON.stringify({ n }),
-        stalled: true,
-      }));
+      const copies = numbers(499).map((n) => ({ ...row, _id: `${id}-${n}`, filter: JSON.stringify({ n }) }));
       await service.db.collection(collection).insertMany(copies);
     }
     expect(await api.refusal('POST', '/v1/webhook_endpoints', { url: endpoint.url })).toMatchObject({ status: 409 });
     expect(await api.refusal('POST', '/api/v1/alerts', { name: 'a', channel: 'page' })).toMatchObject({ status: 409 });
 
-    const { endpoints, alerts } = service.engine.store;
-    const reads = [vi.spyOn(endpoints, 'routable'), vi.spyOn(alerts, 'all')];
+    const { routing } = service.engine.store;
+    const reads = [vi.spyOn(routing, 'endpointsOf'), vi.spyOn(routing, 'alertsOf')];
     for (const n of numbers(10)) {
       const { id } = await api.publish({ n });
       expect(await api.get(`/v1/events/${id}`)).toMatchObject({ queued_for: [`${endpoint.id}-${n}`] });

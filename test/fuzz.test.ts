@@ -8,6 +8,7 @@ import { toJsonBytes } from '../src/model/raw-json.ts';
 import { Refusal } from '../src/model/refusal.ts';
 import { furnishedAccount, routes } from './support/every-route.ts';
 import { rawConnection, requestHead } from './support/raw-http.ts';
+import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
 
 const space = fc.constantFrom('', '', ' ', '\r\n\t');
@@ -138,12 +139,12 @@ describe('every route', () => {
     description: '',
     since: '2020-01-01T00:00:00Z',
     role: 'read',
-    url: 'http://127.0.0.1:1',
     webhook_url: null,
   };
 
   test('answers odd input without a 500', { timeout: 240_000 }, async () => {
     const { api, pathOf } = await furnishedAccount(service.admin);
+    const required = { ...REQUIRED, url: (await startReceiver(500)).url };
     const escaped = (text) => encodeURIComponent(text.toWellFormed());
     const failures = [];
     async function attempt(method, path, body) {
@@ -163,7 +164,7 @@ describe('every route', () => {
         await attempt(method, `${pathOf(route)}?${text.join('&')}`);
       }
       if (!body) continue;
-      const base = Object.fromEntries(Object.entries(REQUIRED).filter(([name]) => name in body.shape));
+      const base = Object.fromEntries(Object.entries(required).filter(([name]) => name in body.shape));
       for (const fields of sample(someOf(body, value), body))
         await attempt(method, pathOf(route), { ...base, ...fields });
       for (const text of ['null', '[]', '"', `${'['.repeat(30_000)}${']'.repeat(30_000)}`])

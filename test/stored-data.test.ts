@@ -125,7 +125,8 @@ describe.runIf(RECORD_FIXTURE)('recording', () => {
 
     const { key } = await api.withKey('manage');
     await service.stop();
-    const alone = await runService({ ...service.env, TEMPORAL_ADDRESS: '127.0.0.1:1' }, { only: 'api' });
+    const notTemporal = `127.0.0.1:${(await startReceiver()).port}`;
+    const alone = await runService({ ...service.env, TEMPORAL_ADDRESS: notTemporal }, { only: 'api' });
     expect(await alone.admin.on('acme').publish(4).finally(alone.stop)).toMatchObject({ seq: 4 });
 
     const collections = {};
