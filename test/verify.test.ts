@@ -143,7 +143,7 @@ test("the guide's worked example is what the sender signs and the verifier accep
 
 test.each([
   ['verify.js', ['node:crypto']],
-  ['client.js', ['node:crypto', 'node:timers/promises']],
+  ['client.js', ['lossless-json', 'node:crypto', 'node:timers/promises']],
 ])('the built %s loads only %s', (name, modules) => {
   const imports = readFileSync(builtFile(name), 'utf8').matchAll(/\b(?:from|import|require)[ (]"([^"]+)"/g);
   expect([...new Set([...imports].map(([, module]) => module))].sort()).toEqual(modules);
