@@ -43,7 +43,9 @@ class Model {
       if (!this.open && this.queue.length > 0)
         this.log.push({ data: this.queue.shift(), status: 'pending', tries: 0, step: 0 });
       const delivery = this.open;
-      if (delivery?.status !== 'pending') return;
+      // Once its step is taken out of the schedule, a retry has nothing to wait for.
+      const waitIsGone = delivery?.status === 'retrying' && this.settings.retry_schedule.length === 0;
+      if (delivery?.status !== 'pending' && !waitIsGone) return;
       this.seen.push(delivery.data);
       delivery.tries++;
       delivery.status = this.#statusAfter(delivery);

@@ -35,13 +35,13 @@ describe.runIf(browser.available)('under the path of a proxy', () => {
     expect(url.split('#')[0]).toBe(`${base}/`);
     const page = await browser.open(url.replace('/#', joint));
     await page.getByText('No endpoints yet').first().waitFor();
-    expect(page.url()).toBe(`${base}/#/`);
+    expect(page.url()).toBe(`${base}/${joint.replace('/', '')}/`);
     expect(await page.evaluate(() => document.styleSheets[0].cssRules.length)).toBeGreaterThan(0);
   });
 
   test.each(['/docs', '/docs/'])('%s opens the reference, which leads back to the dashboard', async (path) => {
     const page = await browser.open(base + path);
-    await page.getByText('/v1/events/batch').first().waitFor();
+    await page.getByText('/v1/webhook_endpoints').first().waitFor();
     await page.getByRole('link', { name: 'Dashboard', exact: true }).click();
     await page.waitForURL(`${base}/`);
   });
