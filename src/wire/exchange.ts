@@ -34,13 +34,20 @@ export class Exchange implements Dispatcher.DispatchHandler {
   #headers: ResponseHeaders = {};
   #bytes = 0;
   #over = false;
+  #wasFrozen = false;
 
   constructor(
     private readonly timeoutMs: number,
     private readonly statusLine: StatusLineReader,
     private readonly onEnd: (result: Exchanged) => void,
   ) {
-    this.#timer = setTimeout(() => this.#finish(), timeoutMs);
+    // A freeze that ends just after the time runs out leaves the last timer nearly on time, so an earlier one looks too.
+    const checkAt = Math.max(0, timeoutMs - FROZEN_AFTER_MS);
+    this.#timer = setTimeout(() => {
+      this.#wasFrozen = this.#elapsed() > checkAt + FROZEN_AFTER_MS;
+      if (this.#elapsed() >= timeoutMs) this.#finish();
+      else this.#timer = setTimeout(() => this.#finish(), Math.ceil(timeoutMs - this.#elapsed()));
+    }, checkAt);
   }
 
   onRequestStart(): void {
@@ -82,7 +89,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #timedOut(): Failure {
-    const ownFault = this.#elapsed() > this.timeoutMs + FROZEN_AFTER_MS;
+    const ownFault = this.#wasFrozen || this.#elapsed() > this.timeoutMs + FROZEN_AFTER_MS;
     return { error: 'timeout', errorMessage: `No answer came within ${this.timeoutMs / 1000} s.`, ownFault };
   }
 
