@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { sign } from '../src/wire/sign.ts';
 import { numbers } from './support/api.ts';
 import { eventually } from './support/eventually.ts';
 import { heldAnswer, startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
+import { sign } from './support/sign.ts';
 import { isSignedWith } from './support/signatures.ts';
 
 const service = useService({ POSTRIDER_BRAND: 'CarrySpec' });

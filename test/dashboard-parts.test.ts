@@ -9,7 +9,7 @@ import { readSchedule, writeSchedule } from '../dashboard/text/schedule.ts';
 import { serveDashboard } from '../src/api/dashboard.ts';
 import { retrySchedule, SIGNATURES } from '../src/model/endpoint-settings.ts';
 import { makeSecret } from '../src/wire/secret.ts';
-import { sign } from '../src/wire/sign.ts';
+import { sign } from './support/sign.ts';
 
 describe('JSON as text', () => {
   const laidOut = (json) =>

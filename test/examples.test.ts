@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
-import { sign } from '../src/wire/sign.ts';
 import { killCommands, startCommand } from './support/command.ts';
 import { eventually } from './support/eventually.ts';
 import { useService } from './support/service.ts';
+import { sign } from './support/sign.ts';
 
 const service = useService();
 afterAll(killCommands);

@@ -8,7 +8,7 @@ import { builtFile } from '../src/model/built-file.ts';
 import { SIGNATURES } from '../src/model/endpoint-settings.ts';
 import { VerificationError, verify } from '../src/verify/index.ts';
 import { makeSecret } from '../src/wire/secret.ts';
-import { sign } from '../src/wire/sign.ts';
+import { sign } from './support/sign.ts';
 
 const FUZZ = { seed: 20_261_027, numRuns: 300 };
 const NOW = 1_800_000_000;

@@ -63,7 +63,3 @@ export function signatureHeaders(form: Signature, request: Signed, signatures: s
       return { ...standardHeaders('webhook', request, signatures), ...standardHeaders('svix', request, signatures) };
   }
 }
-
-/** The headers that carry a request's signature. */
-export const sign = (form: Signature, request: Signable) =>
-  signatureHeaders(form, request, signaturesOf(form, request));
