@@ -4,6 +4,7 @@ import { useSession } from '../../shell/session.ts';
 import { capitalised, eventCount } from '../../text/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
 import { CountedDialog } from '../../ui/counted-dialog.tsx';
+import { mayLift } from '../endpoints/condition.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
 import { testAction } from '../shared/test-dialog.tsx';
@@ -58,7 +59,7 @@ export function AlertActions({ alert, leaveTo }: { alert: Alert; leaveTo?: strin
   const { api, isOperator } = useSession();
   const { webhook_url: url, paused_reason, matching } = alert;
   const path = alertPath(alert);
-  const mayResume = paused_reason && (paused_reason !== 'operator' || isOperator);
+  const mayResume = mayLift(paused_reason, isOperator);
   const resume = () => api.write('PATCH', path, { status: 'active' }).then(() => 'Resumed.');
   return (
     <ActionBar

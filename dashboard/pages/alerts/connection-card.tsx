@@ -5,6 +5,7 @@ import { useSession } from '../../shell/session.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Card } from '../../ui/page.tsx';
+import { mayLift } from '../endpoints/condition.tsx';
 import { pauseAction, resumeFromNowAction } from '../endpoints/endpoint-actions.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
@@ -27,7 +28,7 @@ const REMOVAL = deleteAction({
 function ConnectionActions({ connection }: { connection: Connection }) {
   const { api, isOperator } = useSession();
   const { id, webhook_url: url, paused_reason } = connection;
-  const mayResume = paused_reason && (paused_reason !== 'operator' || isOperator);
+  const mayResume = mayLift(paused_reason, isOperator);
   return (
     <ActionBar
       actions={[

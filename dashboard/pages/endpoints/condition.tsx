@@ -20,6 +20,10 @@ const PAUSES: Record<NonNullable<Endpoint['paused_reason']>, Condition> = {
 type Subject = Pick<Endpoint, 'paused_reason' | 'failing_since' | 'next_attempt_at'> &
   Partial<Pick<Endpoint, 'enabled'> & Pick<Alert, 'matching'>>;
 
+/** Only the operator may lift the operator's pause. */
+export const mayLift = (reason: Endpoint['paused_reason'], isOperator: boolean) =>
+  reason !== null && (reason !== 'operator' || isOperator);
+
 export function conditionOf({ enabled, matching, paused_reason, failing_since, next_attempt_at }: Subject): Condition {
   if (enabled === false) return { tone: 'plain', label: 'Disabled', why: 'New events are not queued for it' };
   if (matching === false) return { tone: 'plain', label: 'Paused', why: 'New events are not matched' };

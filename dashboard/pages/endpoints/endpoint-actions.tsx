@@ -6,7 +6,7 @@ import { type Action, ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
 import { testAction } from '../shared/test-dialog.tsx';
-import { nameOf, pathOf } from './condition.tsx';
+import { mayLift, nameOf, pathOf } from './condition.tsx';
 import { DisableDialog, ResumeFromNowDialog, RotateDialog } from './endpoint-dialogs.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
 import { mayHaveMissed, ReplayDialog } from './replay-dialog.tsx';
@@ -40,7 +40,7 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
   const path = pathOf(endpoint);
   const isPlain = endpoint.kind === 'endpoint';
   const isRunning = enabled && !paused_reason;
-  const mayResume = enabled && paused_reason && (paused_reason !== 'operator' || session.isOperator);
+  const mayResume = enabled && mayLift(paused_reason, session.isOperator);
   const when = (applies: unknown, action: Action) => (applies ? action : undefined);
 
   async function retry() {
