@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { endingAt } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { EventHead } from '../model/event.ts';
+import { byId, keyBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
 import { MAX_PAGE_BYTES } from '../store/events.ts';
 import { MAX_COUNTED } from '../store/queue.ts';
@@ -48,7 +49,7 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
     { concurrency: 4 },
   );
   // Read second: an event that leaves the queue meanwhile is then counted twice, never missed.
-  const unfinished = new Map((await store.deliveries.unfinished(endpoints)).map((open) => [open._id, open]));
+  const unfinished = byId(await store.deliveries.unfinished(endpoints));
 
   return endpoints.map((endpoint, index) => {
     const open = unfinished.get(endpoint._id);
@@ -101,7 +102,7 @@ export async function queuedEvents(
     endpoint.account,
     page.map(({ seq }) => seq),
   );
-  const bySeq = new Map(events.map((event) => [event.seq, event]));
+  const bySeq = keyBy(events, ({ seq }) => seq);
   return {
     events: page.flatMap(({ seq }) => bySeq.get(seq) ?? []),
     last: entries.length > page.length ? page.at(-1)?.position : undefined,

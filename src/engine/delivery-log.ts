@@ -1,6 +1,7 @@
 import type { Delivery } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { AccountKey } from '../model/ids.ts';
+import { byId } from '../model/lists.ts';
 import { found } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
 
@@ -9,8 +10,10 @@ export type Addressed = Delivery & { to: Endpoint };
 
 export async function withEndpoints({ store }: { store: Store }, account: AccountKey, deliveries: Delivery[]) {
   const endpoints = await store.endpoints.withIds(account, [...new Set(deliveries.map(({ endpoint }) => endpoint))]);
-  const byId = new Map(endpoints.map((endpoint) => [endpoint._id, endpoint]));
-  return deliveries.map((delivery): Addressed => ({ ...delivery, to: found(byId.get(delivery.endpoint), 'endpoint') }));
+  const endpointsById = byId(endpoints);
+  return deliveries.map(
+    (delivery): Addressed => ({ ...delivery, to: found(endpointsById.get(delivery.endpoint), 'endpoint') }),
+  );
 }
 
 export const withEndpoint = async (engine: { store: Store }, delivery: Delivery) =>

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { EndpointDefaults } from '../model/endpoint-settings.ts';
+import { byId, keyBy } from '../model/lists.ts';
 import type { Store } from '../store/store.ts';
 import type { Guard } from '../wire/guard.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
@@ -33,15 +34,13 @@ interface Dependencies {
 /** The parts that every process has. Each function names the few that it uses, and is handed those. */
 export type Engine = ReturnType<typeof createEngine>;
 
-const by = <Row>(rows: Row[], key: (row: Row) => string) => new Map(rows.map((row) => [key(row), row]));
-
 export function createEngine(given: Dependencies) {
   const { store, vault, log } = given;
   const freshness = new Freshness(store);
   const recent = {
-    endpoints: new RecentReads(freshness, async (ids) => by(await store.leases.withIds(ids), (row) => row._id)),
-    accounts: new RecentReads(freshness, async (ids) => by(await store.accounts.withIds(ids), (row) => row.id)),
-    keys: new RecentReads(freshness, async (hashes) => by(await store.keys.withHashes(hashes), (row) => row.hash)),
+    endpoints: new RecentReads(freshness, async (ids) => byId(await store.leases.withIds(ids))),
+    accounts: new RecentReads(freshness, async (ids) => keyBy(await store.accounts.withIds(ids), (row) => row.id)),
+    keys: new RecentReads(freshness, async (hashes) => keyBy(await store.keys.withHashes(hashes), (row) => row.hash)),
     hasCustomers: new RecentReads(freshness, async () => new Map([['', await store.installations.hasCustomers()]])),
   };
   // Keeps this process's transactions on one account from aborting each other.

@@ -2,6 +2,7 @@ import type { Delivery } from '../model/delivery.ts';
 import type { EndpointRef } from '../model/endpoint.ts';
 import { type Event, eventKey } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
+import { byId, groupBy } from '../model/lists.ts';
 import type { QueueSegment } from '../model/queue.ts';
 import type { OpenDelivery } from '../store/open-deliveries.ts';
 import type { Store } from '../store/store.ts';
@@ -32,12 +33,6 @@ interface EventsRequest {
   account: AccountKey;
   seqs: number[];
   bytes: number;
-}
-
-function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) if (!groups.get(keyOf(row))?.push(row)) groups.set(keyOf(row), [row]);
-  return groups;
 }
 
 /** What senders read. Each kind of read is one query for all the endpoints that want it at the time. */
@@ -80,7 +75,7 @@ export function sharedReads(store: Store) {
     async run(requests) {
       const keys = requests.map(({ account, seqs }) => seqs.map((seq) => eventKey(account, seq)));
       const rows = await store.events.table.withIds([...new Set(keys.flat())]);
-      const byKey = new Map(rows.map((event) => [event._id, event]));
+      const byKey = byId(rows);
       return keys.map((wanted) => wanted.flatMap((key) => byKey.get(key) ?? []));
     },
   });

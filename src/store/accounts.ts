@@ -1,6 +1,7 @@
 import type { Db } from 'mongodb';
 import type { Account, Counters } from '../model/account.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
+import { groupBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
 import { IS_SET, LOCK, Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
@@ -49,8 +50,7 @@ export function accountStore(db: Db) {
 
     /** For accounts that this transaction has read. Those with as many new events share a statement. */
     countingEvents(counts: Map<AccountKey, number>, lastEventAt: Date): Write[] {
-      const byCount = new Map<number, AccountKey[]>();
-      for (const [account, count] of counts) if (!byCount.get(count)?.push(account)) byCount.set(count, [account]);
+      const byCount = groupBy(counts.keys(), (account) => counts.get(account) ?? 0);
       return [...byCount].map(([count, accounts]) =>
         table.updateOfIds(accounts, { $inc: { lastSeq: count, lastPosition: count }, $max: { lastEventAt } }),
       );

@@ -24,7 +24,8 @@ interface Selection extends Span {
 type Timing = Pick<Delivery, '_id' | 'status' | 'step' | 'nextAttemptAt' | 'scheduledAt' | 'attempts'>;
 export type NewTime = { _id: string } & ({ nextAttemptAt: Date } | { scheduledAt: Date });
 
-const OPEN = { $in: [...OPEN_STATUSES] };
+export const OPEN = { $in: [...OPEN_STATUSES] };
+export const FINAL = { $in: [...FINAL_STATUSES] };
 
 export function deliveryStore(db: Db) {
   // A list of every status merges six ranges of one index, which spares each write a second index.
@@ -163,7 +164,7 @@ export function deliveryStore(db: Db) {
 
     pruneChunk: (account: AccountKey, before: Date) =>
       table.deleteChunk(
-        { account, status: { $in: [...FINAL_STATUSES] }, createdAt: { $lt: before }, finishedAt: { $lt: before } },
+        { account, status: FINAL, createdAt: { $lt: before }, finishedAt: { $lt: before } },
         { hint: 'by_account' },
       ),
 

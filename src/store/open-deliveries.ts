@@ -1,6 +1,8 @@
 import type { Filter, UpdateFilter } from 'mongodb';
-import { type Attempt, type Delivery, KEPT_ATTEMPTS, OPEN_STATUSES } from '../model/delivery.ts';
+import { type Attempt, type Delivery, KEPT_ATTEMPTS } from '../model/delivery.ts';
 import type { OpenCounts } from '../model/endpoint.ts';
+import { byId } from '../model/lists.ts';
+import { OPEN } from './deliveries.ts';
 import { IS_SET, type Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
@@ -15,7 +17,6 @@ export interface DeliveryUpdate {
   attempt?: Attempt | undefined;
 }
 
-const OPEN = { $in: [...OPEN_STATUSES] };
 const REF = { account: 1, accountId: 1, endpoint: 1, eventType: 1, eventIds: { $slice: 1 } };
 
 /** What senders need of deliveries. They work for all accounts at once, on ids that came from a queue or a mark. */
@@ -44,7 +45,7 @@ export function openDeliveryStore(table: Table<Delivery>) {
         { $group: { _id: '$endpoint', ...counts } },
       ];
       const groups = await rows.aggregate<OpenCounts & { _id: string }>(pipeline, { hint: 'by_endpoint' }).toArray();
-      return new Map(groups.map((group) => [group._id, group]));
+      return byId(groups);
     },
 
     /** Holds only if nothing changed, claimed or tried the delivery since it was read. */

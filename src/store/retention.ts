@@ -1,12 +1,14 @@
 import type { Db } from 'mongodb';
 import type { Account } from '../model/account.ts';
-import { type Delivery, FINAL_STATUSES, OPEN_STATUSES } from '../model/delivery.ts';
+import type { Delivery } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import { type Event, type EventHead, eventKey } from '../model/event.ts';
 import type { Debt, Hold } from '../model/hold.ts';
 import type { AccountKey } from '../model/ids.ts';
+import { byId } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
 import type { QueueSegment } from '../model/queue.ts';
+import { FINAL, OPEN } from './deliveries.ts';
 import { IS_SET, Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
@@ -19,9 +21,6 @@ export interface Bookmark {
 }
 
 export type AgedEvent = Pick<EventHead, 'seq' | 'commit' | 'createdAt'>;
-
-const OPEN = { $in: [...OPEN_STATUSES] };
-const FINAL = { $in: [...FINAL_STATUSES] };
 
 /** What retention asks of the other collections, and its own record of what it had to keep. */
 export function retentionStore(db: Db) {
@@ -115,7 +114,7 @@ export function retentionStore(db: Db) {
           .find({ _id: { $in: deliveryIds }, status: OPEN }, { hint: '_id_', projection: { _id: 1 } })
           .toArray(),
       ]);
-      const segmentsById = new Map(segments.map((segment) => [segment._id, segment]));
+      const segmentsById = byId(segments);
       const openIds = new Set(open.map(({ _id }) => _id));
       const stands = (hold: Hold) =>
         hold.deliveries.every((id) => openIds.has(id)) &&

@@ -14,6 +14,7 @@ import { sendTest } from '../../engine/control/test-send.ts';
 import { listDeliveries } from '../../engine/delivery-log.ts';
 import { labelOf } from '../../model/alert.ts';
 import { retrySchedule, secret, url } from '../../model/endpoint-settings.ts';
+import { byId } from '../../model/lists.ts';
 import { subscriptionFields } from '../../model/subscription.ts';
 import { words } from '../../model/text.ts';
 import type { Store } from '../../store/store.ts';
@@ -57,8 +58,8 @@ export const alertRoutes = [
         account._id,
         page.rows.flatMap(({ endpoint }) => endpoint ?? []),
       );
-      const byId = new Map(addresses.map((address) => [address._id, address]));
-      const views = page.rows.map((alert) => viewOf(engine, alert, byId.get(alert.endpoint ?? '')));
+      const addressesById = byId(addresses);
+      const views = page.rows.map((alert) => viewOf(engine, alert, addressesById.get(alert.endpoint ?? '')));
       const data = (await withStandings(engine, account._id, views)).map((view) => presentAlert(view, caller));
       return { data, next_cursor: nextPlace(page) };
     },

@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import type { Logger } from 'pino';
 import { type Endpoint, type EndpointRef, isSending } from '../../model/endpoint.ts';
 import { type Hint, hintAbout } from '../../model/hint.ts';
+import { byId } from '../../model/lists.ts';
 import { LEASE_MS, type Taker } from '../../store/leases.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Heartbeat } from '../heartbeat.ts';
@@ -184,11 +185,11 @@ export class Drains {
         const { store, recent, heartbeat } = this.parts;
         const remember = recent.endpoints.startRead();
         const taken = await store.leases.take([...new Set(wanted.map(({ _id }) => _id))], taker, heartbeat.workerId);
-        const byId = new Map(taken.map((endpoint) => [endpoint._id, endpoint]));
+        const takenById = byId(taken);
         return wanted.map(({ _id }) => {
-          const endpoint = byId.get(_id);
+          const endpoint = takenById.get(_id);
           // Only the first who asked for it gets it.
-          if (byId.delete(_id)) remember(_id, endpoint);
+          if (takenById.delete(_id)) remember(_id, endpoint);
           return endpoint;
         });
       },

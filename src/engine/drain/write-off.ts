@@ -2,6 +2,7 @@ import { labelOf } from '../../model/alert.ts';
 import { ended, endingAt, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { deliveryIdAt } from '../../model/ids.ts';
+import { keyBy } from '../../model/lists.ts';
 import type { Queued, QueueSegment } from '../../model/queue.ts';
 import type { Store } from '../../store/store.ts';
 import type { NewDelivery } from '../log/requests.ts';
@@ -24,7 +25,7 @@ export async function nextWriteOffs(store: Store, endpoint: Endpoint): Promise<N
   if (segments.length === 0) return [];
 
   const seqs = segments.flatMap((segment) => segment.entries.map(({ seq }) => seq));
-  const heads = new Map((await store.events.headsWithSeqs(endpoint.account, seqs)).map((head) => [head.seq, head]));
+  const heads = keyBy(await store.events.headsWithSeqs(endpoint.account, seqs), ({ seq }) => seq);
   const alerts = endpoint.kind === 'endpoint' ? [] : (await store.alerts.all(endpoint.account)).map(labelOf);
   const now = new Date();
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Delivery, finished } from '../../model/delivery.ts';
 import { type Endpoint, isChanging } from '../../model/endpoint.ts';
 import { hintAbout } from '../../model/hint.ts';
+import { byId } from '../../model/lists.ts';
 import { attemptOf, type Outcome } from '../../model/outcome.ts';
 import { mergeTallies, tallyOf } from '../../model/tally.ts';
 import type { DeliveryUpdate } from '../../store/open-deliveries.ts';
@@ -31,7 +32,6 @@ interface Dependencies {
 type Answer = Transferred | Delivery | null | 'lease lost' | 'endpoint is changing';
 
 const accountOf = (request: LogRequest) => request.endpoint.account;
-const byId = <Row extends { _id: string }>(rows: Row[]) => new Map(rows.map((row) => [row._id, row]));
 
 /** All of this process's writes to the delivery log. Those of different endpoints and accounts share transactions. */
 export class DeliveryLogWriter {

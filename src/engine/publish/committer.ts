@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Account } from '../../model/account.ts';
 import type { Receipt } from '../../model/event.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { byId } from '../../model/lists.ts';
 import { found, Refusal } from '../../model/refusal.ts';
 import { isDuplicateKey, isWriteConflict } from '../../store/errors.ts';
 import type { Store } from '../../store/store.ts';
@@ -107,7 +108,7 @@ export class Committer {
     const { store } = this.parts;
     const now = new Date();
     const keys = groups.map(({ account }) => account);
-    const accounts = new Map((await store.accounts.table.withIds(keys, { session: tx })).map((row) => [row._id, row]));
+    const accounts = byId(await store.accounts.table.withIds(keys, { session: tx }));
     const all = groups.map((group) => {
       const account = accounts.get(group.account);
       if (!account || account.deletedAt || account.routesVersion !== group.routing.version) return undefined;

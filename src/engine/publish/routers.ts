@@ -3,6 +3,7 @@ import type { Account } from '../../model/account.ts';
 import type { NewEvent } from '../../model/event.ts';
 import { type Hint, hintAbout } from '../../model/hint.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { groupBy } from '../../model/lists.ts';
 import type { Refusal } from '../../model/refusal.ts';
 import { type Route, Router } from '../../model/routing.ts';
 import type { Store } from '../../store/store.ts';
@@ -65,11 +66,11 @@ export class Routers {
 
   async #load(accounts: Version[], tx?: Tx): Promise<Routing[]> {
     const keys = accounts.map(({ _id }) => _id);
-    const allEndpoints = await this.store.routing.endpointsOf(keys, tx);
-    const allAlerts = await this.store.routing.alertsOf(keys, tx);
+    const endpointsByAccount = groupBy(await this.store.routing.endpointsOf(keys, tx), ({ account }) => account);
+    const alertsByAccount = groupBy(await this.store.routing.alertsOf(keys, tx), ({ account }) => account);
     return accounts.map(({ _id, routesVersion }) => {
-      const endpoints = allEndpoints.filter(({ account }) => account === _id);
-      const alerts = allAlerts.filter(({ account }) => account === _id);
+      const endpoints = endpointsByAccount.get(_id) ?? [];
+      const alerts = alertsByAccount.get(_id) ?? [];
       const hints = new Map(endpoints.map((endpoint) => [endpoint._id, hintAbout('queue', endpoint)]));
       return { version: routesVersion, router: new Router(endpoints, alerts), hints, routed: new WeakMap() };
     });

@@ -1,5 +1,6 @@
 import { endingAt } from '../../model/delivery.ts';
 import { type Endpoint, hasCutOff, type OpenCounts, roomFor } from '../../model/endpoint.ts';
+import { byId } from '../../model/lists.ts';
 import type { FirstSegment } from '../../store/queue.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -16,7 +17,7 @@ export async function waitingQueues(store: Store, after: string, limit: number, 
   const firstSegments = page.filter(({ queuedAt }) => queuedAt <= queuedBy);
   if (firstSegments.length === 0) return { queues: [], last };
 
-  const segmentsById = new Map(firstSegments.map((segment) => [segment._id, segment]));
+  const segmentsById = byId(firstSegments);
   const endpoints = await store.leases.withIds([...segmentsById.keys()]);
   const sending = endpoints.filter((endpoint) => roomFor(endpoint, NONE_OPEN) > 0).map(({ _id }) => _id);
   const counts = sending.length > 0 ? await store.openDeliveries.countsOf(sending) : undefined;

@@ -1,0 +1,15 @@
+export const keyBy = <Row, Key>(rows: Row[], keyOf: (row: Row) => Key) => new Map(rows.map((row) => [keyOf(row), row]));
+
+export const byId = <Row extends { _id: string }>(rows: Row[]) => keyBy(rows, ({ _id }) => _id);
+
+/** Node 20 has no `Map.groupBy`. */
+export function groupBy<Row, Key>(rows: Iterable<Row>, keyOf: (row: Row) => Key): Map<Key, Row[]> {
+  const groups = new Map<Key, Row[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    const group = groups.get(key);
+    if (group) group.push(row);
+    else groups.set(key, [row]);
+  }
+  return groups;
+}
