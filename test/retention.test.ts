@@ -121,6 +121,9 @@ test('a deleted endpoint goes once it has expired and nothing of it is logged, w
   const beforeDeletion = await instant();
   await api.delete(endpoint.path);
   await service.temporal.workflow.getHandle(endpoint.id).result();
+  // Retention leaves a marked endpoint for its next pass, and the mark can outlast the workflow by a moment.
+  const marked = { _id: endpoint.id, dueAt: { $exists: true } };
+  await eventually(() => service.db.collection('endpoints').countDocuments(marked)).toBe(0);
   const left = async () => (await rowsOf(api, 'endpoints')).map(({ _id }) => _id);
   await pruneUpTo(beforeDeletion);
   expect(await left()).toContain(endpoint.id);
