@@ -88,8 +88,7 @@ export function leaseStore(table: Table<Endpoint>) {
       return rows.find({ ...among, takenBy }, { hint: '_id_', batchSize: ids.length + 1 }).toArray();
     },
 
-    renew: (ids: string[], holder: string) =>
-      rows.updateMany({ _id: { $in: ids }, holder }, { $set: { dueAt: fromNow(LEASE_MS) } }, { hint: '_id_' }),
+    renew: (ids: string[], holder: string) => table.setUnlessBusy(ids, { holder }, { dueAt: fromNow(LEASE_MS) }),
 
     withIds: (ids: string[], tx?: Tx) => table.withIds(ids, { session: tx }),
 
@@ -133,8 +132,7 @@ export function leaseStore(table: Table<Endpoint>) {
           .toArray(),
 
       /** Moves their marks on, so that they do not hide those behind them while they wait for a drain. */
-      postpone: (ids: string[]) =>
-        rows.updateMany({ _id: { $in: ids } }, { $set: { dueAt: fromNow(GRACE_MS) } }, { hint: '_id_' }),
+      postpone: (ids: string[]) => table.setUnlessBusy(ids, {}, { dueAt: fromNow(GRACE_MS) }),
     },
   };
 }

@@ -63,10 +63,8 @@ export function openDeliveryStore(table: Table<Delivery>) {
         .toArray(),
 
     /** Moves overdue marks on. Gives how many it moved, which is none if another worker was first. */
-    async postpone(ids: string[], checkAt: Date): Promise<number> {
-      const overdue = { _id: { $in: ids }, checkAt: { $lte: new Date() } };
-      return (await rows.updateMany(overdue, { $set: { checkAt } }, { hint: '_id_' })).matchedCount;
-    },
+    postpone: (ids: string[], checkAt: Date) =>
+      table.setUnlessBusy(ids, { checkAt: { $lte: new Date() } }, { checkAt }),
 
     expireClaimsOf(worker: string) {
       const now = new Date();

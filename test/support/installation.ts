@@ -10,7 +10,8 @@ export const newEncryptionKey = () => randomBytes(32).toString('base64');
 export function newInstallation(overrides = {}) {
   const name = `test_${randomBytes(6).toString('hex')}`;
   const uri = inject('mongoUri').replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/${name}`);
-  const client = new MongoClient(uri, { promoteBuffers: true });
+  // As the service reads. Otherwise a test could see a commit that the service does not see yet, and run ahead of it.
+  const client = new MongoClient(uri, { promoteBuffers: true, readConcernLevel: 'majority' });
   const db = client.db();
   return {
     db,

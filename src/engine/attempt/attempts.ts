@@ -9,7 +9,7 @@ import type { DeliveryLogWriter } from '../log/writer.ts';
 import type { SharedReads } from '../shared-reads.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import { type Poster, SLOT_BYTES } from './poster.ts';
-import { type Progress, progressOf } from './progress.ts';
+import { OVER_SHARE_MS, type Progress, progressOf } from './progress.ts';
 
 export type DeliveryId = Pick<Delivery, '_id' | 'account' | 'endpoint'>;
 
@@ -30,8 +30,6 @@ const WAIT_FOR_CHANGE_MS = 1000;
 const RATE_LIMITED_MS = 10_000;
 const SLOT_PATIENCE_MS = 5000;
 const MOST_WAITING_FOR_SLOTS = 1000;
-/** The sweep wakes it sooner if its account has room again. */
-const OVER_SHARE_MS = 5 * 60_000;
 
 interface Dependencies {
   reads: SharedReads;

@@ -9,12 +9,11 @@ import { FairLimiter, type Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import type { Attempts, Claimed, DeliveryId } from './attempts.ts';
 import type { Poster } from './poster.ts';
-import type { Progress } from './progress.ts';
+import { OVER_SHARE_MS, type Progress } from './progress.ts';
+import { TemporalShare } from './temporal-share.ts';
 
 /** A local activity holds one of the worker's workflow-task slots, so most of those stay free. */
 const LOCAL_ACTIVITIES = 64;
-/** Past this, an account's calls are dropped. Their marks stand, and the sweep comes back to them. */
-const MOST_WAITING_WAKES = 1000;
 const SHORT_WAIT_MS = 500;
 
 interface Dependencies {
@@ -38,7 +37,7 @@ export class DeliveryWorkflows {
   /** For the starts that come before a first attempt. */
   readonly startSlots = new FairLimiter(32);
   /** For all later calls, so that a flood of those delays no new event. */
-  readonly #wakeSlots = new FairLimiter(12);
+  readonly #share = new TemporalShare();
   readonly #localSlots = new FairLimiter(LOCAL_ACTIVITIES);
   readonly #expected = new Map<string, Expected>();
   readonly #lateEndpoints = new LRUCache<string, true>({ max: 10_000, ttl: GRACE_MS });
@@ -56,7 +55,9 @@ export class DeliveryWorkflows {
   async attemptForWorkflow(id: DeliveryId): Promise<Progress> {
     const expected = this.#takeExpected(id._id);
     try {
-      return await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
+      const progress = await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
+      const isShortWait = progress.waitMs !== null && progress.waitMs < GRACE_MS;
+      return isShortWait && !this.#share.tryTimer(id.account) ? { ...progress, waitMs: OVER_SHARE_MS } : progress;
     } finally {
       expected?.release();
     }
@@ -81,7 +82,7 @@ export class DeliveryWorkflows {
       isStored = (await store()) !== undefined;
       if (!isStored) return;
       const start = { localActivity: release !== undefined, timeoutSeconds: endpoint.timeout_seconds };
-      ({ runsHere } = await scheduler.startDelivery(delivery, start));
+      ({ runsHere } = await this.#share.timed(scheduler.startDelivery(delivery, start)));
       this.#startsRunHere = runsHere;
     } finally {
       const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
@@ -111,7 +112,7 @@ export class DeliveryWorkflows {
       if (progress.done) return;
       const localActivity = progress.waitMs === null || progress.waitMs > SHORT_WAIT_MS;
       const start = { localActivity, timeoutSeconds: endpoint.timeout_seconds };
-      await this.#callTemporal(delivery, () => scheduler.startDelivery(delivery, start));
+      await this.#share.call(delivery, () => this.#share.timed(scheduler.startDelivery(delivery, start)));
     };
     background.run('following up an attempt', followUp());
   }
@@ -128,16 +129,12 @@ export class DeliveryWorkflows {
     const endpoint = isLate && !hasWorkflow ? await recent.endpoints.get(delivery.endpoint) : undefined;
     if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, attempts.attempt(delivery));
 
-    await this.#callTemporal(delivery, async () => {
-      await scheduler.wakeDelivery(delivery);
+    await this.#share.call(delivery, async () => {
+      await this.#share.timed(scheduler.wakeDelivery(delivery));
       if (!isLate || background.stopping.aborted) return;
       this.#lateEndpoints.set(delivery.endpoint, true);
       background.run('making a late attempt', attempts.attempt(delivery));
     });
-  }
-
-  async #callTemporal({ _id, account }: DeliveryRef, call: () => Promise<unknown>): Promise<void> {
-    if (this.#wakeSlots.waitingCount(account) < MOST_WAITING_WAKES) await this.#wakeSlots.runOnce(account, _id, call);
   }
 
   #takeExpected(id: string): Expected | undefined {

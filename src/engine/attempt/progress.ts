@@ -1,5 +1,8 @@
 import { type AttemptError, type Delivery, isOpen, type Status } from '../../model/delivery.ts';
 
+/** How long a workflow sleeps when its account has used its share. The sweep wakes it sooner once there is room. */
+export const OVER_SHARE_MS = 5 * 60_000;
+
 /** What a delivery's workflow learns from an attempt. It enters the history, so it holds codes and times only. */
 export interface Progress {
   status: Status | 'erased';

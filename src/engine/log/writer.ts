@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Delivery, finished } from '../../model/delivery.ts';
 import { type Endpoint, isChanging } from '../../model/endpoint.ts';
 import { hintAbout } from '../../model/hint.ts';
-import { byId } from '../../model/lists.ts';
+import { byId, sumOf } from '../../model/lists.ts';
 import { attemptOf, type Outcome } from '../../model/outcome.ts';
 import { mergeTallies, tallyOf } from '../../model/tally.ts';
 import type { DeliveryUpdate } from '../../store/open-deliveries.ts';
@@ -19,6 +19,9 @@ import { type Conclusion, LeaseLost, type LogRequest, type Transfer, type Transf
 /** How long a success on the fast path may wait to be logged with others. */
 const TICK_MS = 500;
 const MOST_ROWS = 512;
+/** A failure, or an attempt that hangs, costs as much as this many more successes. */
+const TROUBLE_ROWS = 6;
+const MOST_REST_MS = 2000;
 const WAIT_FOR_CHANGE_MS = 100;
 
 interface Dependencies {
@@ -33,6 +36,23 @@ type Answer = Transferred | Delivery | null | 'lease lost' | 'endpoint is changi
 
 const accountOf = (request: LogRequest) => request.endpoint.account;
 
+const deliveriesIn = (request: LogRequest) => (request.kind === 'transfer' ? request.deliveries.length : 1);
+
+function troublesIn(request: LogRequest): number {
+  if (request.kind === 'transfer')
+    return request.deliveries.filter(({ attempted, outcome }) => attempted && (!outcome || outcome.error)).length;
+  return typeof request.result !== 'string' && request.result.error ? 1 : 0;
+}
+
+/**
+ * An account whose receivers fail by the thousand would keep its endpoints' rows locked without a break, and every other
+ * write to them would spin in MongoDB. So it rests between transactions, for up to twice as long as each took.
+ */
+function restAfter(requests: LogRequest[], tookMs: number): number {
+  const troubles = sumOf(requests, troublesIn);
+  return troubles && Math.min(MOST_REST_MS, (2 * tookMs * troubles) / sumOf(requests, deliveriesIn));
+}
+
 /** All of this process's writes to the delivery log. Those of different endpoints and accounts share transactions. */
 export class DeliveryLogWriter {
   #tick: Promise<void> | undefined;
@@ -40,8 +60,9 @@ export class DeliveryLogWriter {
   readonly #transactions = new Batcher<LogRequest, Answer>({
     run: (requests) => this.#commit(requests),
     accountOf,
-    weightOf: (request) => 1 + (request.kind === 'transfer' ? request.deliveries.length : 1),
+    weightOf: (request) => 1 + deliveriesIn(request) + TROUBLE_ROWS * troublesIn(request),
     maxWeight: MOST_ROWS,
+    restAfter,
   });
 
   readonly #updates = new Batcher<{ account: string; writes: Write[] }, boolean>({

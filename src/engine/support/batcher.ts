@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { orLate } from '../../model/or-late.ts';
 
 /** A shared batch that waits for one row's lock does not hold up the next one for longer. */
@@ -13,6 +13,8 @@ export interface BatcherOptions<Item, Result> {
   maxWeight?: number;
   weightOf?(item: Item): number;
   accountOf?(item: Item): string;
+  /** How long an account waits after a batch of its own that took `tookMs`. */
+  restAfter?(items: Item[], tookMs: number): number;
 }
 
 interface Waiting<Item, Result> {
@@ -58,11 +60,15 @@ export class Batcher<Item = void, Result = void> {
     for (await setImmediate(); line.length > 0; await setImmediate()) {
       const batch = line.splice(0, this.#lengthOfBatch(line));
       if (key === undefined) for (const { account } of batch) this.#sharedWeights.delete(account);
-      const all = this.options.run(batch.map(({ item }) => item));
+      const items = batch.map(({ item }) => item);
+      const startedAt = performance.now();
+      const all = this.options.run(items);
       const results = batch.map(async (_, index) => (await all)[index] as Result);
       for (const [index, result] of results.entries()) batch[index]?.resolve(result);
       const over = Promise.allSettled(results);
       await (key === undefined && this.options.accountOf ? orLate(over, SHARED_PATIENCE_MS) : over);
+      const restMs = key !== undefined && this.options.restAfter?.(items, performance.now() - startedAt);
+      if (restMs) await sleep(restMs);
     }
     this.#lines.delete(key);
   }

@@ -67,8 +67,11 @@ export class FairLimiter {
     });
   }
 
-  /** Runs the job in one slot. Does nothing if a job with this key is still waiting for its slot. */
-  async runOnce(account: string, key: string, job: () => Promise<unknown>): Promise<void> {
+  /**
+   * Runs the job in one slot, which then stays taken for `restMs`. Does nothing if a job with this key is still waiting
+   * for its slot.
+   */
+  async runOnce(account: string, key: string, job: () => Promise<unknown>, restMs = () => 0): Promise<void> {
     if (this.#waitingKeys.has(key)) return;
     this.#waitingKeys.add(key);
     const release = await this.acquire(account);
@@ -76,7 +79,9 @@ export class FairLimiter {
     try {
       await job();
     } finally {
-      release?.();
+      const ms = restMs();
+      if (release && ms > 0) setTimeout(release, ms).unref();
+      else release?.();
     }
   }
 

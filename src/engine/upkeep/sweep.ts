@@ -49,10 +49,11 @@ export class Sweep {
     for (let hasMore = true; hasMore && !background.stopping.aborted; ) {
       const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE);
       if (deliveries.length === 0) return;
-      hasMore = deliveries.length === DELIVERY_PAGE;
       // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
       const ids = deliveries.map(({ _id }) => _id);
-      if ((await store.openDeliveries.postpone(ids, new Date(Date.now() + DELIVERY_AGAIN_MS))) === 0) continue;
+      const postponed = await store.openDeliveries.postpone(ids, new Date(Date.now() + DELIVERY_AGAIN_MS));
+      hasMore = deliveries.length === DELIVERY_PAGE && postponed !== undefined;
+      if (postponed === 0) continue;
       for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
     }
   });
