@@ -30,6 +30,12 @@ groups:
         annotations:
           summary: The backlog is large and growing.
 
+      - alert: PostriderBacklogIsOld
+        expr: max(postrider_oldest_backlog_seconds) > 3 * 86400
+        labels: { severity: ticket }
+        annotations:
+          summary: An event has waited for three days. The dashboard's Health page names its endpoint.
+
       - alert: PostriderEndpointsPausing
         expr: max(delta(postrider_paused_endpoints[1h])) > 10
         labels: { severity: ticket }

@@ -30,7 +30,15 @@ function faultlessRun() {
   const account = { name: 'shop', calls, feed: [...events], endpoints: [endpoint] };
   const repeat = (seq, changes = {}) => endpoint.arrivals.push({ ...arrivalOf(events[seq - 1], 50_000), ...changes });
   const crash = (at = 40_000) => endpoint.disruptions.push({ from: at, to: at });
-  return { account, endpoint, arrivals: endpoint.arrivals, log: endpoint.log, repeat, crash };
+  function byKey(...keys) {
+    endpoint.ordered = 'key';
+    for (const event of events) event.orderingKey = keys.shift();
+  }
+  function probedAfter(probeMs) {
+    Object.assign(endpoint, { probeMs }).arrivals[2].status = 503;
+    repeat(3);
+  }
+  return { account, endpoint, arrivals: endpoint.arrivals, log: endpoint.log, repeat, crash, byKey, probedAfter };
 }
 
 function rulesBrokenBy(tamper) {
@@ -50,6 +58,11 @@ test.each([
     'any order on an unordered endpoint',
     ({ endpoint, arrivals }) => [Object.assign(endpoint, { ordered: false }), arrivals.reverse()],
   ],
+  [
+    'any order among different keys',
+    ({ byKey, arrivals }) => [byKey('a', 'b', 'a'), arrivals.push(...arrivals.splice(1, 1))],
+  ],
+  ['a probe in its time', ({ probedAfter }) => probedAfter(20_000)],
 ])('the checker passes %s', (_, tamper) => {
   expect(rulesBrokenBy(tamper)).toEqual([]);
 });
@@ -69,6 +82,8 @@ test.each([
     ['order'],
     ({ arrivals, repeat }) => [Object.assign(arrivals[1], { status: 503 }), repeat(2)],
   ],
+  ['a reordered key', ['order'], ({ byKey, arrivals }) => [byKey('a', 'b', 'a'), arrivals.reverse()]],
+  ['a probe before its time', ['probe'], ({ probedAfter }) => probedAfter(20_001)],
   ['a try that the receiver did not refuse', ['step'], ({ log }) => log[0].tries++],
   ['a delivery missing from the log', ['log'], ({ log }) => log.pop()],
   ['a delivery logged twice', ['log'], ({ log }) => log.push({ ...log[0], id: 'dlv_again' })],

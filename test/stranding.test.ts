@@ -24,7 +24,7 @@ const step = fc.oneof(
   fc.record({ leftover: fc.constantFrom(...LEFTOVERS) }),
 );
 const story = fc.record({
-  ordered: fc.boolean(),
+  ordered: fc.constantFrom(true, 'key', false),
   workflow_per: fc.constantFrom('delivery', 'failure'),
   steps: fc.array(step, { minLength: 6, maxLength: 9 }),
 });

@@ -1,2 +1,3 @@
 export { delivery } from './delivery.ts';
 export { endpoint } from './endpoint.ts';
+export { mail } from './mail.ts';

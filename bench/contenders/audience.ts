@@ -38,7 +38,7 @@ export interface Plan {
   accountEach?: boolean;
   scheme?: Scheme;
   /** The receiver treats all their requests so, and keeps them out of the ledger. */
-  always?: 200 | 'hang';
+  always?: 200 | 503 | 'hang';
   /** Keeps it apart from another audience of the same plan. */
   purpose?: string;
 }

@@ -12,7 +12,7 @@ import { Api } from './api.ts';
 /** Postrider's endpoint fields. The baselines have none to choose. */
 export interface Settings {
   workflow_per?: 'failure';
-  ordered?: false;
+  ordered?: boolean | 'key';
   max_in_flight?: number;
 }
 

@@ -9,6 +9,7 @@ export interface Sent {
   dueAt: number;
   /** Its place in publish order, from the sender's reply. */
   seq?: number;
+  orderingKey?: string;
 }
 
 /** One load's share of the ledger. */
@@ -71,9 +72,9 @@ export class Ledger {
   #checkOrder({ arrivals }: Sheet): void {
     const latest = new Map<string, number>();
     for (const { path, event } of arrivals) {
-      const { seq = 0, number } = event;
-      if (seq <= (latest.get(path) ?? 0)) this.noteFault(`event ${number} reached ${path} out of order`);
-      latest.set(path, seq);
+      const { seq = 0, number, orderingKey = '' } = event;
+      if (seq <= (latest.get(path + orderingKey) ?? 0)) this.noteFault(`event ${number} reached ${path} out of order`);
+      latest.set(path + orderingKey, seq);
     }
   }
 

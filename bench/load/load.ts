@@ -15,6 +15,8 @@ export interface Shape {
   fanOut?: boolean;
   /** Each call has an `Idempotency-Key`. With `twice`, it is then made again, which must change nothing. */
   keyed?: true | 'twice';
+  /** Events take turns among this many ordering keys, and order is checked within each. */
+  keys?: number;
   /** Is given the event's place in the load. */
   treatment?(index: number): Treatment;
 }
@@ -88,7 +90,7 @@ export class Load {
   }
 
   #draft(dueAt: number) {
-    const { bytes: size = 1000, fanOut, treatment } = this.shape;
+    const { bytes: size = 1000, fanOut, keys, treatment } = this.shape;
     const endpoint: Endpoint = cycle(this.audience.endpoints, this.audience.turn++);
     const recipients = fanOut ? this.audience.subscribers : [endpoint];
     for (const recipient of recipients) recipient.lastEventAt = dueAt;
@@ -102,8 +104,9 @@ export class Load {
       bytes,
       padding: NOISE.slice(offset, offset + bytes),
     };
+    if (keys) sent.orderingKey = `key-${this.#published % keys}`;
     this.#published++;
-    const json = JSON.stringify({ type: fanOut ? TYPE_FOR_ALL : endpoint.type, data });
+    const json = JSON.stringify({ type: fanOut ? TYPE_FOR_ALL : endpoint.type, data, ordering_key: sent.orderingKey });
     return { account: endpoint.account, sent, json };
   }
 }

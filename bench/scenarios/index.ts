@@ -1,5 +1,6 @@
 import { crowd, crowdAt10, crowdAt60, crowdOfWorkflows, fanOut, lone, pacedCrowdOfWorkflows, tls } from './crowd.ts';
 import { isolation } from './isolation.ts';
+import { orderPerKey } from './keys.ts';
 import { bulk, bulkOfWorkflows, failures, largeEvents, single, slowReceiver } from './one-account.ts';
 import { besideReaders } from './readers.ts';
 import { routes } from './routes.ts';
@@ -9,7 +10,7 @@ import type { Scenario } from './scenario.ts';
 /** Scenarios always run in this order. Those that leave the most work behind come last. */
 export const GROUPS: Record<string, Scenario[]> = {
   fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, single, failures, scale],
-  shapes: [tls, largeEvents, slowReceiver],
+  shapes: [tls, largeEvents, slowReceiver, orderPerKey],
   routes: [routes],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
   neighbours: [besideReaders, ...isolation],

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Audience, audienceOf, FAST, TYPE_FOR_ALL } from '../contenders/audience.ts';
 import type { Settings } from '../contenders/contender.ts';
 import { act, postrider } from '../contenders/postrider.ts';
@@ -8,6 +9,7 @@ import { type Metric, ratio, type Sample, type Series, valuesOf } from '../resul
 import { alternate } from '../results/rounds.ts';
 import type { Rig } from '../rig.ts';
 import { now, until } from '../support/clock.ts';
+import { makeDead } from '../support/dead-endpoints.ts';
 import { range } from '../support/lists.ts';
 import type { Scenario } from './scenario.ts';
 
@@ -146,5 +148,36 @@ const besideHanging = (mode: Mode): Scenario => ({
   },
 });
 
+const besideDead: Scenario = {
+  name: 'beside-dead',
+  about: `An endpoint at ${FAST_PATH.perSecond} events a second beside 10,000 endpoints that are paused and probed, and owed a million events.`,
+  async run(rig) {
+    const mode = { ...FAST_PATH, prefix: 'dead-' };
+    const { alone, measure } = await healthyOf(rig, mode);
+    const contender = await installationOf(rig, mode);
+    const url = rig.receiver.urlAnswering(503, 'dead');
+    const accountOf = (index: number) => `${contender.accountPrefix}-dead-${Math.floor(index / 100)}`;
+    const dead = range(20 * rig.options.many).map((index) => ({ account: accountOf(index), url, events: [] }));
+    await makeDead(contender.db, await contender.addEndpoints(dead, { secret: rig.receiver.secretOf('/dead') }), 100);
+    // The probes that came due while the rest were being stored.
+    await sleep(10_000);
+
+    async function besideThem(): Promise<Sample> {
+      const [before, startedAt] = [rig.receiver.unmeasured.answered, now()];
+      const sample = await measure();
+      return {
+        ...sample,
+        neighbourPerSecond: (rig.receiver.unmeasured.answered - before) / ((now() - startedAt) / 1000),
+      };
+    }
+    const [beside] = await alternate(rig, [{ label: 'Beside dead endpoints', measure: besideThem }]);
+    await contender.stop();
+    return resultOf(alone, beside, 'neighbourPerSecond', 'peakRssMb');
+  },
+};
+
 /** Hanging comes second, since it stops the installation. */
-export const isolation = [FAST_PATH, DEFAULT_MODE].flatMap((mode) => [besideBacklog(mode), besideHanging(mode)]);
+export const isolation = [
+  besideDead,
+  ...[FAST_PATH, DEFAULT_MODE].flatMap((mode) => [besideBacklog(mode), besideHanging(mode)]),
+];

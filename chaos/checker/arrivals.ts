@@ -28,20 +28,35 @@ export function* checkContents(endpoint: EndpointRecord): Generator<Finding> {
   }
 }
 
-/** First arrivals are in publish order. So are first acceptances: nothing overtakes a delivery that is retrying. */
+/**
+ * First arrivals are in publish order, or in that of their key. So are first acceptances: nothing overtakes a delivery
+ * that is retrying or held.
+ */
 export function* checkOrder({ ordered, owed, arrivals }: EndpointRecord): Generator<Finding> {
   if (!ordered) return;
-  const seqs = new Map(owed.map(({ id, seq }) => [id, seq]));
+  const events = new Map(owed.map((event) => [event.id, event]));
   for (const [verb, some] of [
     ['arrived', arrivals],
     ['was accepted', arrivals.filter(isAccepted)],
   ] as const) {
-    let newest = 0;
-    for (const id of arrivalsByEvent(some).keys()) {
-      const seq = seqs.get(id) ?? newest;
+    const newestByKey = new Map<string | undefined, number>();
+    for (const { seq, orderingKey } of [...arrivalsByEvent(some).keys()].flatMap((id) => events.get(id) ?? [])) {
+      const key = ordered === 'key' ? orderingKey : undefined;
+      const newest = newestByKey.get(key) ?? 0;
       if (seq < newest) yield { rule: 'order', detail: `event ${seq} ${verb} after ${newest}` };
-      newest = Math.max(newest, seq);
+      newestByKey.set(key, Math.max(newest, seq));
     }
+  }
+}
+
+/** After a refusal, nothing comes until it is time for a probe, unless a crash lost that refusal. */
+export function* checkProbes({ probeMs, arrivals, disruptions }: EndpointRecord): Generator<Finding> {
+  for (const [index, refused] of arrivals.entries()) {
+    const next = arrivals[index + 1];
+    if (!probeMs || !next || refused.status === undefined || isAccepted(refused) || next.at - refused.at >= probeMs)
+      continue;
+    if (!disruptions.some(({ from, to }) => from <= next.at && refused.at <= to + IN_TRANSIT_MS))
+      yield { rule: 'probe', detail: `${next.message} came ${next.at - refused.at} ms after a refusal` };
   }
 }
 

@@ -1,4 +1,4 @@
-import { checkContents, checkOrder, checkRepeats } from './arrivals.ts';
+import { checkContents, checkOrder, checkProbes, checkRepeats } from './arrivals.ts';
 import { checkFeed, checkNumbering } from './feed.ts';
 import { checkLog } from './log.ts';
 import { type AccountRecord, type Finding, groupBy } from './records.ts';
@@ -17,7 +17,7 @@ export function check(account: AccountRecord): string[] {
     ...account.endpoints.flatMap((endpoint) =>
       summarise(
         `${account.name}/${endpoint.name}`,
-        [checkContents, checkOrder, checkRepeats, checkLog].flatMap((rule) => [...rule(endpoint)]),
+        [checkContents, checkOrder, checkProbes, checkRepeats, checkLog].flatMap((rule) => [...rule(endpoint)]),
       ),
     ),
   ];

@@ -11,6 +11,7 @@ export interface Content {
 export interface Published extends Content {
   seq: number;
   type: string;
+  orderingKey?: string | undefined;
 }
 
 export interface Call {
@@ -54,7 +55,9 @@ export interface Disruption {
 
 export interface EndpointRecord {
   name: string;
-  ordered: boolean;
+  ordered: boolean | 'key';
+  /** Set if it has no retries, so that every refusal pauses it until a probe. */
+  probeMs?: number | undefined;
   /** The most messages that one disruption may repeat. */
   repeatBound: number;
   owed: Published[];
@@ -84,7 +87,19 @@ export const mustArrive = (endpoint: Pick<EndpointRecord, 'cutOff' | 'replayed'>
   !isCutOff(endpoint, event) || endpoint.replayed.has(event.id);
 
 export interface Finding {
-  rule: 'lost' | 'stray' | 'altered' | 'unsigned' | 'order' | 'repeat' | 'step' | 'log' | 'backlog' | 'seq' | 'feed';
+  rule:
+    | 'lost'
+    | 'stray'
+    | 'altered'
+    | 'unsigned'
+    | 'order'
+    | 'repeat'
+    | 'probe'
+    | 'step'
+    | 'log'
+    | 'backlog'
+    | 'seq'
+    | 'feed';
   detail: string;
 }
 

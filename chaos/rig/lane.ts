@@ -25,7 +25,8 @@ export interface LaneSettings {
   events?: string[];
   workflow_per?: Mode;
   format?: 'batch';
-  ordered?: boolean;
+  ordered?: boolean | 'key';
+  probe_seconds?: number;
   retry_schedule?: number[];
   timeout_seconds?: number;
 }
@@ -75,7 +76,7 @@ export class Lane {
   }
 
   get mostInFlight(): number {
-    return this.settings.ordered === false ? MAX_IN_FLIGHT : 1;
+    return (this.settings.ordered ?? true) === true ? 1 : MAX_IN_FLIGHT;
   }
 
   get owed(): Published[] {
@@ -188,7 +189,8 @@ export class Lane {
     const isFastPath = settings.workflow_per === 'failure' && settings.format !== 'batch';
     return {
       ...{ name, owed, cutOff, replayed, arrivals },
-      ordered: settings.ordered !== false,
+      ordered: settings.ordered ?? true,
+      probeMs: settings.ordered === undefined && settings.probe_seconds ? settings.probe_seconds * 1000 : undefined,
       repeatBound: isFastPath ? FAST_PATH_REPEATS : this.mostInFlight,
       disruptions: [...everywhere, ...this.disruptions],
       log: [...this.#log.values()],

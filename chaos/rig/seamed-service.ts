@@ -13,6 +13,7 @@ const deaf: Scheduler = {
   wakeEndpoint: drop,
   startDelivery: async () => ({ runsHere: false }),
   wakeDelivery: drop,
+  startMail: drop,
 };
 
 const SEAMS: Record<Seam, ServiceOptions> = {

@@ -17,7 +17,7 @@ export type SteadyLoad = Awaited<ReturnType<typeof startSteadyLoad>>;
  * What runs under every scenario: one endpoint of each kind, whose receivers refuse a message now and then, and three
  * publishers. Endpoints that spend a workflow on each delivery get about one event a second, the others about 30.
  */
-export async function startSteadyLoad(trial: Surroundings) {
+export async function startSteadyLoad(trial: Surroundings, { isOldVersion = false } = {}) {
   const tenant = await trial.tenant('steady');
 
   async function lane(name: string, refusesOneIn: number, settings: LaneSettings): Promise<Lane> {
@@ -40,6 +40,15 @@ export async function startSteadyLoad(trial: Surroundings) {
     batchPerFailure: await lane('batch-per-failure', 100, { ...fastPath, format: 'batch' }),
     unordered: await lane('unordered', 1000, { ...fastPath, ordered: false }),
   };
+
+  /** These have no retries, so each refusal is healed by a probe: of the whole endpoint, or of one key. */
+  async function addProbedLanes(): Promise<void> {
+    const probed = { retry_schedule: [], probe_seconds: 1 };
+    tenant.orderingKeys = 7;
+    await lane('probed', 10, { ...fastPath, ...probed, events: ['rare'] });
+    await lane('per-key', 300, { ...fastPath, ...probed, ordered: 'key' });
+  }
+  if (!isOldVersion) await addProbedLanes();
 
   // Otherwise a slow Temporal, or a long outage, would pile up more than the scenario has time to send.
   const isFarBehind = () => lanes.perDelivery.owed.length - lanes.perDelivery.accepted.size >= trial.size(15, 2);
@@ -66,5 +75,5 @@ export async function startSteadyLoad(trial: Surroundings) {
   }
 
   await flows();
-  return { ...lanes, tenant, flows };
+  return { ...lanes, tenant, flows, addProbedLanes };
 }

@@ -17,6 +17,7 @@ export interface Draft extends CallOptions {
   path: string;
   type: string;
   digests: string[];
+  orderingKeys: (string | undefined)[];
   askedAt: number;
 }
 
@@ -28,6 +29,8 @@ export class Tenant {
   readonly lanes: Lane[] = [];
   readonly published: Published[] = [];
   lastSeq = 0;
+  /** How many ordering keys its events take turns at. With none, they have no key. */
+  orderingKeys = 0;
   readonly #calls: Call[] = [];
   readonly #feed: AccountRecord['feed'] = [];
   #drafts = 0;
@@ -52,22 +55,30 @@ export class Tenant {
     const events = range(count).map((index) => ({
       type,
       data: { call, index, padding },
+      ordering_key: this.orderingKeys > 0 ? `key-${(call + index) % this.orderingKeys}` : undefined,
       idempotency_key: key ? undefined : `event-${call}-${index}`,
     }));
     return {
       path: count === 1 ? '/v1/events' : '/v1/events/batch',
       body: JSON.stringify(count === 1 ? events[0] : { events }),
       digests: events.map(({ data }) => digestOfData(data)),
+      orderingKeys: events.map(({ ordering_key }) => ordering_key),
       askedAt: Date.now(),
       type,
       key,
     };
   }
 
-  noteAnswer({ type, digests, askedAt }: Draft, receipts: Receipts): Published[] {
+  noteAnswer({ type, digests, orderingKeys, askedAt }: Draft, receipts: Receipts): Published[] {
     const given = 'data' in receipts ? receipts.data : [receipts];
     if (given.length !== digests.length) throw new Error(`${digests.length} events got ${given.length} receipts.`);
-    const events = given.map(({ id, seq }, index) => ({ id, seq, type, digest: digests[index] as string }));
+    const events = given.map(({ id, seq }, index) => ({
+      id,
+      seq,
+      type,
+      digest: digests[index] as string,
+      orderingKey: orderingKeys[index],
+    }));
     this.#calls.push({ askedAt, answeredAt: Date.now(), events });
     this.published.push(...events);
     this.lastSeq = Math.max(this.lastSeq, ...events.map(({ seq }) => seq));

@@ -110,7 +110,7 @@ export class Trial {
     this.workers.push(member('Worker1', 'worker'), member('Worker2', 'worker'));
     await Promise.all(this.members.map((each) => each.start(checkout)));
     await prepare?.();
-    return startSteadyLoad(this);
+    return startSteadyLoad(this, { isOldVersion: checkout !== undefined });
   }
 
   async account(id: string): Promise<Api> {

@@ -140,6 +140,7 @@ export const upgrade: Scenario = {
       });
     }
 
+    await steady.addProbedLanes();
     await Promise.all(finishers.map((finish) => finish()));
     trial.notes.push(
       `${RELEASE.version} replaced in the order ${order.join(', ')}`,

@@ -7,6 +7,8 @@ type AsText<Reply, Name extends string> = Omit<Reply, Name> & Record<Name, strin
 
 export type Account = Schemas['Account'];
 export type Attempt = Schemas['Attempt'];
+export type Backlog = Schemas['Backlog'];
+export type BlockedKey = Schemas['BlockedKey'];
 export type Caller = Schemas['Caller'];
 export type Connection = Schemas['Connection'];
 export type Delivery = Schemas['Delivery'];

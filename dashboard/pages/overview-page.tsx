@@ -12,6 +12,7 @@ import { SELECTIONS } from './endpoints/condition.tsx';
 import { AddEndpoint } from './endpoints/endpoint-actions.tsx';
 import { EndpointTable, NoEndpoints } from './endpoints/endpoint-table.tsx';
 import { Trouble } from './endpoints/trouble.tsx';
+import { NotifyEmailsCard } from './shared/notify-emails.tsx';
 
 const MOST_NOTICES = 3;
 
@@ -56,6 +57,7 @@ export function OverviewPage() {
       <Card title="Endpoints">
         <EndpointTable query={{ limit: 10 }} empty={<NoEndpoints />} />
       </Card>
+      <NotifyEmailsCard accountId={useSession().accountId} />
     </>
   );
 }

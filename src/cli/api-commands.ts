@@ -21,8 +21,8 @@ const apiCommand = (parent: Command, usage: string, description: string) =>
     .optionsGroup('Options:')
     .option('--json', 'print JSON, one value a line');
 
-const listCommand = (parent: Command, description: string) =>
-  apiCommand(parent, 'list', description).option('--limit <count>', 'the most rows to show', wholeNumberFrom(1), 50);
+const listCommand = (parent: Command, description: string, usage = 'list') =>
+  apiCommand(parent, usage, description).option('--limit <count>', 'the most rows to show', wholeNumberFrom(1), 50);
 
 const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  postrider ${line}`).join('\n')}`;
 
@@ -33,8 +33,9 @@ function addPublish(program: Command): void {
     .addOption(new Option('--data-file <path>', 'the same, from a file; - is standard input').conflicts('data'))
     .option('--text <line>', 'one line in words, for batches')
     .option('--occurred-at <time>', 'ISO 8601 with a zone; by default now')
+    .option('--ordering-key <key>', 'endpoints with order per key keep order within it')
     .option('--endpoint <id>', 'send it to this endpoint only')
-    .addOption(fileOption.conflicts(['data', 'dataFile', 'text', 'occurredAt', 'endpoint']))
+    .addOption(fileOption.conflicts(['data', 'dataFile', 'text', 'occurredAt', 'orderingKey', 'endpoint']))
     .option('--skip-bad-lines', 'publish the good lines of a file that has bad ones')
     .option('--idempotency-key <key>', "a repeat with this key adds nothing; a file's default is its digest")
     .addHelpText('after', examples(`publish order.created --data '{"id": 1042}'`, 'publish --file events.jsonl'))
@@ -42,13 +43,27 @@ function addPublish(program: Command): void {
 }
 
 function addEndpoints(program: Command): void {
-  const endpoints = program.command('endpoints').description('list, pause, resume, retry, test and replay endpoints');
+  const endpoints = program
+    .command('endpoints')
+    .description('list, change, pause, resume, retry, test and replay endpoints');
   const load = () => import('./endpoints.ts');
   listCommand(endpoints, 'list endpoints, newest first')
     .addOption(new Option('--status <status>', 'only these').choices(['active', 'paused']))
     .option('--failing', 'only enabled ones that are failing')
     .option('--all-accounts', 'of every account (admin key)')
     .action(async (options) => (await load()).list(options));
+  apiCommand(endpoints, 'set <id>', 'change how it keeps order, and what it does in an outage')
+    .addOption(
+      new Option('--ordered <how>', '"key" keeps order for each ordering key').choices(['true', 'key', 'false']),
+    )
+    .addOption(new Option('--on-exhausted <what>', 'when retries run out').choices(['probe', 'pause', 'continue']))
+    .option('--probe-seconds <seconds>', 'between the tries of a held delivery', wholeNumberFrom(1))
+    .option('--abandon-after-days <days>', 'of failing, or "never"')
+    .addHelpText('after', examples('endpoints set we_... --on-exhausted probe --abandon-after-days 7'))
+    .action(async (id, options) => (await load()).set(id, options));
+  listCommand(endpoints, 'list the ordering keys that a failed delivery holds up', 'blocked-keys <id>').action(
+    async (id, options) => (await load()).blockedKeys(id, options),
+  );
   apiCommand(endpoints, 'pause <id>', 'stop sending; events keep queueing').action(async (id, options) =>
     (await load()).pause(id, options),
   );
@@ -73,7 +88,7 @@ function addEndpoints(program: Command): void {
 }
 
 function addDeliveries(program: Command): void {
-  const deliveries = program.command('deliveries').description('read the delivery log');
+  const deliveries = program.command('deliveries').description('read the delivery log, and retry or skip a delivery');
   const load = () => import('./deliveries.ts');
   listCommand(deliveries, 'list deliveries, newest first')
     .option('--endpoint <id>', 'to this endpoint')
@@ -85,6 +100,19 @@ function addDeliveries(program: Command): void {
   apiCommand(deliveries, 'show <id>', 'show a delivery and its attempts').action(async (id, options) =>
     (await load()).show(id, options),
   );
+  apiCommand(deliveries, 'retry <id>', 'try it now').action(async (id, options) =>
+    (await load()).act('retry', id, options),
+  );
+  apiCommand(deliveries, 'skip <id>', 'end it, so that the next can go').action(async (id, options) =>
+    (await load()).act('skip', id, options),
+  );
+}
+
+function addAccounts(program: Command): void {
+  const accounts = program.command('accounts').description("change an account's settings");
+  apiCommand(accounts, 'notify [addresses...]', "show or set who is mailed about its endpoints' outages")
+    .option('--nobody', 'remove all addresses')
+    .action(async (addresses, options) => (await import('./accounts.ts')).notify(addresses, options));
 }
 
 function addPortalSessions(program: Command): void {
@@ -112,5 +140,5 @@ function addListen(program: Command): void {
 }
 
 export function addApiCommands(program: Command): void {
-  for (const add of [addPublish, addEndpoints, addDeliveries, addPortalSessions, addListen]) add(program);
+  for (const add of [addPublish, addEndpoints, addDeliveries, addAccounts, addPortalSessions, addListen]) add(program);
 }

@@ -1,7 +1,7 @@
 import type { Schemas } from '../client/index.ts';
 import { type ApiOptions, connect } from './connect.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
-import { print, printJson, printTable } from './output.ts';
+import { print, printJson, printResult, printTable } from './output.ts';
 
 interface Filters {
   endpoint?: string;
@@ -43,4 +43,9 @@ export async function show(id: string, options: ApiOptions): Promise<void> {
     print(`Attempt ${number} at ${started_at}, ${duration_ms} ms: ${error_message ?? response_code}`);
     if (response_body) for (const line of response_body.trimEnd().split(/\r?\n/)) print(`  | ${line}`);
   }
+}
+
+export async function act(action: 'retry' | 'skip', id: string, options: ApiOptions): Promise<void> {
+  const delivery = await connect(options).request(`POST /v1/deliveries/{id}/${action}`, { path: { id } });
+  printResult(options, delivery, `${id} is ${delivery.status}.`);
 }

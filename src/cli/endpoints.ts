@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Schemas } from '../client/index.ts';
 import type { ReplaySelection } from '../model/replay.ts';
 import { type ApiOptions, connect } from './connect.ts';
-import { AdvisedError, EXIT } from './failure.ts';
+import { AdvisedError, EXIT, UsageError } from './failure.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
 import { counted, printResult } from './output.ts';
 
@@ -15,8 +15,13 @@ function stateOf({ enabled, status, paused_reason, failing_since }: Endpoint): s
 }
 
 function printState(options: ApiOptions, endpoint: Endpoint, more = ''): void {
-  const { id, backlog } = endpoint;
-  printResult(options, endpoint, `${id} is ${stateOf(endpoint)}, with ${counted(backlog, 'event')} waiting.${more}`);
+  const { id, backlog, next_probe_at } = endpoint;
+  const probe = next_probe_at ? ` The next probe is at ${next_probe_at}.` : '';
+  printResult(
+    options,
+    endpoint,
+    `${id} is ${stateOf(endpoint)}, with ${counted(backlog, 'event')} waiting.${probe}${more}`,
+  );
 }
 
 export function list(options: ListOptions & { status?: Endpoint['status']; failing?: true; allAccounts?: true }) {
@@ -29,6 +34,41 @@ export function list(options: ListOptions & { status?: Endpoint['status']; faili
     BACKLOG: (endpoint) => endpoint.backlog,
     URL: (endpoint) => endpoint.url,
     DESCRIPTION: (endpoint) => endpoint.description,
+  });
+}
+
+interface SetOptions extends ApiOptions {
+  ordered?: 'true' | 'key' | 'false';
+  onExhausted?: Endpoint['on_exhausted'];
+  probeSeconds?: number;
+  abandonAfterDays?: string;
+}
+
+function daysOf(text: string | undefined): number | null | undefined {
+  if (text === undefined || text === 'never') return text && null;
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new UsageError('--abandon-after-days must be a number, or "never".');
+  return Number(text);
+}
+
+export async function set(id: string, options: SetOptions): Promise<void> {
+  const body = {
+    ordered: options.ordered && ({ true: true, key: 'key', false: false } as const)[options.ordered],
+    on_exhausted: options.onExhausted,
+    probe_seconds: options.probeSeconds,
+    abandon_after_days: daysOf(options.abandonAfterDays),
+  };
+  if (Object.values(body).every((value) => value === undefined)) throw new UsageError('Give at least one setting.');
+  printState(options, await connect(options).request('PATCH /v1/webhook_endpoints/{id}', { path: { id }, body }));
+}
+
+export function blockedKeys(id: string, options: ListOptions) {
+  const call = { path: { id }, query: { limit: pageSize(options) } };
+  return printList(options, connect(options).list('GET /v1/webhook_endpoints/{id}/blocked_keys', call), {
+    KEY: (key) => key.ordering_key,
+    BACKLOG: (key) => key.backlog,
+    DELIVERY: (key) => key.delivery.id,
+    'NEXT TRY': (key) => key.delivery.next_attempt_at,
+    CAUSE: (key) => key.delivery.error_message,
   });
 }
 

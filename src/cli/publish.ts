@@ -11,6 +11,7 @@ interface PublishOptions extends FileOptions {
   dataFile?: string;
   text?: string;
   occurredAt?: string;
+  orderingKey?: string;
   endpoint?: string;
   file?: string;
 }
@@ -34,6 +35,7 @@ export async function publish(type: string | undefined, options: PublishOptions)
     data: await dataOf(options),
     text: options.text,
     occurred_at: options.occurredAt,
+    ordering_key: options.orderingKey,
     endpoint_id: options.endpoint,
     idempotency_key: options.idempotencyKey,
   });

@@ -185,6 +185,26 @@ export interface paths {
         patch: operations["changeEndpoint"];
         trace?: never;
     };
+    "/v1/backlog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What waits across all accounts, and what has waited longest
+         * @description Keys: admin.
+         */
+        get: operations["getBacklog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhook_endpoints/{id}/rotate": {
         parameters: {
             query?: never;
@@ -325,6 +345,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhook_endpoints/{id}/blocked_keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the ordering keys that a failed delivery holds up
+         * @description Keys: admin, manage, read.
+         */
+        get: operations["listBlockedKeys"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/deliveries": {
         parameters: {
             query?: never;
@@ -395,7 +435,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Try a retrying delivery now, using no step of its schedule
+         * Try a delivery now that is retrying or holds up its key, using no step of its schedule
          * @description Keys: admin, manage.
          */
         post: operations["retryDelivery"];
@@ -722,7 +762,7 @@ export interface paths {
          */
         get: operations["getAccount"];
         /**
-         * Create an account under your own id, or rename it
+         * Create an account under your own id, or change the given fields
          * @description Keys: admin.
          */
         put: operations["putAccount"];
@@ -735,6 +775,30 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/v1/account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the account that this call acts on
+         * @description Keys: admin, manage, read.
+         */
+        get: operations["getOwnAccount"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change who is mailed about its endpoints
+         * @description Keys: admin, manage.
+         */
+        patch: operations["changeOwnAccount"];
         trace?: never;
     };
     "/v1/me": {
@@ -937,6 +1001,7 @@ export interface components {
             id: string;
             seq: number;
             type: string;
+            ordering_key: string | null;
             /** Format: date-time */
             created_at: string;
         };
@@ -960,6 +1025,8 @@ export interface components {
             text?: string | null;
             /** @description A repeat gives the first answer while the event is kept. */
             idempotency_key?: string | null;
+            /** @description Endpoints with `ordered: "key"` keep order within it. */
+            ordering_key?: string | null;
             /** @description Send it to this endpoint only. */
             endpoint_id?: string | null;
             /** @description Send it only to the endpoint with this URL. */
@@ -969,6 +1036,7 @@ export interface components {
             id: string;
             seq: number;
             type: string;
+            ordering_key: string | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -985,6 +1053,7 @@ export interface components {
             id: string;
             seq: number;
             type: string;
+            ordering_key: string | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -1048,7 +1117,7 @@ export interface components {
              * @description When it was enabled after that.
              */
             enabled_at: string | null;
-            ordered: boolean;
+            ordered: boolean | "key";
             max_in_flight: number;
             /** @enum {string} */
             format: "event" | "raw" | "batch";
@@ -1058,7 +1127,9 @@ export interface components {
             timeout_seconds: number;
             retry_schedule: number[];
             /** @enum {string} */
-            on_exhausted: "pause" | "continue";
+            on_exhausted: "probe" | "pause" | "continue";
+            probe_seconds: number;
+            abandon_after_days: number | null;
             rate_limit: number | null;
             /** @description Names only. */
             headers: {
@@ -1094,6 +1165,23 @@ export interface components {
             failing_since: string | null;
             /** @description The latest failed attempt, while it is failing. */
             last_failure: components["schemas"]["Failure"] | null;
+            /** @description With order per key: how many keys a failed delivery holds up. */
+            blocked_keys: number;
+            /**
+             * Format: date-time
+             * @description While it is paused and probed.
+             */
+            next_probe_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it is abandoned unless it recovers.
+             */
+            abandon_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it was last abandoned.
+             */
+            abandoned_at: string | null;
             /** Format: date-time */
             created_at: string;
         };
@@ -1116,14 +1204,19 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             enabled?: boolean;
-            ordered?: boolean;
+            /** @description `"key"` keeps order among the events of each `ordering_key`. */
+            ordered?: boolean | "key";
             max_in_flight?: number;
             max_batch_events?: number;
             timeout_seconds?: number;
             /** @description Seconds to wait after each failure. */
             retry_schedule?: number[];
             /** @enum {string} */
-            on_exhausted?: "pause" | "continue";
+            on_exhausted?: "probe" | "pause" | "continue";
+            /** @description Between the tries of a held delivery. */
+            probe_seconds?: number;
+            /** @description Disable it, and fail its backlog, once it has failed for so long. */
+            abandon_after_days?: number | null;
             /** @description Most attempts a second, across all workers. */
             rate_limit?: number | null;
             /**
@@ -1159,14 +1252,19 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             enabled?: boolean;
-            ordered?: boolean;
+            /** @description `"key"` keeps order among the events of each `ordering_key`. */
+            ordered?: boolean | "key";
             max_in_flight?: number;
             max_batch_events?: number;
             timeout_seconds?: number;
             /** @description Seconds to wait after each failure. */
             retry_schedule?: number[];
             /** @enum {string} */
-            on_exhausted?: "pause" | "continue";
+            on_exhausted?: "probe" | "pause" | "continue";
+            /** @description Between the tries of a held delivery. */
+            probe_seconds?: number;
+            /** @description Disable it, and fail its backlog, once it has failed for so long. */
+            abandon_after_days?: number | null;
             /** @description Most attempts a second, across all workers. */
             rate_limit?: number | null;
             /**
@@ -1188,6 +1286,16 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
+        };
+        Backlog: {
+            /** @description Counted once for each endpoint that they wait for. */
+            events: number;
+            oldest: {
+                /** Format: date-time */
+                since: string;
+                account_id: string;
+                endpoint_id: string;
+            } | null;
         };
         Rotation: {
             /** @description Whether the old secret also signs for 24 hours. By default it does. */
@@ -1234,7 +1342,7 @@ export interface components {
              * @description When it was enabled after that.
              */
             enabled_at: string | null;
-            ordered: boolean;
+            ordered: boolean | "key";
             max_in_flight: number;
             /** @enum {string} */
             format: "event" | "raw" | "batch";
@@ -1244,7 +1352,9 @@ export interface components {
             timeout_seconds: number;
             retry_schedule: number[];
             /** @enum {string} */
-            on_exhausted: "pause" | "continue";
+            on_exhausted: "probe" | "pause" | "continue";
+            probe_seconds: number;
+            abandon_after_days: number | null;
             rate_limit: number | null;
             /** @description Names only. */
             headers: {
@@ -1280,12 +1390,77 @@ export interface components {
             failing_since: string | null;
             /** @description The latest failed attempt, while it is failing. */
             last_failure: components["schemas"]["Failure"] | null;
+            /** @description With order per key: how many keys a failed delivery holds up. */
+            blocked_keys: number;
+            /**
+             * Format: date-time
+             * @description While it is paused and probed.
+             */
+            next_probe_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it is abandoned unless it recovers.
+             */
+            abandon_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it was last abandoned.
+             */
+            abandoned_at: string | null;
             /** Format: date-time */
             created_at: string;
             /** @description Whether this call lifted a pause. */
             resumed: boolean;
             /** @description The events that this call skipped. */
             dropped: number;
+        };
+        BlockedKey: {
+            /** @description Null for the key that events without one share. */
+            ordering_key: string | null;
+            /** @description Its events that wait, the failed one included. Counting stops at 100,000. */
+            backlog: number;
+            /** @description What holds it up. Retry or skip this delivery to free the key. */
+            delivery: {
+                id: string;
+                endpoint_id: string;
+                /** @description As it is now, or was when it was deleted. */
+                endpoint: {
+                    url: string;
+                    description: string;
+                    /** @enum {string} */
+                    kind: "endpoint" | "address" | "connection";
+                    deleted: boolean;
+                };
+                /** @description Whether a Temporal workflow was started under the delivery's id. */
+                has_workflow: boolean;
+                event_ids: string[];
+                /** @description Of its first event. */
+                event_type: string;
+                /** @description Of its event, unless it holds several. */
+                ordering_key: string | null;
+                alert: {
+                    id: string;
+                    name: string;
+                } | null;
+                /** @enum {string} */
+                status: "pending" | "retrying" | "held" | "sent" | "failed" | "skipped";
+                /**
+                 * @description What ended it, if not its own attempts.
+                 * @enum {string|null}
+                 */
+                ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
+                /** @description One of its events was erased, and with it what its attempts sent and got. */
+                erased: boolean;
+                tries: number;
+                response_code: number | null;
+                /** @enum {string|null} */
+                error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
+                error_message: string | null;
+                /** Format: date-time */
+                next_attempt_at: string | null;
+                /** Format: date-time */
+                created_at: string;
+            };
         };
         Delivery: {
             id: string;
@@ -1303,6 +1478,8 @@ export interface components {
             event_ids: string[];
             /** @description Of its first event. */
             event_type: string;
+            /** @description Of its event, unless it holds several. */
+            ordering_key: string | null;
             alert: {
                 id: string;
                 name: string;
@@ -1313,7 +1490,7 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
@@ -1342,6 +1519,8 @@ export interface components {
             event_ids: string[];
             /** @description Of its first event. */
             event_type: string;
+            /** @description Of its event, unless it holds several. */
+            ordering_key: string | null;
             alert: {
                 id: string;
                 name: string;
@@ -1352,7 +1531,7 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
@@ -1572,6 +1751,8 @@ export interface components {
             event_ids: string[];
             /** @description Of its first event. */
             event_type: string;
+            /** @description Of its event, unless it holds several. */
+            ordering_key: string | null;
             alert: {
                 id: string;
                 name: string;
@@ -1582,7 +1763,7 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
@@ -1667,6 +1848,7 @@ export interface components {
         Account: {
             id: string;
             name: string;
+            notify_emails: string[];
             /** Format: date-time */
             created_at: string;
         };
@@ -1677,6 +1859,7 @@ export interface components {
             account: {
                 id: string;
                 name: string;
+                notify_emails: string[];
                 /** Format: date-time */
                 created_at: string;
             } | null;
@@ -1685,6 +1868,8 @@ export interface components {
             brand: string;
             /** @description Whether the dashboard offers alerts. */
             show_alerts: boolean;
+            /** @description Whether `notify_emails` get any mail from this installation. */
+            sends_mail: boolean;
             /** @description For the admin key: add `/` and a workflow's id. */
             temporal_workflows_url: string | null;
         };
@@ -2285,6 +2470,35 @@ export interface operations {
             };
         };
     };
+    getBacklog: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backlog"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     rotateEndpoint: {
         parameters: {
             query?: never;
@@ -2569,6 +2783,47 @@ export interface operations {
                 content: {
                     "application/json": {
                         data: components["schemas"]["Event"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listBlockedKeys: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: {
+                /** @description The account that the admin key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["BlockedKey"][];
                         next_cursor: string | null;
                     };
                 };
@@ -3557,6 +3812,8 @@ export interface operations {
             content: {
                 "application/json": {
                     name?: string;
+                    /** @description Who gets a mail when an endpoint fails, is paused by failure, recovers or is about to be abandoned. */
+                    notify_emails?: string[];
                     /** @description Answer 409, and change nothing, if it exists. */
                     create_only?: boolean;
                 };
@@ -3609,6 +3866,77 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getOwnAccount: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    changeOwnAccount: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Who gets a mail when an endpoint fails, is paused by failure, recovers or is about to be abandoned. */
+                    notify_emails?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
             };
             /** @description A refusal or a failure. */
             default: {

@@ -2,8 +2,10 @@ import pMap from 'p-map';
 import { endingAt } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { EventHead } from '../model/event.ts';
+import { latest } from '../model/instant.ts';
 import { byId, keyBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
+import { askedWaitMs } from '../model/room.ts';
 import { MAX_PAGE_BYTES } from '../store/events.ts';
 import { MAX_COUNTED } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
@@ -13,6 +15,8 @@ export interface Backlog {
   /** Queued, or in an unfinished delivery. */
   events: number;
   blockedBy: string | null;
+  /** With order per key: how many keys a failed delivery holds up. */
+  blockedKeys?: number;
   nextAttemptAt: Date | null;
 }
 
@@ -49,13 +53,18 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
     { concurrency: 4 },
   );
   // Read second: an event that leaves the queue meanwhile is then counted twice, never missed.
-  const unfinished = byId(await store.deliveries.unfinished(endpoints));
+  const unfinished = byId(await store.deliveries.unfinished(endpoints.map(({ _id }) => _id)));
 
   return endpoints.map((endpoint, index) => {
     const open = unfinished.get(endpoint._id);
     const events = Math.min(MAX_COUNTED, (queued[index] ?? 0) + (open?.events ?? 0));
-    const blockedBy = (endpoint.ordered && open?.blocker) || null;
-    return { endpoint, backlog: { events, blockedBy, nextAttemptAt: open?.nextAttemptAt ?? null } };
+    const blockedBy = (endpoint.ordered === true && open?.blocker) || null;
+    const blockedKeys = endpoint.ordered === 'key' ? open?.failed : undefined;
+    const nextAttemptAt = latest(
+      open?.nextAttemptAt,
+      events > 0 && askedWaitMs(endpoint) > 0 ? endpoint.notBefore : null,
+    );
+    return { endpoint, backlog: { events, blockedBy, blockedKeys, nextAttemptAt } };
   });
 }
 

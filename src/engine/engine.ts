@@ -19,6 +19,7 @@ export interface EngineSettings {
   brand: string;
   retentionMs: number;
   endpointDefaults: EndpointDefaults;
+  sendsMail: boolean;
 }
 
 interface Dependencies {

@@ -1,4 +1,5 @@
 import type { EndpointRef } from '../model/endpoint.ts';
+import type { Mail } from '../model/mail.ts';
 import type { DeliveryRef } from '../store/open-deliveries.ts';
 
 export interface DeliveryStart {
@@ -17,4 +18,5 @@ export interface Scheduler {
   startDelivery(delivery: DeliveryRef, start: DeliveryStart): Promise<{ runsHere: boolean }>;
   /** Has the delivery's workflow look at it now, starting the workflow if need be. */
   wakeDelivery(delivery: DeliveryRef): Promise<void>;
+  startMail(mail: Pick<Mail, '_id' | 'account'>): Promise<void>;
 }

@@ -21,6 +21,7 @@ export interface SegmentsRequest {
   /** Given when a long queue is expected. Without it, the read is shared with other endpoints. */
   limit?: number | undefined;
   alert?: string | undefined;
+  parkedKey?: string | undefined;
 }
 
 export interface SegmentsPage {
@@ -68,6 +69,16 @@ export function sharedReads(store: Store) {
       }),
   });
 
+  const parkedKeys = new Batcher<EndpointRef, string[]>({
+    accountOf: ({ account }) => account,
+    maxWeight: MOST_TOGETHER,
+    async run(endpoints) {
+      const rows = await store.queue.acrossAccounts.parkedKeys(endpoints.map(({ _id }) => _id));
+      const byEndpoint = groupBy(rows, ({ endpoint }) => endpoint);
+      return endpoints.map(({ _id }) => (byEndpoint.get(_id) ?? []).map(({ key }) => key));
+    },
+  });
+
   const events = new Batcher<EventsRequest, Event[]>({
     accountOf: ({ account }) => account,
     weightOf: ({ seqs, bytes }) => bytes + seqs.length * ROW_BYTES,
@@ -104,6 +115,12 @@ export function sharedReads(store: Store) {
       limit === undefined ? queueHeads.add(request) : longQueues.add({ ...request, limit }),
     /** In the order of `seqs`, without those that have expired. */
     events: (request: EventsRequest) => events.add(request),
+    parkedKeys: (endpoint: EndpointRef) => parkedKeys.add(endpoint),
+    /** Not shared, as only an endpoint with very many retries needs it. */
+    latestOutcomes: async ({ _id }: EndpointRef) => ({
+      acceptedAt: await store.openDeliveries.acceptedAt(_id),
+      failedFirstAt: await store.openDeliveries.failedFirstAt(_id),
+    }),
     openDeliveries: (endpoint: EndpointRef) => openDeliveries.add(endpoint),
     delivery: (wanted: Pick<Delivery, '_id' | 'account'>) => deliveries.add(wanted),
   };

@@ -9,8 +9,10 @@ import type { Freshness } from './freshness.ts';
 import { HEARTBEAT_MS, Heartbeat } from './heartbeat.ts';
 import type { Hints } from './hints.ts';
 import { DeliveryLogWriter } from './log/writer.ts';
+import { gatherMail } from './mail/gather.ts';
 import type { Meter } from './meter.ts';
 import type { NoticeRelay } from './notices.ts';
+import { probeDue } from './outage/prober.ts';
 import type { Scheduler } from './scheduler.ts';
 import { sharedReads } from './shared-reads.ts';
 import type { SendingDependencies } from './sign-and-post.ts';
@@ -20,10 +22,13 @@ import { foldTallies } from './upkeep/fold-tallies.ts';
 import { Sweep } from './upkeep/sweep.ts';
 
 const SWEEP_EVERY_MS = 2000;
+const PROBE_EVERY_MS = 500;
+const MAIL_EVERY_MS = 2000;
 const RELAY_EVERY_MS = 5000;
 const FOLD_EVERY_MS = 5 * 60_000;
 
 interface Dependencies extends SendingDependencies {
+  settings: { brand: string; sendsMail: boolean };
   store: Store;
   scheduler: Scheduler;
   recent: { endpoints: RecentReads<Endpoint> };
@@ -39,11 +44,11 @@ export type Worker = Awaited<ReturnType<typeof startWorker>>;
 
 /** Builds the parts that send, which an API process does without, and sets them going. */
 export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVERY_MS) {
-  const { store, scheduler, recent, freshness, hints, notices, background, log } = given;
+  const { store, scheduler, recent, freshness, hints, notices, background, settings, log } = given;
   const heartbeat = new Heartbeat(store);
   const reads = sharedReads(store);
   const poster = new Poster(given);
-  const writer = new DeliveryLogWriter({ store, background, hints, recent, notices });
+  const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices });
   const attempts = new Attempts({ reads, recent, writer, poster, heartbeat });
   const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background });
   const drains = new Drains({
@@ -65,6 +70,8 @@ export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVER
   });
   background.every(HEARTBEAT_MS, 'renewing leases', () => drains.renewLeases());
   background.every(sweepEveryMs, 'sweeping', () => sweep.run());
+  background.every(PROBE_EVERY_MS, 'probing', () => probeDue({ store, attempts, drains, background }));
+  if (settings.sendsMail) background.every(MAIL_EVERY_MS, 'gathering mail', () => gatherMail(given));
   background.every(RELAY_EVERY_MS, 'relaying notices', () => notices.relay());
   background.every(FOLD_EVERY_MS, 'folding tallies', () => foldTallies({ store, background }));
 

@@ -18,6 +18,7 @@ export interface Account extends Counters {
   _id: AccountKey;
   id: string;
   name: string;
+  notifyEmails?: string[];
   createdAt: Date;
   deletedAt: Date | null;
   /** Rises with every change to who gets which event. */
@@ -25,6 +26,9 @@ export interface Account extends Counters {
   /** The highest seq that retention has removed. */
   floor: number;
 }
+
+/** What a caller can set. One that is undefined stays as it is. */
+export type AccountFields = Partial<Pick<Account, 'name' | 'notifyEmails'>>;
 
 export type AccountRef = Pick<Account, '_id' | 'id'>;
 

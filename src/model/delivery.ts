@@ -25,6 +25,7 @@ export const ENDINGS = {
   resumed_from_now: 'The endpoint was resumed from now.',
   endpoint_disabled: 'The endpoint was disabled when the event was published.',
   endpoint_deleted: 'The endpoint was deleted.',
+  abandoned: 'The endpoint had failed for too long, and was abandoned.',
   event_erased: 'The event was erased.',
   alert_removed: 'The alert is no longer sent to this address.',
 } as const;
@@ -73,6 +74,8 @@ export interface Delivery {
   eventIds: string[];
   /** Of the first event. */
   eventType: string;
+  /** Of its event, unless it holds several. */
+  orderingKey?: string | undefined;
   alert?: AlertLabel;
   /** The alert in whose log it stands. What the connection sends is in the connection's log. */
   loggedUnder?: string;
@@ -83,6 +86,8 @@ export interface Delivery {
   tries: number;
   /** Steps of the retry schedule used since the start or the last resume. */
   step: number;
+  /** It has used them all, and holds up its own key while it is probed. */
+  isExhausted?: boolean;
   attempts: Attempt[];
   createdAt: Date;
   finishedAt: Date | null;
@@ -109,6 +114,9 @@ export const GRACE_MS = 8000;
 
 export const attemptAt = (time: Date) => ({ nextAttemptAt: time, checkAt: new Date(time.getTime() + GRACE_MS) });
 
+/** It waits for its endpoint's pause to end. */
+export const HELD = { status: 'held', nextAttemptAt: null, scheduledAt: null, checkAt: null } as const;
+
 export const finished = (status: Status, now: Date) => ({
   status,
   finishedAt: now,
@@ -117,7 +125,7 @@ export const finished = (status: Status, now: Date) => ({
 });
 
 export const ended = (ending: Ending, now: Date) => ({
-  ...finished(ending === 'endpoint_deleted' ? 'failed' : 'skipped', now),
+  ...finished(ending === 'endpoint_deleted' || ending === 'abandoned' ? 'failed' : 'skipped', now),
   ending,
 });
 
@@ -135,6 +143,8 @@ export const retriesInline = (
 
 /** Why what stands at this position will never be sent, if so. */
 export function endingAt(endpoint: Endpoint, position: number): Ending | undefined {
+  const { abandoned } = endpoint;
+  if (abandoned && position > abandoned.after && position <= abandoned.through) return 'abandoned';
   if (position <= endpoint.skipThrough) return 'resumed_from_now';
   return endpoint.deletedAt ? 'endpoint_deleted' : undefined;
 }
@@ -142,7 +152,7 @@ export function endingAt(endpoint: Endpoint, position: number): Ending | undefin
 interface Contents {
   id: string;
   position: number;
-  events: Pick<EventHead, 'id' | 'seq' | 'type'>[];
+  events: Pick<EventHead, 'id' | 'seq' | 'type' | 'orderingKey'>[];
   alert?: AlertLabel | undefined;
 }
 
@@ -155,6 +165,7 @@ export function newDelivery(endpoint: EndpointRef, { id, position, events, alert
     seqs: events.map((event) => event.seq),
     eventIds: events.map((event) => event.id),
     eventType: events[0]?.type ?? '',
+    ...(events.length === 1 && events[0]?.orderingKey && { orderingKey: events[0].orderingKey }),
     ...(alert && { alert }),
     ...(alert && endpoint.kind === 'address' && { loggedUnder: alert.id }),
     position,

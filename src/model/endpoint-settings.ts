@@ -1,10 +1,16 @@
 import { z } from 'zod';
+import { invalid } from './refusal.ts';
 import { subscriptionFields } from './subscription.ts';
 import { words } from './text.ts';
 
 export const FORMATS = ['event', 'raw', 'batch'] as const;
 export const SIGNATURES = ['timestamped', 'sha256', 'standard', 'svix', 'ed25519'] as const;
 export type Signature = (typeof SIGNATURES)[number];
+
+export const DEFAULT_PROBE_SECONDS = 900;
+
+export const ordered = z.union([z.boolean(), z.literal('key')], 'must be true, false or "key"');
+export const onExhausted = z.enum(['probe', 'pause', 'continue']);
 
 export const url = z.string().trim().describe('An https:// URL on a public address, at most 2048 characters.');
 
@@ -31,12 +37,19 @@ const changeable = z.strictObject({
   description: words(120),
   ...subscriptionFields,
   enabled: z.boolean(),
-  ordered: z.boolean(),
+  ordered: ordered.describe('`"key"` keeps order among the events of each `ordering_key`.'),
   max_in_flight: z.int().min(1).max(64),
   max_batch_events: z.int().min(1).max(1000),
   timeout_seconds: z.number().min(1).max(60),
   retry_schedule: retrySchedule,
-  on_exhausted: z.enum(['pause', 'continue']),
+  on_exhausted: onExhausted,
+  probe_seconds: z.number().min(1).max(86_400).describe('Between the tries of a held delivery.'),
+  abandon_after_days: z
+    .number()
+    .positive('must be more than 0')
+    .max(3650)
+    .nullable()
+    .describe('Disable it, and fail its backlog, once it has failed for so long.'),
   rate_limit: z.int().min(1).max(100_000).nullable().describe('Most attempts a second, across all workers.'),
   workflow_per: z.enum(['delivery', 'failure']).describe('Admin key only.'),
   format: z.enum(FORMATS).describe('Fixed at creation.'),
@@ -48,10 +61,20 @@ export const endpointChange = changeable.partial();
 export const newEndpoint = endpointChange.extend({ url, secret: secret.optional() });
 export const endpointDefaults = endpointChange.omit({ url: true });
 
-export type EndpointSettings = Omit<z.output<typeof changeable>, 'headers'>;
+type Changeable = z.output<typeof changeable>;
+/** Endpoints that version 0.2.0 stored lack these. */
+type Newer = 'probe_seconds' | 'abandon_after_days';
+
+export type EndpointSettings = Omit<Changeable, 'headers' | Newer> & Partial<Pick<Changeable, Newer>>;
 export type EndpointChange = z.output<typeof endpointChange>;
 export type NewEndpoint = z.output<typeof newEndpoint>;
 export type EndpointDefaults = z.output<typeof endpointDefaults>;
+
+/** Refuses settings that are each fine alone. */
+export function checkTogether({ ordered: order, format }: Partial<EndpointSettings>): void {
+  if (order === 'key' && format === 'batch')
+    throw invalid('ordered', 'cannot be "key" with format "batch", as a batch holds the events of many keys');
+}
 
 /** Fills in what the given fields leave out. */
 export function withDefaults(given: Partial<EndpointSettings> & { url: string }): EndpointSettings {
@@ -67,7 +90,9 @@ export function withDefaults(given: Partial<EndpointSettings> & { url: string })
     signature: given.format === 'batch' ? 'sha256' : 'timestamped',
     timeout_seconds: 10,
     retry_schedule: [10, 60, 300, 1800, 7200],
-    on_exhausted: 'pause',
+    on_exhausted: 'probe',
+    probe_seconds: DEFAULT_PROBE_SECONDS,
+    abandon_after_days: null,
     rate_limit: null,
     workflow_per: 'delivery',
     ...given,
@@ -76,4 +101,11 @@ export function withDefaults(given: Partial<EndpointSettings> & { url: string })
 
 /** The settings of an alert's address and of the connection. */
 export const addressSettings = (address: string, schedule = [60, 300, 1800, 7200, 21_600]) =>
-  withDefaults({ url: address, events: [], format: 'batch', timeout_seconds: 20, retry_schedule: schedule });
+  withDefaults({
+    url: address,
+    events: [],
+    format: 'batch',
+    timeout_seconds: 20,
+    retry_schedule: schedule,
+    on_exhausted: 'pause',
+  });

@@ -1,4 +1,5 @@
 import type { EndpointSettings } from './endpoint-settings.ts';
+import type { Health } from './health.ts';
 import type { AccountKey } from './ids.ts';
 
 export const PAUSE_REASONS = ['gone', 'exhausted', 'user', 'operator'] as const;
@@ -14,28 +15,6 @@ export interface SigningSecret {
   expiresAt: Date | null;
   /** Of an old secret. */
   last4?: string | null;
-}
-
-/** Why an attempt failed. It leaves out the response's body, which may quote an event that is erased later. */
-export interface LastFailure {
-  error: string;
-  errorMessage: string | null;
-  responseCode: number | null;
-  at: Date;
-}
-
-export interface Health {
-  /** Failed attempts since the last success. */
-  failures: number;
-  failingSince: Date | null;
-  lastFailure?: LastFailure | null;
-  /** Someone dealt with the failures and nothing has been tried since. The next success still counts as a recovery. */
-  failuresDismissed?: boolean;
-}
-
-/** The health to show to people. */
-export function shownHealth({ failingSince, lastFailure = null, failuresDismissed }: Health) {
-  return failingSince && !failuresDismissed ? { failingSince, lastFailure } : { failingSince: null, lastFailure: null };
 }
 
 /** Who is sending an endpoint's queue, and when someone should look at it. */
@@ -95,6 +74,16 @@ export interface Endpoint extends EndpointSettings, Health, Lease {
   epoch: number;
   /** What was queued up to this position is to be skipped. */
   skipThrough: number;
+  /** The stretch of those positions that abandoning it ended, and when that was. */
+  abandoned?: { after: number; through: number; at: Date };
+  /** Set while it has parked entries. Every entry up to this position is one. */
+  parkedThrough?: number | null;
+  /** While it is probed: when the next probe is due. */
+  probeAt?: Date | null;
+  /** The receiver's `Retry-After`: nothing is sent before this. */
+  notBefore?: Date | null;
+  /** The receiver has just come back. Until this time it is allowed more requests at once only as they succeed. */
+  rampUntil?: Date;
   /** Its queue is about to be erased with its account, and so is not worth writing off. */
   accountDeleted?: true;
   move?: QueueMove | null;
@@ -115,20 +104,4 @@ export const hasCutOff = ({ deletedAt, skipThrough, accountDeleted }: Endpoint) 
 export function outranks(reason: PauseReason, current: PauseReason | null): boolean {
   const rank = { gone: 1, exhausted: 1, user: 2, operator: 3 };
   return current === null || rank[reason] > rank[current];
-}
-
-const MAX_RETRYING = 1000;
-
-export interface OpenCounts {
-  /** On their first attempt. */
-  first: number;
-  /** Failed at least once, and unfinished. */
-  later: number;
-}
-
-/** How many more deliveries may start now. */
-export function roomFor(endpoint: Endpoint, open: OpenCounts): number {
-  if (!isSending(endpoint) || endpoint.move) return 0;
-  if (endpoint.ordered) return open.first + open.later === 0 ? 1 : 0;
-  return open.later >= MAX_RETRYING ? 0 : Math.max(0, endpoint.max_in_flight - open.first);
 }

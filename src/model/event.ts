@@ -15,6 +15,7 @@ export interface NewEvent {
   occurred_at?: string | undefined;
   text?: string | undefined;
   idempotency_key?: string | undefined;
+  ordering_key?: string | undefined;
   endpoint_id?: string | undefined;
   endpoint_url?: string | undefined;
 }
@@ -39,6 +40,7 @@ export interface Event {
   /** The endpoint that the publisher named. */
   target?: string;
   alerts?: string[];
+  orderingKey?: string;
   dedupeKey?: string;
   /** Of a keyed event's type and data. It is erased with them, as it could confirm a guess. */
   fingerprint?: string;
@@ -46,7 +48,7 @@ export interface Event {
 
 export type EventHead = Omit<Event, 'data'>;
 export type LiveEvent = Event & { data: Buffer };
-export type Receipt = Pick<Event, 'id' | 'seq' | 'type' | 'createdAt'>;
+export type Receipt = Pick<Event, 'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey'>;
 
 export const eventKey = (account: AccountKey, seq: number) => `${account}${sortable(seq)}`;
 

@@ -1,9 +1,10 @@
 import type { AccountKey } from './ids.ts';
 
-/** One endpoint's queue, or one alert's part of it, is taken from the front. While this segment stands, so does the rest. */
+/** One endpoint's queue, or one alert's or one parked key's part of it, is taken from the front. While this segment stands, so does the rest. */
 export interface Front {
   endpoint: string;
   alert?: string;
+  parkedKey?: string;
   segment: string;
   head: number;
 }
@@ -29,7 +30,7 @@ export interface Hold extends Proof {
 /** An unfinished delivery, or a segment of a queue. */
 export type Debt = { seqs: number[] } & ({ delivery: string } | { front: Front });
 
-const laneOf = ({ endpoint, alert = '' }: Front) => endpoint + alert;
+const laneOf = ({ endpoint, alert, parkedKey }: Front) => `${endpoint} ${alert} ${parkedKey}`;
 
 /** A proof of all that the given ones prove. Of a queue's segments, only the first is needed. */
 export function joinProofs(proofs: Proof[]): Proof {

@@ -46,3 +46,6 @@ export interface Span {
   since?: Date | undefined;
   until?: Date | undefined;
 }
+
+export const latest = (...times: (Date | null | undefined)[]) =>
+  times.reduce<Date | null>((last, time) => (time && (!last || time > last) ? time : last), null);

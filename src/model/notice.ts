@@ -3,7 +3,13 @@ import type { EndpointRef } from './endpoint.ts';
 import { randomHex, sortable } from './ids.ts';
 
 export type NoticeType =
-  'endpoint.failing' | 'endpoint.recovered' | 'endpoint.paused' | 'endpoint.resumed' | 'delivery.exhausted';
+  | 'endpoint.failing'
+  | 'endpoint.recovered'
+  | 'endpoint.paused'
+  | 'endpoint.resumed'
+  | 'endpoint.abandoning'
+  | 'endpoint.abandoned'
+  | 'delivery.exhausted';
 
 /** Stored with the change that it tells of, then published to `_operator` under its id as the idempotency key. */
 export interface Notice {

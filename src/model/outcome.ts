@@ -1,6 +1,9 @@
-import { type Attempt, attemptAt, type Delivery, finished } from './delivery.ts';
-import { type Endpoint, type Health, type PauseReason, shownHealth } from './endpoint.ts';
+import { type Attempt, attemptAt, type Delivery, finished, HELD } from './delivery.ts';
+import type { Endpoint, PauseReason } from './endpoint.ts';
+import { HEALTHY, type Health, shownHealth } from './health.ts';
 import type { NoticeType } from './notice.ts';
+import { firstReviewTime, nextProbeTime } from './outage.ts';
+import { withJitter } from './retry-times.ts';
 
 /** What came of one POST. */
 export interface Outcome extends Omit<Attempt, 'number'> {
@@ -24,6 +27,10 @@ export function retryAfterMs(header: string | undefined, now: Date): number {
   return wait > 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : 0;
 }
 
+/** How long the receiver asks that nothing at all be sent to it. */
+export const askedWaitOf = ({ responseCode, retryAfter }: Outcome, now: Date) =>
+  responseCode === 429 || responseCode === 503 ? retryAfterMs(retryAfter, now) : 0;
+
 export function attemptOf(outcome: Outcome, number: number): Attempt {
   const { startedAt, durationMs, responseCode, responseBody, error, errorMessage } = outcome;
   const attempt: Attempt = { number, startedAt, durationMs, responseCode, responseBody, error, errorMessage };
@@ -37,50 +44,86 @@ export interface Verdict {
   delivery: Partial<Delivery>;
   health?: Health;
   pause?: PauseReason;
+  /** The receiver asked that nothing be sent to it before this. */
+  notBefore?: Date | undefined;
   notices: NoticeType[];
 }
 
-export function afterSuccess({ failures }: Health): Pick<Verdict, 'health' | 'notices'> {
-  return {
-    health: { failures: 0, failingSince: null, lastFailure: null, failuresDismissed: false },
-    notices: failures >= FAILING_AFTER ? ['endpoint.recovered'] : [],
-  };
+/** What `judge` cannot tell from the endpoint and the delivery. */
+export interface Circumstances {
+  /** The endpoint was paused when the attempt began. */
+  isProbe?: boolean;
+  /** With order per key: other keys are failing too, and nothing has been accepted since the delivery was made. */
+  everythingFails?: boolean;
 }
 
-type Policy = Pick<Endpoint, 'epoch' | 'retry_schedule' | 'on_exhausted' | keyof Health>;
-type Progress = Pick<Delivery, 'step' | 'scheduledAt'>;
+type Policy = Pick<
+  Endpoint,
+  | 'epoch'
+  | 'retry_schedule'
+  | 'on_exhausted'
+  | 'probe_seconds'
+  | 'abandon_after_days'
+  | 'ordered'
+  | 'pausedReason'
+  | keyof Health
+>;
+type Progress = Pick<Delivery, 'step' | 'scheduledAt' | 'isExhausted'>;
+
+const afterSuccess = ({ failures }: Health): Pick<Verdict, 'health' | 'notices'> => ({
+  health: HEALTHY,
+  notices: failures >= FAILING_AFTER ? ['endpoint.recovered'] : [],
+});
+
+function afterFailure(endpoint: Policy, outcome: Outcome, error: string, now: Date): Omit<Verdict, 'delivery'> {
+  const { errorMessage, responseCode, startedAt } = outcome;
+  const failures = endpoint.failures + 1;
+  const { failingSince } = shownHealth(endpoint);
+  const health: Health = {
+    ...(!failingSince && { ...HEALTHY, reviewAt: firstReviewTime(endpoint, startedAt) }),
+    failures,
+    failingSince: failingSince ?? startedAt,
+    lastFailure: { error, errorMessage, responseCode, at: startedAt },
+  };
+  const askedMs = askedWaitOf(outcome, now);
+  const notBefore = askedMs > 0 ? new Date(now.getTime() + withJitter(askedMs)) : undefined;
+  return { health, notBefore, notices: failures === FAILING_AFTER ? ['endpoint.failing'] : [] };
+}
 
 /** What follows an attempt that was signed in `epoch`. */
-export function judge(endpoint: Policy, delivery: Progress, outcome: Outcome, epoch: number, now: Date): Verdict {
+export function judge(
+  endpoint: Policy,
+  delivery: Progress,
+  outcome: Outcome,
+  epoch: number,
+  now: Date,
+  { isProbe, everythingFails }: Circumstances = {},
+): Verdict {
   const inMs = (wait: number) => new Date(now.getTime() + wait);
   if (!outcome.error) return { delivery: finished('sent', now), ...afterSuccess(endpoint) };
+  // A failed probe leaves its delivery as it was.
+  const unchanged = isProbe && endpoint.pausedReason ? { checkAt: null } : undefined;
   if (outcome.ownFault || epoch !== endpoint.epoch) {
-    return {
-      delivery: { status: 'pending', ...attemptAt(inMs(outcome.ownFault ? OWN_FAULT_WAIT_MS : 0)) },
-      notices: [],
-    };
+    const again = { status: 'pending', ...attemptAt(inMs(outcome.ownFault ? OWN_FAULT_WAIT_MS : 0)) } as const;
+    return { delivery: unchanged ?? again, notices: [] };
   }
 
-  const { error, errorMessage, responseCode, startedAt } = outcome;
-  const health: Health = {
-    failures: endpoint.failures + 1,
-    failingSince: shownHealth(endpoint).failingSince ?? startedAt,
-    lastFailure: { error, errorMessage, responseCode, at: startedAt },
-    failuresDismissed: false,
+  const failure = afterFailure(endpoint, outcome, outcome.error, now);
+  const waitFor = (status: 'retrying' | 'held', time: Date) => {
+    const asked = failure.notBefore ?? inMs(withJitter(retryAfterMs(outcome.retryAfter, now)));
+    return { status, scheduledAt: null, ...attemptAt(asked > time ? asked : time) };
   };
-  const notices: NoticeType[] = health.failures === FAILING_AFTER ? ['endpoint.failing'] : [];
-  const held = { status: 'held', nextAttemptAt: null, scheduledAt: null, checkAt: null } as const;
-  const retryIn = (wait: number, step: number): Verdict => {
-    const time = inMs(Math.max(wait, retryAfterMs(outcome.retryAfter, now)));
-    return { delivery: { status: 'retrying', step, scheduledAt: null, ...attemptAt(time) }, health, notices };
-  };
-
-  if (outcome.responseCode === 410) return { delivery: held, health, pause: 'gone', notices };
-  if (delivery.scheduledAt) return retryIn(delivery.scheduledAt.getTime() - now.getTime(), delivery.step);
+  if (outcome.responseCode === 410) return { ...failure, delivery: HELD, pause: 'gone' };
+  if (unchanged) return { ...failure, delivery: unchanged };
+  if (delivery.scheduledAt) return { ...failure, delivery: waitFor('retrying', delivery.scheduledAt) };
   const seconds = endpoint.retry_schedule[delivery.step];
-  if (seconds !== undefined) return retryIn(seconds * 1000, delivery.step + 1);
+  if (seconds !== undefined) {
+    const retrying = waitFor('retrying', inMs(withJitter(seconds * 1000)));
+    return { ...failure, delivery: { ...retrying, step: delivery.step + 1 } };
+  }
 
-  notices.push('delivery.exhausted');
-  if (endpoint.on_exhausted === 'continue') return { delivery: finished('failed', now), health, notices };
-  return { delivery: held, health, pause: 'exhausted', notices };
+  if (!delivery.isExhausted) failure.notices.push('delivery.exhausted');
+  if (endpoint.on_exhausted === 'continue') return { ...failure, delivery: finished('failed', now) };
+  if (endpoint.ordered !== 'key' || everythingFails) return { ...failure, delivery: HELD, pause: 'exhausted' };
+  return { ...failure, delivery: { ...waitFor('held', nextProbeTime(endpoint, now)), isExhausted: true } };
 }

@@ -1,11 +1,22 @@
+import { hash } from 'node:crypto';
 import type { EndpointRef } from './endpoint.ts';
 import type { EventHead } from './event.ts';
-import { type AccountKey, newSegmentId } from './ids.ts';
+import { type AccountKey, deliveryIdAt, newSegmentId, sortable } from './ids.ts';
+import { groupBy } from './lists.ts';
+
+/** The key that events without an ordering key share. */
+export const NO_KEY = '';
+
+/** Stands for an ordering key in queues, where the key itself could make each entry ten times as large. */
+export const queueKeyOf = (orderingKey: string | undefined) =>
+  orderingKey ? hash('sha256', orderingKey, 'base64url').slice(0, 16) : NO_KEY;
 
 export interface Entry {
   position: number;
   seq: number;
   size: number;
+  /** From `queueKeyOf`. */
+  key?: string | undefined;
 }
 
 /** A stretch of one endpoint's queue, written in one commit. */
@@ -23,6 +34,10 @@ export interface QueueSegment {
   commits: number[];
   /** A replayed delivery, which goes again with the same events and no others. */
   alone?: true;
+  /** Set on a parked segment, whose entries all have this key. */
+  parkedKey?: string;
+  /** The segment that they were parked from. Their deliveries' ids come from that one. */
+  origin?: string;
   queuedAt: Date;
   /** How workers of 0.2.0 find new work, during an upgrade. */
   fresh?: true;
@@ -31,7 +46,7 @@ export interface QueueSegment {
 /** Taking a delivery rewrites its segment, so segments stay short. */
 const MAX_SEGMENT_LENGTH = 100;
 
-export type Queueable = Pick<EventHead, 'seq' | 'size' | 'commit'>;
+export type Queueable = Pick<EventHead, 'seq' | 'size' | 'commit' | 'orderingKey'>;
 
 /** Collects entries into segments, by endpoint and alert. Positions must rise. */
 export class SegmentBuilder {
@@ -41,7 +56,8 @@ export class SegmentBuilder {
 
   constructor(private readonly alone = false) {}
 
-  add(endpoint: EndpointRef, alert: string | undefined, position: number, { seq, size, commit }: Queueable): void {
+  add(endpoint: EndpointRef, alert: string | undefined, position: number, event: Queueable): void {
+    const { seq, size, commit, orderingKey } = event;
     const lane = alert ? endpoint._id + alert : endpoint._id;
     let segment = this.#open.get(lane);
     if (!segment || (segment.count === MAX_SEGMENT_LENGTH && !this.alone)) {
@@ -61,7 +77,7 @@ export class SegmentBuilder {
       this.#open.set(lane, segment);
       this.segments.push(segment);
     }
-    segment.count = segment.entries.push({ position, seq, size });
+    segment.count = segment.entries.push({ position, seq, size, key: orderingKey && queueKeyOf(orderingKey) });
     if (segment.commits.at(-1) !== commit) segment.commits.push(commit);
   }
 }
@@ -70,6 +86,24 @@ export class SegmentBuilder {
 export interface Queued extends Entry {
   segment: QueueSegment;
 }
+
+export const entriesOf = (segment: QueueSegment) =>
+  segment.entries.map(({ position, seq, size, key }): Queued => ({ position, seq, size, key, segment }));
+
+export const deliveryIdOf = ({ position, segment }: Queued) => deliveryIdAt(position, segment.origin ?? segment._id);
+
+/** Of the parked segment that starts with this entry. A repeated write can tell by it that it has been made. */
+export const parkedIdOf = ({ segment, position }: Queued) => segment._id + sortable(position);
+
+/** A segment for each key's share of each segment. Each key's entries must be in order. */
+export const parkedSegments = (queued: Queued[]): QueueSegment[] =>
+  [...groupBy(queued, ({ segment, key }) => `${segment._id} ${key}`).values()].map((group) => {
+    const { segment, position, key = NO_KEY } = group[0] as Queued;
+    const { account, endpoint, commits, queuedAt } = segment;
+    const entries = group.map(({ segment: _, ...entry }) => entry);
+    const parked = { parkedKey: key, origin: segment._id, entries, head: position, count: entries.length };
+    return { _id: parkedIdOf(group[0] as Queued), account, endpoint, commits, queuedAt, ...parked };
+  });
 
 /** Leaves room for the envelope within 1 MiB. */
 const MAX_BATCH_BYTES = 1024 * 1024 - 2048;

@@ -4,6 +4,7 @@ import type { DestinationStream } from 'pino';
 import { createApp } from '../api/app.ts';
 import { BUILT_IN_ACCOUNTS, putAccount } from '../engine/control/accounts.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
+import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
 import { startPruning } from '../engine/upkeep/prune.ts';
 import { startWorker, type Worker } from '../engine/worker.ts';
@@ -79,12 +80,13 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     log,
     scheduler: options.wrapScheduler?.(scheduler) ?? scheduler,
   });
-  for (const id of BUILT_IN_ACCOUNTS) await putAccount(engine, id, undefined);
+  for (const id of BUILT_IN_ACCOUNTS) await putAccount(engine, id);
 
   engine.background.every(2000, 'ending abandoned transactions', store.endAbandonedTransactions);
   const worker = options.only === 'api' ? undefined : await startWorker(engine, options.sweepEveryMs);
-  const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler));
+  const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler, settings));
   if (worker) startPruning(engine);
+  if (worker) engine.background.every(1000, 'reviewing outages', () => reviewOutages(engine));
   cleanup.add(async () => {
     const requestsOver = server.close();
     engine.background.beginStopping();
@@ -125,13 +127,22 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   };
 }
 
-async function workOnTemporal(engine: Engine, worker: Worker, temporal: TemporalTarget, scheduler: TemporalScheduler) {
+async function workOnTemporal(
+  engine: Engine,
+  worker: Worker,
+  temporal: TemporalTarget,
+  scheduler: TemporalScheduler,
+  { mail, brand }: Settings,
+) {
   // Loaded here, so that an API process does without the worker's native code.
   const { TemporalWorker } = await import('./temporal/worker.ts');
   const { createActivities } = await import('../../activities/index.ts');
-  const { background, log } = engine;
+  const { createMailer } = await import('../wire/mailer.ts');
+  const { createMailActivities } = await import('../../activities/mail.ts');
+  const { store, background, log } = engine;
+  const mailActivities = mail && createMailActivities({ store, log, mailer: createMailer(mail, brand) });
   const activitiesFor = (client: Client) => createActivities({ ...worker, control: engine, client });
-  const temporalWorker = new TemporalWorker({ background, log, activitiesFor }, temporal, scheduler);
+  const temporalWorker = new TemporalWorker({ background, log, activitiesFor, mailActivities }, temporal, scheduler);
   background.run('working on Temporal', temporalWorker.run());
   return temporalWorker;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { endpointDefaults } from '../model/endpoint-settings.ts';
+import { checkTogether, endpointDefaults } from '../model/endpoint-settings.ts';
 import { parseExact } from '../model/exact-json.ts';
 import { validate } from '../model/validate.ts';
 import { parseNetwork } from '../wire/address.ts';
@@ -65,6 +65,13 @@ const variables = z.object({
   POSTRIDER_RETENTION_DAYS: z.coerce.number().positive('must be more than 0').max(36_500).default(30),
   POSTRIDER_FRAME_ANCESTORS: z.string().transform(listOf).pipe(z.array(frameAncestor)).default([]),
   POSTRIDER_SHOW_ALERTS: z.stringbool('must be true or false').default(true),
+  POSTRIDER_SMTP_URL: z
+    .url({ protocol: /^smtps?$/, hostname: /./, error: 'must be a URL such as smtps://user:password@mail.example.com' })
+    .optional(),
+  POSTRIDER_MAIL_FROM: z
+    .string()
+    .regex(/^([^\s<>@]+@[^\s<>@]+|[^\r\n<>]*<[^\s<>@]+@[^\s<>@]+>)$/, 'must be an address, or Name <address>')
+    .optional(),
   POSTRIDER_TEMPORAL_UI_URL: webUrl.optional(),
   POSTRIDER_LOG_LEVEL: z
     .string()
@@ -88,9 +95,12 @@ export function readSettings(env: NodeJS.ProcessEnv) {
   if (values.MONGODB_URI && !values.POSTRIDER_ENCRYPTION_KEY) {
     throw new Error(`POSTRIDER_ENCRYPTION_KEY is required with MONGODB_URI. It ${KEY_RULE}.`);
   }
+  const { POSTRIDER_SMTP_URL: smtpUrl, POSTRIDER_MAIL_FROM: from } = values;
+  if (smtpUrl && !from) throw new Error('POSTRIDER_MAIL_FROM is required with POSTRIDER_SMTP_URL.');
   if (values.POSTRIDER_ADMIN_KEY)
     checkAdminKey(values.POSTRIDER_ADMIN_KEY, values.POSTRIDER_HOST, 'POSTRIDER_ADMIN_KEY');
   try {
+    checkTogether(values.POSTRIDER_ENDPOINT_DEFAULTS);
     checkCustomHeaders(values.POSTRIDER_ENDPOINT_DEFAULTS.headers ?? {}, values.POSTRIDER_BRAND);
   } catch (cause) {
     throw new Error(`POSTRIDER_ENDPOINT_DEFAULTS.${(cause as Error).message}`);
@@ -109,6 +119,8 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     retentionMs: values.POSTRIDER_RETENTION_DAYS * DAY_MS,
     frameAncestors: values.POSTRIDER_FRAME_ANCESTORS,
     showAlerts: values.POSTRIDER_SHOW_ALERTS,
+    mail: smtpUrl && from ? { smtpUrl, from } : undefined,
+    sendsMail: smtpUrl !== undefined,
     temporalUiUrl: values.POSTRIDER_TEMPORAL_UI_URL,
     logLevel: values.POSTRIDER_LOG_LEVEL,
     mongoUri: values.MONGODB_URI,

@@ -1,5 +1,5 @@
 import type { Db } from 'mongodb';
-import type { Account, Counters } from '../model/account.ts';
+import type { Account, AccountFields, Counters } from '../model/account.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
 import { groupBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
@@ -7,7 +7,7 @@ import { IS_SET, LOCK, Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 export function accountStore(db: Db) {
-  const table = new Table<Account & { locks?: number }>(db, 'accounts', [
+  const table = new Table<Account & { locks?: number; erasingUntil?: Date }>(db, 'accounts', [
     { key: { id: 1, deletedAt: 1 }, unique: true },
     { key: { deletedAt: 1, createdAt: -1, _id: -1 } },
   ]);
@@ -17,20 +17,23 @@ export function accountStore(db: Db) {
     table,
 
     /** With `createOnly`, an account that exists is left as it is. */
-    async put(id: string, name: string | undefined, createOnly = false) {
+    async put(id: string, fields: AccountFields, createOnly = false) {
       const now = new Date();
       const blank = { _id: newAccountKey(), createdAt: now, lastEventAt: now };
       const counts = { lastSeq: 0, lastPosition: 0, routesVersion: 0, floor: 0 };
-      const update =
-        name === undefined || createOnly
-          ? { $setOnInsert: { ...blank, ...counts, name: name ?? '' } }
-          : { $setOnInsert: { ...blank, ...counts }, $set: { name } };
+      const made = { ...blank, ...counts, name: fields.name === undefined ? '' : undefined };
+      const update = createOnly
+        ? { $setOnInsert: { ...made, ...fields, name: fields.name ?? '' } }
+        : { $setOnInsert: made, $set: fields };
       const account = await rows.findOneAndUpdate({ id, deletedAt: null }, update, {
         upsert: true,
         returnDocument: 'after',
       });
       return { account: account as Account, created: account?._id === blank._id };
     },
+
+    change: (account: AccountKey, fields: AccountFields, tx: Tx) =>
+      rows.findOneAndUpdate({ _id: account }, { $set: fields }, { session: tx, returnDocument: 'after' }),
 
     find: (account: AccountKey) => rows.findOne({ _id: account, deletedAt: null }),
 
@@ -66,7 +69,12 @@ export function accountStore(db: Db) {
     markDeleted: (account: AccountKey, tx: Tx) =>
       rows.updateOne({ _id: account }, { $set: { deletedAt: new Date() } }, { session: tx }),
 
-    deletedBefore: (time: Date) => rows.find({ deletedAt: { ...IS_SET, $lt: time } }, { limit: 100 }).toArray(),
+    /** Gives one worker a deleted account to erase. Two that removed the same rows would spin on each other's locks. */
+    takeForErasing: (deletedBefore: Date, now: Date, erasingUntil: Date) =>
+      rows.findOneAndUpdate(
+        { deletedAt: { ...IS_SET, $lt: deletedBefore }, erasingUntil: { $not: { $gt: now } } },
+        { $set: { erasingUntil } },
+      ),
 
     remove: (account: AccountKey) => rows.deleteOne({ _id: account }),
   };

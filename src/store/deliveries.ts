@@ -12,7 +12,7 @@ import { type AccountKey, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
 import type { PageRequest } from '../model/page.ts';
 import { IS_SET, Table } from './table.ts';
-import type { Tx } from './transaction.ts';
+import type { Tx, Write } from './transaction.ts';
 
 interface Selection extends Span {
   endpoint?: string | undefined;
@@ -69,10 +69,10 @@ export function deliveryStore(db: Db) {
       endpoint: EndpointRef,
       change: Partial<Delivery>,
       tx: Tx,
-      only: { status?: Status; alert?: string } = {},
+      only: { status?: Status; alert?: string; dueAt?: Date } = {},
     ) =>
       rows.updateMany(
-        { endpoint: endpoint._id, status: only.status ?? OPEN, 'alert.id': only.alert },
+        { endpoint: endpoint._id, status: only.status ?? OPEN, 'alert.id': only.alert, nextAttemptAt: only.dueAt },
         marking(change),
         {
           session: tx,
@@ -80,24 +80,50 @@ export function deliveryStore(db: Db) {
         },
       ),
 
+    /** What lifting a pause does: the held go now, with a fresh schedule. The others keep their times, and are marked. */
+    resuming: ({ _id: endpoint }: EndpointRef, now: Date): Write[] => [
+      table.updateOfAll(
+        { endpoint, status: 'held' },
+        { $set: { status: 'pending', step: 0, isExhausted: false, nextAttemptAt: now } },
+        'by_endpoint',
+      ),
+      table.updateOfAll({ endpoint, status: OPEN }, marking({}), 'by_endpoint'),
+    ],
+
+    /** The unfinished deliveries that have failed, each with its latest attempt. */
+    listFailing: ({ _id: endpoint }: EndpointRef, page: PageRequest) =>
+      table.page({ endpoint, status: OPEN, tries: { $gt: 0 } }, page, {
+        hint: 'by_endpoint',
+        projection: { attempts: { $slice: -1 } },
+      }),
+
     open: (endpoint: EndpointRef, tx?: Tx) =>
       rows
         .find({ endpoint: endpoint._id, status: OPEN }, { hint: 'by_endpoint', session: tx })
         .project<Omit<Delivery, 'attempts'>>({ attempts: 0 })
         .toArray(),
 
-    /** For each endpoint with unfinished deliveries: how many events they hold, and one that has failed before. */
-    unfinished: (endpoints: EndpointRef[]) =>
+    /** For each endpoint with unfinished deliveries: their events, those that have failed before, and their times. */
+    unfinished: (endpointIds: string[]) =>
       rows
-        .aggregate<{ _id: string; events: number; blocker: string | null; nextAttemptAt: Date | null }>(
+        .aggregate<{
+          _id: string;
+          events: number;
+          blocker: string | null;
+          failed: number;
+          nextAttemptAt: Date | null;
+          since: Date;
+        }>(
           [
-            { $match: { endpoint: { $in: endpoints.map(({ _id }) => _id) }, status: OPEN } },
+            { $match: { endpoint: { $in: endpointIds }, status: OPEN } },
             {
               $group: {
                 _id: '$endpoint',
                 events: { $sum: { $size: '$seqs' } },
                 blocker: { $min: { $cond: [{ $eq: ['$tries', 0] }, null, '$_id'] } },
+                failed: { $sum: { $min: ['$tries', 1] } },
                 nextAttemptAt: { $min: '$nextAttemptAt' },
+                since: { $min: '$createdAt' },
               },
             },
           ],
@@ -179,13 +205,6 @@ export function deliveryStore(db: Db) {
         const earliest = { $group: { _id: null, time: { $min: '$nextAttemptAt' } } };
         const [first] = await rows.aggregate([marked, earliest], { hint: 'marked' }).toArray();
         return first?.time ?? undefined;
-      },
-
-      async countOpenEvents(endpointIds: string[]): Promise<number> {
-        const open = { $match: { endpoint: { $in: endpointIds }, status: OPEN } };
-        const total = { $group: { _id: null, events: { $sum: { $size: '$seqs' } } } };
-        const [sum] = await rows.aggregate([open, total], { hint: 'by_endpoint' }).toArray();
-        return sum?.events ?? 0;
       },
     },
   };

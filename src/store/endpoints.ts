@@ -23,6 +23,8 @@ export function endpointStore(db: Db) {
     { name: 'paused', key: { createdAt: -1, _id: -1 }, partialFilterExpression: { pausedReason: PAUSED } },
     { name: 'failing', key: { createdAt: -1, _id: -1 }, partialFilterExpression: { failingSince: IS_SET } },
     { name: 'marked', key: { dueAt: 1 }, sparse: true },
+    { name: 'probed', key: { probeAt: 1 }, partialFilterExpression: { probeAt: IS_SET } },
+    { name: 'reviewed', key: { reviewAt: 1 }, partialFilterExpression: { reviewAt: IS_SET } },
   ]);
   const { rows } = table;
 
@@ -99,6 +101,18 @@ export function endpointStore(db: Db) {
           .find({ failingSince: IS_SET }, { hint: 'failing', projection: { _id: 1 } })
           .map(({ _id }) => _id)
           .toArray(),
+
+      /** Those whose next probe, or next review, is due. The longest due come first. */
+      due: (time: 'probeAt' | 'reviewAt', now: Date, limit: number, tx?: Tx) =>
+        rows
+          .find({ [time]: { ...IS_SET, $lte: now } }, { hint: time === 'probeAt' ? 'probed' : 'reviewed', session: tx })
+          .sort({ [time]: 1 })
+          .limit(limit)
+          .toArray(),
+
+      /** Holds only if no other worker has taken this probe. */
+      takingProbe: ({ _id, probeAt }: Endpoint, next: Date | null) =>
+        table.update({ _id, probeAt }, { $set: { probeAt: next } }),
 
       withSecrets: () => rows.find({ deletedAt: null }, { hint: 'all' }),
 

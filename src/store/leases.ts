@@ -13,7 +13,7 @@ const RESERVED_MS = 4000;
 const CHANGE_MS = 15_000;
 
 /** Who asks for a lease. */
-export type Taker = 'worker' | 'workflow' | 'sweep';
+export type Taker = 'worker' | 'workflow' | 'sweep' | 'probe';
 
 export type OverdueEndpoint = EndpointRef & Pick<Endpoint, 'held' | 'reservedUntil' | 'workflow_per'>;
 
@@ -23,6 +23,9 @@ export interface Leaving {
   checkInMs?: number;
   /** Keeps the lease for the endpoint's workflow. */
   reserve?: boolean;
+  /** The mark is far off, so like clearing it, this must not hide one that the drain has not seen. */
+  isResting?: boolean;
+  parkedThrough?: number | null;
 }
 
 const fromNow = (ms: number, now = Date.now()) => new Date(now + ms);
@@ -59,6 +62,7 @@ function updateOf({ change, marked, revised, leaving }: EndpointUpdate, now: num
 function takeableBy(taker: Taker, now: Date): Filter<Endpoint> {
   if (taker === 'sweep') return { dueAt: { $lte: now } };
   if (taker === 'workflow') return { held: false, workflow_per: 'delivery' };
+  if (taker === 'probe') return { held: false, pausedReason: 'exhausted', dueAt: { $exists: false } };
   const pausedAndUnchanged = { pausedReason: { $type: 'string' }, dueAt: { $exists: false } } as const;
   return { held: false, $nor: [{ reservedUntil: { $gt: now } }, pausedAndUnchanged] };
 }

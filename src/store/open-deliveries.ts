@@ -1,13 +1,13 @@
 import type { Filter, UpdateFilter } from 'mongodb';
-import { type Attempt, type Delivery, KEPT_ATTEMPTS } from '../model/delivery.ts';
-import type { OpenCounts } from '../model/endpoint.ts';
+import { type Attempt, type Delivery, KEPT_ATTEMPTS, type Status } from '../model/delivery.ts';
 import { byId } from '../model/lists.ts';
+import type { OpenCounts } from '../model/room.ts';
 import { OPEN } from './deliveries.ts';
-import { IS_SET, type Table } from './table.ts';
+import { IS_SET, NEWEST_FIRST, type Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 export type DeliveryRef = Pick<Delivery, '_id' | 'account' | 'accountId' | 'endpoint' | 'eventIds' | 'eventType'>;
-export type OpenDelivery = Pick<Delivery, '_id' | 'endpoint' | 'tries' | 'nextAttemptAt'>;
+export type OpenDelivery = Pick<Delivery, '_id' | 'endpoint' | 'tries' | 'nextAttemptAt' | 'orderingKey'>;
 export type OverdueDelivery = DeliveryRef & Pick<Delivery, 'claim' | 'nextAttemptAt' | 'hasWorkflow'>;
 
 export interface DeliveryUpdate {
@@ -23,6 +23,18 @@ const REF = { account: 1, accountId: 1, endpoint: 1, eventType: 1, eventIds: { $
 export function openDeliveryStore(table: Table<Delivery>) {
   const { rows } = table;
 
+  const newest = (endpoint: string, status: Status, tx?: Tx) =>
+    rows.findOne<Pick<Delivery, 'createdAt' | 'attempts'>>(
+      { endpoint, status },
+      { hint: 'by_endpoint', sort: NEWEST_FIRST, projection: { createdAt: 1, attempts: { $slice: -1 } }, session: tx },
+    );
+
+  /** When the receiver accepted the newest delivery that it did accept; 0 if there is none. */
+  async function acceptedAt(endpoint: string, tx?: Tx): Promise<number> {
+    const [attempt] = (await newest(endpoint, 'sent', tx))?.attempts ?? [];
+    return attempt ? attempt.startedAt.getTime() + attempt.durationMs : 0;
+  }
+
   return {
     /** Each with its latest attempt only. */
     withIds: (ids: string[], tx?: Tx) => table.withIds(ids, { projection: { attempts: { $slice: -1 } }, session: tx }),
@@ -30,7 +42,34 @@ export function openDeliveryStore(table: Table<Delivery>) {
     ofEndpoints: (endpointIds: string[]) =>
       rows
         .find({ endpoint: { $in: endpointIds }, status: OPEN }, { hint: 'by_endpoint', batchSize: 5000 })
-        .project<OpenDelivery>({ endpoint: 1, tries: 1, nextAttemptAt: 1 })
+        .project<OpenDelivery>({ endpoint: 1, tries: 1, nextAttemptAt: 1, orderingKey: 1 })
+        .toArray(),
+
+    acceptedAt,
+
+    /** When the newest delivery that waits for a retry was made; 0 if there is none. */
+    failedFirstAt: async (endpoint: string) => Number((await newest(endpoint, 'retrying'))?.createdAt ?? 0),
+
+    /** The ids of two that have failed, which is enough to tell whether more than one has. */
+    twoThatFailed: (endpoint: string, tx: Tx) =>
+      rows
+        .find({ endpoint, status: OPEN, tries: { $gt: 0 } }, { hint: 'by_endpoint', limit: 2, session: tx })
+        .project<{ _id: string }>({ _id: 1 })
+        .map(({ _id }) => _id)
+        .toArray(),
+
+    /** Of each endpoint's unfinished deliveries, the held one with the fewest tries, or else any. */
+    nextToProbe: (endpointIds: string[]) =>
+      rows
+        .aggregate<{ _id: string; delivery: string; claimedUntil: Date | null }>(
+          [
+            { $match: { endpoint: { $in: endpointIds }, status: OPEN } },
+            { $project: { endpoint: 1, status: 1, tries: 1, 'claim.until': 1 } },
+            { $sort: { status: 1, tries: 1, _id: 1 } },
+            { $group: { _id: '$endpoint', delivery: { $first: '$_id' }, claimedUntil: { $max: '$claim.until' } } },
+          ],
+          { hint: 'by_endpoint' },
+        )
         .toArray(),
 
     /** From the index alone, in which a retry that is under way looks like a first attempt. */

@@ -1,14 +1,16 @@
 import type { Db } from 'mongodb';
-import type { EndpointRef, QueueMove } from '../model/endpoint.ts';
+import type { Endpoint, EndpointRef, QueueMove } from '../model/endpoint.ts';
 import { MAX_EVENTS_PER_COMMIT } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
-import type { Entry, Queueable, QueueSegment } from '../model/queue.ts';
+import { groupBy, sumOf } from '../model/lists.ts';
+import { type Entry, NO_KEY, type Queueable, type QueueSegment } from '../model/queue.ts';
 import { Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 export const MAX_COUNTED = 100_000;
 
 const MOVE_CHUNK = 100;
+const IS_PARKED = { parkedKey: { $gte: NO_KEY } };
 
 /** `_id` is the endpoint's. */
 export type FirstSegment = Pick<QueueSegment, '_id' | 'head' | 'queuedAt'>;
@@ -18,6 +20,7 @@ interface Reading {
   after: number;
   limit: number;
   alert?: string | undefined;
+  parkedKey?: string | undefined;
 }
 
 /** Endpoints are named by reference here, and a reference comes only from a finder that took the account. */
@@ -29,6 +32,7 @@ export function queueStore(db: Db) {
       key: { endpoint: 1, alert: 1, head: 1 },
       partialFilterExpression: { alert: { $exists: true } },
     },
+    { name: 'parked', key: { endpoint: 1, parkedKey: 1, head: 1, count: 1 }, partialFilterExpression: IS_PARKED },
     { name: 'by_commit', key: { account: 1, commits: 1 } },
     // Workers of 0.2.0 find new work by this, so it stays for as long as they may run beside these.
     { name: 'fresh', key: { queuedAt: 1 }, partialFilterExpression: { fresh: true } },
@@ -46,10 +50,13 @@ export function queueStore(db: Db) {
   return {
     table,
 
-    segments: (endpoint: Pick<EndpointRef, '_id'>, { after, limit, alert }: Reading, tx?: Tx) =>
+    segments: (endpoint: Pick<EndpointRef, '_id'>, { after, limit, alert, parkedKey }: Reading, tx?: Tx) =>
       rows
-        .find({ endpoint: endpoint._id, alert, head: { $gt: after } }, { session: tx, limit, batchSize: limit + 1 })
-        .hint(alert ? 'by_alert' : 'in_order')
+        .find(
+          { endpoint: endpoint._id, alert, parkedKey, head: { $gt: after } },
+          { session: tx, limit, batchSize: limit + 1 },
+        )
+        .hint(alert ? 'by_alert' : parkedKey === undefined ? 'in_order' : 'parked')
         .sort({ head: 1 })
         .toArray(),
 
@@ -82,6 +89,30 @@ export function queueStore(db: Db) {
         alerts ? 'by_alert' : 'in_order',
         tx,
       ),
+
+    /** How many entries of each of these keys wait, parked or not. */
+    async countByKey({ _id: endpoint, skipThrough, parkedThrough }: Endpoint, keys: string[]) {
+      const parked = [
+        { $match: { endpoint, parkedKey: { ...IS_PARKED.parkedKey, $in: keys }, head: { $gt: skipThrough } } },
+        { $group: { _id: '$parkedKey', count: { $sum: '$count' } } },
+      ];
+      const unparked = [
+        {
+          $match: { endpoint, head: { $gt: Math.max(skipThrough, parkedThrough ?? 0) }, parkedKey: { $exists: false } },
+        },
+        { $limit: MAX_COUNTED },
+        { $unwind: '$entries' },
+        { $limit: MAX_COUNTED },
+        { $project: { key: { $ifNull: ['$entries.key', NO_KEY] } } },
+        { $match: { key: { $in: keys } } },
+        { $group: { _id: '$key', count: { $sum: 1 } } },
+      ];
+      // In this order, an entry that is parked meanwhile is counted twice, never missed.
+      const counts = await rows.aggregate(unparked, { hint: 'in_order' }).toArray();
+      counts.push(...(await rows.aggregate(parked, { hint: 'parked' }).toArray()));
+      const byKey = groupBy(counts, ({ _id }) => _id);
+      return keys.map((key) => sumOf(byKey.get(key) ?? [], ({ count }) => count));
+    },
 
     /** Where these events wait. */
     async placesOf(account: AccountKey, events: Queueable[], only?: EndpointRef, tx?: Tx) {
@@ -117,6 +148,18 @@ export function queueStore(db: Db) {
         ]);
         return new Map((await lastSegments.toArray()).map(({ _id, head }) => [_id, head]));
       },
+
+      parkedKeys: (endpointIds: string[]) =>
+        rows
+          .aggregate<{ _id: { endpoint: string; key: string } }>(
+            [
+              { $match: { endpoint: { $in: endpointIds }, ...IS_PARKED } },
+              { $group: { _id: { endpoint: '$endpoint', key: '$parkedKey' } } },
+            ],
+            { hint: 'parked', batchSize: 5000 },
+          )
+          .map(({ _id }) => _id)
+          .toArray(),
 
       /** The oldest segments of several endpoints, one endpoint after another. */
       segmentsOf: (endpointIds: string[], after: number, limit: number) =>

@@ -75,10 +75,10 @@ export function retentionStore(db: Db) {
       // Queues first: an entry that leaves one between the two reads is a delivery by the second.
       const segments = await queue
         .find({ account, commits: { $in: commits } }, { hint: 'by_commit', session: tx })
-        .project<QueueSegment>({ endpoint: 1, alert: 1, head: 1, 'entries.seq': 1 })
-        .map(({ _id, endpoint, alert, head, entries }) => ({
+        .project<QueueSegment>({ endpoint: 1, alert: 1, parkedKey: 1, head: 1, 'entries.seq': 1 })
+        .map(({ _id, endpoint, alert, parkedKey, head, entries }) => ({
           seqs: entries.map(({ seq }) => seq),
-          front: { endpoint, ...(alert && { alert }), segment: _id, head },
+          front: { endpoint, alert, parkedKey, segment: _id, head },
         }))
         .toArray();
       const open = await deliveries

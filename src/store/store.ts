@@ -11,6 +11,7 @@ import { hintStore } from './hints.ts';
 import { installationStore, SCHEMA_VERSION } from './installation.ts';
 import { keyStore } from './keys.ts';
 import { leaseStore } from './leases.ts';
+import { mailItemStore, mailStore } from './mail.ts';
 import { newTallyStore } from './new-tallies.ts';
 import { noticeStore } from './notices.ts';
 import { openDeliveryStore } from './open-deliveries.ts';
@@ -60,6 +61,8 @@ export async function openStore(uri: string, keyId: string) {
     signals: signalStore(db),
     tallies: tallyStore(db),
     retention: retentionStore(db),
+    mailItems: mailItemStore(db),
+    mails: mailStore(db),
   };
   const shared = {
     accounts: accountStore(db),

@@ -57,8 +57,8 @@ export class Table<Row extends { _id: string }> {
     return this.#write('updateOne', { filter: { _id: id }, update, upsert: true });
   }
 
-  updateOfAll(filter: Filter<Row>, update: UpdateFilter<Row>): Write {
-    return this.#write('updateMany', { filter, update });
+  updateOfAll(filter: Filter<Row>, update: UpdateFilter<Row>, hint?: string): Write {
+    return this.#write('updateMany', { filter, update, hint });
   }
 
   updateOfIds(ids: string[], update: UpdateFilter<Row>): Write {

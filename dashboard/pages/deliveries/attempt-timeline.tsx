@@ -10,6 +10,7 @@ const ENDINGS: Record<NonNullable<DeliveryDetail['ended_by']>, string> = {
   resumed_from_now: 'Skipped when the endpoint was resumed from now',
   endpoint_disabled: 'Skipped because the endpoint was disabled',
   endpoint_deleted: 'Ended when the endpoint was deleted',
+  abandoned: 'Given up: the endpoint had failed for too long.',
   event_erased: 'Skipped because the event was erased',
   alert_removed: 'Skipped because the alert is no longer sent here',
 };

@@ -44,6 +44,7 @@ export function DeliveryPage({ id }: { id: string }) {
                     ))}
                   </div>
                 ),
+                'Ordering key': delivery.ordering_key && <code>{delivery.ordering_key}</code>,
                 Created: dateAndTime(delivery.created_at),
               }}
             />

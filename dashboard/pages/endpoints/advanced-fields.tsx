@@ -7,8 +7,16 @@ import { numberOf, textOf } from '../../ui/form-values.ts';
 import { ScheduleField, scheduleOf } from '../shared/schedule-field.tsx';
 
 export const WORDS = {
-  ordered: { true: 'In order, one at a time', false: 'In any order, several at once' },
-  on_exhausted: { pause: 'Pause the endpoint', continue: 'Go on to the next event' },
+  ordered: {
+    true: 'In order, one at a time',
+    key: 'In order for each ordering key',
+    false: 'In any order, several at once',
+  },
+  on_exhausted: {
+    probe: 'Pause, and resume when it answers',
+    pause: 'Pause until resumed',
+    continue: 'Go on to the next event',
+  },
   format: { event: 'One event in an envelope', raw: "The event's data alone", batch: 'Batches of events' },
   signature: {
     timestamped: 'Timestamped HMAC',
@@ -50,6 +58,16 @@ function HeadersField({ names }: { names: string[] }) {
   );
 }
 
+/** The fields that hold a number. Those that may be empty say what that means. */
+const NUMBERS = {
+  timeout_seconds: undefined,
+  max_in_flight: undefined,
+  max_batch_events: undefined,
+  probe_seconds: undefined,
+  rate_limit: 'No limit',
+  abandon_after_days: 'Never',
+};
+
 /** For a new endpoint they start unset, which leaves them to the operator's defaults. */
 export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
   const { isOperator } = useSession();
@@ -60,13 +78,13 @@ export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
       options={Object.entries({ ...(!endpoint && { '': 'Default' }), ...WORDS[name] })}
     />
   );
-  const number = (name: 'timeout_seconds' | 'max_in_flight' | 'max_batch_events' | 'rate_limit', label: string) => (
+  const number = (name: keyof typeof NUMBERS, label: string) => (
     <Input
       {...{ name, label }}
       inputMode="decimal"
-      required={endpoint && name !== 'rate_limit'}
+      required={endpoint && !NUMBERS[name]}
       initial={endpoint?.[name]}
-      placeholder={!endpoint ? 'Default' : name === 'rate_limit' ? 'No limit' : undefined}
+      placeholder={endpoint ? NUMBERS[name] : 'Default'}
     />
   );
   return (
@@ -75,9 +93,11 @@ export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
       <div class="pair">
         {select('on_exhausted', 'When retries run out')}
         {select('ordered', 'Order')}
+        {number('probe_seconds', 'Seconds between probes')}
+        {number('abandon_after_days', 'Abandon after days of failing')}
         {number('timeout_seconds', 'Timeout in seconds')}
         {number('rate_limit', 'Most requests a second')}
-        {number('max_in_flight', 'Most at once, in any order')}
+        {number('max_in_flight', 'Most at once, unless in order')}
         {(!endpoint || endpoint.format === 'batch') && number('max_batch_events', 'Most events in a batch')}
         {!endpoint && select('format', 'Body (cannot be changed later)')}
         {!endpoint && select('signature', 'Signature (cannot be changed later)')}
@@ -113,14 +133,16 @@ function headersOf(form: FormData) {
 
 export function advancedOf(form: FormData, endpoint?: Endpoint) {
   const text = (name: string) => textOf(form, name) || undefined;
-  const number = (name: string) => numberOf(form, name);
+  const numbers = Object.entries(NUMBERS).map(([name, ifEmpty]) => [
+    name,
+    numberOf(form, name) ?? (endpoint && ifEmpty && null),
+  ]);
   return {
     ...Object.fromEntries(
       ['on_exhausted', 'format', 'signature', 'workflow_per', 'secret'].map((name) => [name, text(name)]),
     ),
-    ...Object.fromEntries(['timeout_seconds', 'max_in_flight', 'max_batch_events'].map((name) => [name, number(name)])),
-    rate_limit: number('rate_limit') ?? (endpoint && null),
-    ordered: text('ordered') && text('ordered') === 'true',
+    ...Object.fromEntries(numbers),
+    ordered: { true: true, false: false, key: 'key' }[textOf(form, 'ordered')],
     retry_schedule: scheduleOf(form),
     headers: headersOf(form),
   };

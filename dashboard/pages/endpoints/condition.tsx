@@ -1,5 +1,6 @@
 import { isYetToCome } from '../../api/clock.ts';
 import type { Alert, Endpoint } from '../../api/types.ts';
+import { count } from '../../text/format.ts';
 import { Badge, type Tone } from '../../ui/notice.tsx';
 
 interface Condition {
@@ -18,16 +19,25 @@ const PAUSES: Record<NonNullable<Endpoint['paused_reason']>, Condition> = {
 
 /** An endpoint, an alert or the connection. */
 type Subject = Pick<Endpoint, 'paused_reason' | 'failing_since' | 'next_attempt_at'> &
-  Partial<Pick<Endpoint, 'enabled'> & Pick<Alert, 'matching'>>;
+  Partial<Pick<Endpoint, 'enabled' | 'abandoned_at' | 'disabled_at' | 'blocked_keys'> & Pick<Alert, 'matching'>>;
 
 /** Only the operator may lift the operator's pause. */
 export const mayLift = (reason: Endpoint['paused_reason'], isOperator: boolean) =>
   reason !== null && (reason !== 'operator' || isOperator);
 
-export function conditionOf({ enabled, matching, paused_reason, failing_since, next_attempt_at }: Subject): Condition {
+/** Whether it was last disabled by being abandoned, rather than by a person. */
+export const wasAbandoned = ({ abandoned_at, disabled_at }: Partial<Endpoint>) =>
+  Boolean(abandoned_at) && abandoned_at === disabled_at;
+
+export function conditionOf(subject: Subject): Condition {
+  const { enabled, matching, paused_reason, failing_since, next_attempt_at, blocked_keys } = subject;
+  if (enabled === false && wasAbandoned(subject))
+    return { tone: 'bad', label: 'Disabled', why: 'It failed for too long, and what waited was given up' };
   if (enabled === false) return { tone: 'plain', label: 'Disabled', why: 'New events are not queued for it' };
   if (matching === false) return { tone: 'plain', label: 'Paused', why: 'New events are not matched' };
   if (paused_reason) return PAUSES[paused_reason];
+  if (blocked_keys)
+    return { tone: 'warn', label: 'Failing', why: `A failed delivery holds up ${count(blocked_keys, 'key')}` };
   if (failing_since) return { tone: 'warn', label: 'Failing', why: 'Its latest attempts failed' };
   // Without order, a later delivery can succeed while earlier ones still wait.
   if (isYetToCome(next_attempt_at)) return { tone: 'warn', label: 'Retrying', why: 'Some deliveries wait for a retry' };

@@ -2,7 +2,7 @@ import type { Endpoint } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { href, useView } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
-import { dateAndTime, eventCount } from '../../text/format.ts';
+import { count, dateAndTime, eventCount, exactDuration } from '../../text/format.ts';
 import { Copyable } from '../../ui/code.tsx';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead, Switch } from '../../ui/page.tsx';
@@ -14,6 +14,7 @@ import { describeSchedule } from '../shared/schedule-field.tsx';
 import { VerifySnippet } from '../shared/secrets.tsx';
 import { filterText, SubscribedTo } from '../shared/subscription-fields.tsx';
 import { WORDS } from './advanced-fields.tsx';
+import { BlockedKeys } from './blocked-keys.tsx';
 import { ConditionBadge, nameOf, pathOf } from './condition.tsx';
 import { PageActions } from './endpoint-actions.tsx';
 import { Trouble } from './trouble.tsx';
@@ -21,7 +22,7 @@ import { Trouble } from './trouble.tsx';
 const VIEWS = { deliveries: 'Deliveries', queue: 'Queue', settings: 'Settings', signing: 'Signing' };
 
 function Settings({ endpoint }: { endpoint: Endpoint }) {
-  const { events, filter, ordered, format, rate_limit } = endpoint;
+  const { events, filter, ordered, format, rate_limit, abandon_after_days } = endpoint;
   const headers = Object.keys(endpoint.headers);
   return (
     <Facts
@@ -30,12 +31,15 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
         Events: endpoint.kind === 'endpoint' ? <SubscribedTo events={events} /> : 'What alerts match',
         Filter: filterText(filter) && <code>{filter}</code>,
         Order: WORDS.ordered[`${ordered}`],
-        'Most at once': !ordered && endpoint.max_in_flight,
+        'Most at once': ordered !== true && endpoint.max_in_flight,
         Body: WORDS.format[format],
         'Most events in a batch': format === 'batch' && endpoint.max_batch_events,
         Timeout: `${endpoint.timeout_seconds} s`,
         Retries: describeSchedule(endpoint.retry_schedule),
         'When retries run out': WORDS.on_exhausted[endpoint.on_exhausted],
+        Probes:
+          (endpoint.on_exhausted === 'probe' || ordered === 'key') && `Every ${exactDuration(endpoint.probe_seconds)}`,
+        Abandoned: abandon_after_days ? `After failing for ${count(abandon_after_days, 'day')}` : 'Never',
         'Rate limit': rate_limit ? `${rate_limit} a second` : 'None',
         'Custom headers': headers.length > 0 && <Chips values={headers} />,
         Added: dateAndTime(endpoint.created_at),
@@ -100,6 +104,7 @@ export function EndpointPage({ id }: { id: string }) {
             <PageActions endpoint={endpoint} />
           </PageHead>
           <Trouble endpoint={endpoint} />
+          {endpoint.blocked_keys > 0 && <BlockedKeys endpoint={endpoint} />}
           <Activity endpointId={id} />
           <div class="spread">
             <Switch {...views} />

@@ -9,7 +9,7 @@ import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { nameOf, pathOf } from './condition.tsx';
+import { nameOf, pathOf, wasAbandoned } from './condition.tsx';
 
 const DAY_MS = 86_400_000;
 
@@ -53,13 +53,17 @@ async function inSteps(take: (cursor: string | null, soFar: number) => Promise<S
 }
 
 /** An event is published before its delivery fails, so a run of failures is given a day's margin. */
-const startOfGap = ({ disabled_at, failing_since }: Endpoint) =>
-  new Date(disabled_at ?? (failing_since ? Date.parse(failing_since) : Date.now()) - DAY_MS);
+function startOfGap(endpoint: Endpoint): Date {
+  const { disabled_at, failing_since, created_at } = endpoint;
+  // What it gave up then may be of any age.
+  if (wasAbandoned(endpoint)) return new Date(created_at);
+  return new Date(disabled_at ?? (failing_since ? Date.parse(failing_since) : Date.now()) - DAY_MS);
+}
 
 /** Whether it may have missed events while it was disabled. A long span is left for the dialog to count. */
 export async function mayHaveMissed(api: Api, endpoint: Endpoint): Promise<boolean> {
   if (!endpoint.disabled_at) return true;
-  const step = await api.dryRun<Step>(`${pathOf(endpoint)}/replay`, { since: endpoint.disabled_at, only: 'missed' });
+  const step = await api.dryRun<Step>(`${pathOf(endpoint)}/replay`, { since: startOfGap(endpoint), only: 'missed' });
   return step.queued > 0 || step.next_cursor !== null;
 }
 

@@ -24,11 +24,12 @@ async function findCulprit(api: Api, { id, blocked_by, failing_since }: Endpoint
 }
 
 export function NextAttempt({
-  endpoint: { enabled, paused_reason, next_attempt_at, backlog },
+  endpoint: { enabled, paused_reason, next_attempt_at, next_probe_at, backlog },
 }: {
   endpoint: Endpoint;
 }) {
   if (!enabled) return <>once enabled</>;
+  if (next_probe_at) return isYetToCome(next_probe_at) ? <Time value={next_probe_at} /> : <>now</>;
   if (paused_reason) return <>once resumed</>;
   if (next_attempt_at && isYetToCome(next_attempt_at)) return <Time value={next_attempt_at} />;
   return <>{backlog > 0 ? 'now' : 'with the next event'}</>;
@@ -43,7 +44,8 @@ export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boole
   const { tone, label, why } = conditionOf(endpoint);
   if (!why) return null;
 
-  const skip = culprit && deliveryActions(api, culprit).skip;
+  // Each blocked key has its own row, with its own skip.
+  const skip = culprit && endpoint.ordered !== 'key' && deliveryActions(api, culprit).skip;
   // With nothing left to retry, what failed can only be replayed.
   const replay = failing_since && endpoint.backlog === 0 ? can.replay : undefined;
   const title = named ? (
@@ -65,7 +67,8 @@ export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boole
             </a>
           ),
           Waiting: eventCount(endpoint.backlog),
-          'Next attempt': <NextAttempt endpoint={endpoint} />,
+          [endpoint.next_probe_at ? 'Next probe' : 'Next attempt']: <NextAttempt endpoint={endpoint} />,
+          'Given up, unless it recovers': endpoint.abandon_at && <Time value={endpoint.abandon_at} />,
         }}
       />
       <ActionBar actions={[can.enable, can.resume, can.retry, can.resumeFromNow, skip, replay]} />

@@ -41,7 +41,7 @@ export function EventPage({ id }: { id: string }) {
   const path = `/v1/events/${id}`;
   return (
     <Loaded resource={useResource(id, () => api.getEvent<EventDetail>(path))}>
-      {({ type, seq, created_at, occurred_at, queued_for, data, erased }) => (
+      {({ type, seq, created_at, occurred_at, ordering_key, queued_for, data, erased }) => (
         <>
           <PageHead
             title={type}
@@ -57,6 +57,7 @@ export function EventPage({ id }: { id: string }) {
                 Number: number(seq),
                 Occurred: dateAndTime(occurred_at),
                 Published: dateAndTime(created_at),
+                'Ordering key': ordering_key && <code>{ordering_key}</code>,
                 'Still queued for': !erased && queued_for.length > 0 && <EndpointLinks ids={queued_for} />,
               }}
             />

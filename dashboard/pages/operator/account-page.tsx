@@ -7,6 +7,7 @@ import { Loaded } from '../../ui/loaded.tsx';
 import { PageHead } from '../../ui/page.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
 import { willDrop } from '../shared/dropping.ts';
+import { NotifyEmailsCard } from '../shared/notify-emails.tsx';
 import { KeysCard, PortalLinksCard } from './account-access.tsx';
 import { AccountForm } from './account-dialogs.tsx';
 import { AccountTools } from './accounts-page.tsx';
@@ -43,6 +44,7 @@ export function AccountPage({ id }: { id: string }) {
             <AccountTools id={id} />
             <ActionBar actions={[]} more={[{ label: 'Rename', does: <AccountForm account={account} /> }, remove]} />
           </PageHead>
+          <NotifyEmailsCard accountId={id} />
           <KeysCard accountId={id} />
           <PortalLinksCard accountId={id} />
         </>

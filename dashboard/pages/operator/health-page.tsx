@@ -1,5 +1,11 @@
-import { Empty } from '../../ui/loaded.tsx';
-import { Card, PageHead } from '../../ui/page.tsx';
+import type { Backlog } from '../../api/types.ts';
+import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
+import { href } from '../../shell/place.ts';
+import { useSession } from '../../shell/session.ts';
+import { count } from '../../text/format.ts';
+import { Empty, Loaded } from '../../ui/loaded.tsx';
+import { Card, Facts, PageHead } from '../../ui/page.tsx';
+import { Time } from '../../ui/values.tsx';
 import { SELECTIONS } from '../endpoints/condition.tsx';
 import { EndpointTable } from '../endpoints/endpoint-table.tsx';
 
@@ -13,9 +19,32 @@ const section = (view: 'failing' | 'paused', title: string) => (
   </Card>
 );
 
+function WholeBacklog() {
+  const { api } = useSession();
+  return (
+    <Card title="Backlog">
+      <Loaded resource={useResource('', () => api.get<Backlog>('/v1/backlog'), SELDOM_MS)}>
+        {({ events, oldest }) => (
+          <Facts
+            facts={{
+              Waiting: events > 0 ? count(events, 'event') : 'Nothing',
+              'The oldest': oldest && (
+                <a href={href(`/endpoints/${oldest.endpoint_id}`, { account: oldest.account_id })}>
+                  queued <Time value={oldest.since} />, for {oldest.account_id}
+                </a>
+              ),
+            }}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
 export const HealthPage = () => (
   <>
     <PageHead title="Health" about="Endpoints that are not delivering, across all accounts." />
+    <WholeBacklog />
     {section('failing', 'Failing')}
     {section('paused', 'Paused')}
   </>

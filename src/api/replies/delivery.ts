@@ -27,6 +27,7 @@ const deliveryFields = {
   ...addressedReply,
   event_ids: z.array(z.string()),
   event_type: z.string().describe('Of its first event.'),
+  ordering_key: z.string().nullable().describe('Of its event, unless it holds several.'),
   alert: z.object({ id: z.string(), name: z.string() }).nullable(),
   status: z.enum(STATUSES),
   ended_by: z
@@ -80,6 +81,7 @@ export function presentDelivery(delivery: Addressed): z.output<typeof deliveryRe
     ...presentAddressed(delivery),
     event_ids: delivery.eventIds,
     event_type: delivery.eventType,
+    ordering_key: delivery.orderingKey ?? null,
     alert: delivery.alert ?? null,
     status: delivery.status,
     ended_by: delivery.ending ?? null,
@@ -92,6 +94,20 @@ export function presentDelivery(delivery: Addressed): z.output<typeof deliveryRe
     created_at: delivery.createdAt,
   };
 }
+
+export const blockedKeyReply = z
+  .object({
+    ordering_key: z.string().nullable().describe('Null for the key that events without one share.'),
+    backlog: z.int().describe('Its events that wait, the failed one included. Counting stops at 100,000.'),
+    delivery: deliveryReply.describe('What holds it up. Retry or skip this delivery to free the key.'),
+  })
+  .meta({ id: 'BlockedKey' });
+
+export const presentBlockedKey = (delivery: Addressed & { backlog: number }) => ({
+  ordering_key: delivery.orderingKey ?? null,
+  backlog: delivery.backlog,
+  delivery: presentDelivery(delivery),
+});
 
 function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof attemptReply> {
   const request = recordedRequest(delivery, attempt);

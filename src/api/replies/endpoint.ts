@@ -1,14 +1,10 @@
 import { z } from 'zod';
 import type { Backlog, Described } from '../../engine/backlog.ts';
-import {
-  ENDPOINT_KINDS,
-  type Endpoint,
-  type Health,
-  PAUSE_REASONS,
-  type PauseReason,
-  shownHealth,
-} from '../../model/endpoint.ts';
-import { FORMATS, SIGNATURES } from '../../model/endpoint-settings.ts';
+import { ENDPOINT_KINDS, type Endpoint, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
+import { DEFAULT_PROBE_SECONDS, FORMATS, onExhausted, ordered, SIGNATURES } from '../../model/endpoint-settings.ts';
+import { type Health, shownHealth } from '../../model/health.ts';
+import { latest } from '../../model/instant.ts';
+import { abandonTimes, isProbed } from '../../model/outage.ts';
 import { presentSubscription, subscriptionReply, time } from './fields.ts';
 
 export const pauseReply = { status: z.enum(['active', 'paused']), paused_reason: z.enum(PAUSE_REASONS).nullable() };
@@ -72,14 +68,16 @@ export const endpointReply = z
     enabled: z.boolean(),
     disabled_at: time.nullable().describe('When it was last disabled. It stays after it is enabled.'),
     enabled_at: time.nullable().describe('When it was enabled after that.'),
-    ordered: z.boolean(),
+    ordered,
     max_in_flight: z.int(),
     format: z.enum(FORMATS),
     max_batch_events: z.int(),
     signature: z.enum(SIGNATURES),
     timeout_seconds: z.number(),
     retry_schedule: z.array(z.number()),
-    on_exhausted: z.enum(['pause', 'continue']),
+    on_exhausted: onExhausted,
+    probe_seconds: z.number(),
+    abandon_after_days: z.number().nullable(),
     rate_limit: z.int().nullable(),
     headers: z.record(z.string(), z.null()).describe('Names only.'),
     workflow_per: z.enum(['delivery', 'failure']),
@@ -91,6 +89,10 @@ export const endpointReply = z
     public_key: z.string().optional().describe('With the ed25519 signature.'),
     ...pauseReply,
     ...progressReply,
+    blocked_keys: z.int().describe('With order per key: how many keys a failed delivery holds up.'),
+    next_probe_at: time.nullable().describe('While it is paused and probed.'),
+    abandon_at: time.nullable().describe('When it is abandoned unless it recovers.'),
+    abandoned_at: time.nullable().describe('When it was last abandoned.'),
     created_at: time,
   })
   .meta({ id: 'Endpoint' });
@@ -117,6 +119,8 @@ export const presentEndpoint = ({
   timeout_seconds: endpoint.timeout_seconds,
   retry_schedule: endpoint.retry_schedule,
   on_exhausted: endpoint.on_exhausted,
+  probe_seconds: endpoint.probe_seconds ?? DEFAULT_PROBE_SECONDS,
+  abandon_after_days: endpoint.abandon_after_days ?? null,
   rate_limit: endpoint.rate_limit,
   headers: Object.fromEntries(endpoint.headerNames.map((name) => [name, null])),
   workflow_per: endpoint.workflow_per,
@@ -126,5 +130,9 @@ export const presentEndpoint = ({
   public_key: endpoint.publicKey ?? undefined,
   ...presentPause(endpoint.pausedReason),
   ...presentProgress(endpoint, backlog),
+  blocked_keys: backlog.blockedKeys ?? 0,
+  next_probe_at: isProbed(endpoint) ? latest(endpoint.probeAt, endpoint.notBefore) : null,
+  abandon_at: abandonTimes(endpoint, new Date())?.abandonAt ?? null,
+  abandoned_at: endpoint.abandoned?.at ?? null,
   created_at: endpoint.createdAt,
 });

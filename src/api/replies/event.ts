@@ -2,7 +2,13 @@ import { z } from 'zod';
 import { type Event, feedItem, occurredAt, type Receipt } from '../../model/event.ts';
 import { anyJson, time } from './fields.ts';
 
-const receiptFields = { id: z.string(), seq: z.int(), type: z.string(), created_at: time };
+const receiptFields = {
+  id: z.string(),
+  seq: z.int(),
+  type: z.string(),
+  ordering_key: z.string().nullable(),
+  created_at: time,
+};
 const occurrence = {
   occurred_at: z.iso.datetime(),
   data: anyJson,
@@ -18,7 +24,13 @@ export const feedItemReply = z
   .object({ id: z.int().describe("The event's seq."), event_id: z.string(), type: z.string(), ...occurrence })
   .meta({ id: 'FeedItem' });
 
-export const presentReceipt = ({ id, seq, type, createdAt }: Receipt) => ({ id, seq, type, created_at: createdAt });
+export const presentReceipt = ({ id, seq, type, orderingKey, createdAt }: Receipt) => ({
+  id,
+  seq,
+  type,
+  ordering_key: orderingKey ?? null,
+  created_at: createdAt,
+});
 
 const erasure = ({ data }: Event) => (data === null ? { erased: true as const } : {});
 

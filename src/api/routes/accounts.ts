@@ -1,6 +1,13 @@
 import { z } from 'zod';
-import { accountNamed, BUILT_IN_ACCOUNTS, deleteAccount, putAccount } from '../../engine/control/accounts.ts';
+import {
+  accountNamed,
+  BUILT_IN_ACCOUNTS,
+  changeAccount,
+  deleteAccount,
+  putAccount,
+} from '../../engine/control/accounts.ts';
 import { type Account, ROLES } from '../../model/account.ts';
+import { notifyEmails } from '../../model/mail.ts';
 import { found } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
@@ -13,9 +20,16 @@ const accountId = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'must be 1 to 64 letters, digits or _ - . and start with a letter or digit');
 
-const accountReply = z.object({ id: z.string(), name: z.string(), created_at: time }).meta({ id: 'Account' });
+const accountReply = z
+  .object({ id: z.string(), name: z.string(), notify_emails: z.array(z.string()), created_at: time })
+  .meta({ id: 'Account' });
 
-const present = ({ id, name, createdAt }: Account) => ({ id, name, created_at: createdAt });
+const present = ({ id, name, notifyEmails: emails = [], createdAt }: Account) => ({
+  id,
+  name,
+  notify_emails: emails,
+  created_at: createdAt,
+});
 
 export const accountRoutes = [
   route({
@@ -32,14 +46,23 @@ export const accountRoutes = [
     method: 'put',
     path: '/v1/accounts/{id}',
     name: 'putAccount',
-    summary: 'Create an account under your own id, or rename it',
+    summary: 'Create an account under your own id, or change the given fields',
     access: 'operator',
-    body: z.strictObject({ name: words(200).optional(), create_only: createOnly }),
+    body: z.strictObject({
+      name: words(200).optional(),
+      notify_emails: notifyEmails.optional(),
+      create_only: createOnly,
+    }),
     statuses: [200, 201],
     reply: accountReply,
     async handle({ engine, path, body, setStatus }) {
       const id = BUILT_IN_ACCOUNTS.includes(path.id) ? path.id : validate(accountId, path.id, 'id');
-      const { account, created } = await putAccount(engine, id, body.name, body.create_only);
+      const { account, created } = await putAccount(
+        engine,
+        id,
+        { name: body.name, notifyEmails: body.notify_emails },
+        body.create_only,
+      );
       if (created) setStatus(201);
       else if (body.create_only) throw alreadyExists('account', 'id');
       return present(account);
@@ -64,6 +87,26 @@ export const accountRoutes = [
   }),
   route({
     method: 'get',
+    path: '/v1/account',
+    name: 'getOwnAccount',
+    summary: 'Read the account that this call acts on',
+    access: 'read',
+    reply: accountReply,
+    handle: async ({ engine, account }) => present(found(await engine.store.accounts.find(account._id), 'account')),
+  }),
+  route({
+    method: 'patch',
+    path: '/v1/account',
+    name: 'changeOwnAccount',
+    summary: 'Change who is mailed about its endpoints',
+    access: 'manage',
+    body: z.strictObject({ notify_emails: notifyEmails.optional() }),
+    reply: accountReply,
+    handle: async ({ engine, account, body }) =>
+      present(await changeAccount(engine, account, { notifyEmails: body.notify_emails })),
+  }),
+  route({
+    method: 'get',
     path: '/v1/me',
     name: 'getCaller',
     summary: 'What this key is and may do',
@@ -75,6 +118,7 @@ export const accountRoutes = [
         expires_at: time.nullable(),
         brand: z.string(),
         show_alerts: z.boolean().describe('Whether the dashboard offers alerts.'),
+        sends_mail: z.boolean().describe('Whether `notify_emails` get any mail from this installation.'),
         temporal_workflows_url: z.string().nullable().describe("For the admin key: add `/` and a workflow's id."),
       })
       .meta({ id: 'Caller' }),
@@ -87,6 +131,7 @@ export const accountRoutes = [
         expires_at: key?.expiresAt ?? null,
         brand: engine.settings.brand,
         show_alerts: showAlerts,
+        sends_mail: engine.settings.sendsMail,
         temporal_workflows_url: (!key && workflows) || null,
       };
     },

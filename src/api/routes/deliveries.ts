@@ -64,7 +64,7 @@ export const deliveryRoutes = [
     method: 'post',
     path: '/v1/deliveries/{id}/retry',
     name: 'retryDelivery',
-    summary: 'Try a retrying delivery now, using no step of its schedule',
+    summary: 'Try a delivery now that is retrying or holds up its key, using no step of its schedule',
     access: 'manage',
     reply: deliveryDetailReply,
     handle: async ({ engine, account, path }) =>

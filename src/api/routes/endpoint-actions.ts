@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { describe, queuedEvents } from '../../engine/backlog.ts';
+import { blockedKeys } from '../../engine/blocked-keys.ts';
 import { rotateEndpoint } from '../../engine/control/endpoints.ts';
 import { pauseEndpoint, resumeEndpoint } from '../../engine/control/pause.ts';
 import { replaySpan } from '../../engine/control/replay.ts';
@@ -11,7 +12,8 @@ import { found } from '../../model/refusal.ts';
 import { REPLAY_SELECTIONS } from '../../model/replay.ts';
 import { eventTypeName } from '../../model/text.ts';
 import { actorOf } from '../access.ts';
-import { encodeNumber, listOf, numberCursor, numberedPageQuery } from '../paging.ts';
+import { encodeNumber, listOf, numberCursor, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
+import { blockedKeyReply, presentBlockedKey } from '../replies/delivery.ts';
 import { endpointReply, presentEndpoint, resumeReply } from '../replies/endpoint.ts';
 import { eventReply, presentEvent } from '../replies/event.ts';
 import { unsetIfNull } from '../replies/fields.ts';
@@ -126,6 +128,21 @@ export const endpointActionRoutes = [
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
       const { events, last } = await queuedEvents(engine, endpoint, query);
       return { data: events.map(presentEvent), next_cursor: encodeNumber(last) };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/webhook_endpoints/{id}/blocked_keys',
+    name: 'listBlockedKeys',
+    summary: 'List the ordering keys that a failed delivery holds up',
+    access: 'read',
+    query: pageQuery,
+    reply: listOf(blockedKeyReply),
+    async handle({ engine, account, path, query }) {
+      const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
+      return presentPage(await blockedKeys(engine, endpoint, query), (row) =>
+        presentBlockedKey({ ...row, to: endpoint }),
+      );
     },
   }),
 ];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { allBacklogs } from '../../engine/all-backlogs.ts';
 import { describe, describeAll } from '../../engine/backlog.ts';
 import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../engine/control/endpoints.ts';
 import { ENDPOINT_KINDS } from '../../model/endpoint.ts';
@@ -7,6 +8,7 @@ import { found } from '../../model/refusal.ts';
 import { actorOf, requireAdmin } from '../access.ts';
 import { flag, listOf, nextPlace, pageQuery } from '../paging.ts';
 import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
+import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
 import { droppedReply, reportOnRequest } from './shared.ts';
 
@@ -98,6 +100,25 @@ export const endpointRoutes = [
     handle({ engine, account, path, query, setStatus }) {
       if (query.report) setStatus(200);
       return deleteEndpoint(engine, account._id, path.id);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/backlog',
+    name: 'getBacklog',
+    summary: 'What waits across all accounts, and what has waited longest',
+    access: 'operator',
+    reply: z
+      .object({
+        events: z.int().describe('Counted once for each endpoint that they wait for.'),
+        oldest: z.object({ since: time, account_id: z.string(), endpoint_id: z.string() }).nullable(),
+      })
+      .meta({ id: 'Backlog' }),
+    async handle({ engine }) {
+      const { events, oldest } = await allBacklogs(engine);
+      const [endpoint] = oldest ? await engine.store.leases.withIds([oldest.endpoint]) : [];
+      if (!oldest || !endpoint) return { events, oldest: null };
+      return { events, oldest: { since: oldest.since, account_id: endpoint.accountId, endpoint_id: endpoint._id } };
     },
   }),
 ];

@@ -17,6 +17,7 @@ const newEvent = z
     idempotency_key: unsetIfNull(words(256).min(1)).describe(
       'A repeat gives the first answer while the event is kept.',
     ),
+    ordering_key: unsetIfNull(words(256).min(1)).describe('Endpoints with `ordered: "key"` keep order within it.'),
     endpoint_id: unsetIfNull(z.string().max(64)).describe('Send it to this endpoint only.'),
     endpoint_url: unsetIfNull(z.string().trim()).describe('Send it only to the endpoint with this URL.'),
   })

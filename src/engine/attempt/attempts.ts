@@ -3,7 +3,10 @@ import { attemptAt, type Claim, type Delivery, type Ending, endingAt, isOpen } f
 import { type Endpoint, isChanging, isSending } from '../../model/endpoint.ts';
 import { isLive, type LiveEvent } from '../../model/event.ts';
 import { randomHex } from '../../model/ids.ts';
+import { latest } from '../../model/instant.ts';
+import { isProbed } from '../../model/outage.ts';
 import type { Outcome } from '../../model/outcome.ts';
+import { askedWaitMs } from '../../model/room.ts';
 import type { Heartbeat } from '../heartbeat.ts';
 import type { DeliveryLogWriter } from '../log/writer.ts';
 import type { SharedReads } from '../shared-reads.ts';
@@ -21,6 +24,13 @@ export interface Claimed {
   events?: LiveEvent[];
   /** A reading of `performance.now()` from before the claim was written. */
   claimedAt: number;
+}
+
+interface Occasion {
+  byWorkflow?: boolean;
+  /** The attempt may go although its endpoint is paused for running out of tries. */
+  isProbe?: boolean;
+  claimed?: Claimed | undefined;
 }
 
 /** A claim covers the attempt's own time, and this much before it and after it. */
@@ -56,8 +66,8 @@ export class Attempts {
   }
 
   /** Makes the delivery's next attempt if that is due, and tells where it stands. Safe to call at any time. */
-  attempt(id: DeliveryId, { byWorkflow = false, claimed }: { byWorkflow?: boolean; claimed?: Claimed } = {}) {
-    return this.#underWay.get(id._id) ?? this.#track(id, this.#run(id, byWorkflow, claimed));
+  attempt(id: DeliveryId, occasion: Occasion = {}) {
+    return this.#underWay.get(id._id) ?? this.#track(id, this.#run(id, occasion));
   }
 
   /** Records an attempt that began before its delivery was stored. */
@@ -73,19 +83,20 @@ export class Attempts {
     return tracked;
   }
 
-  async #run(id: DeliveryId, byWorkflow: boolean, claimed: Claimed | undefined): Promise<Progress> {
+  async #run(id: DeliveryId, occasion: Occasion): Promise<Progress> {
+    const { claimed } = occasion;
     const token = claimed?.delivery.claim?.token ?? randomHex(16);
-    let progress = claimed && (await this.#inSlot(claimed.delivery, () => this.#send(claimed)));
+    let progress = claimed && (await this.#inSlot(claimed, () => this.#send(claimed)));
     // Each step gives undefined if something changed under it.
-    while (!progress) progress = await this.#readAndAct(id, token, byWorkflow);
+    while (!progress) progress = await this.#readAndAct(id, token, occasion);
     return progress;
   }
 
-  async #readAndAct(id: DeliveryId, token: string, byWorkflow: boolean): Promise<Progress | undefined> {
+  async #readAndAct(id: DeliveryId, token: string, occasion: Occasion): Promise<Progress | undefined> {
     const { reads, recent } = this.parts;
     const delivery = await reads.delivery(id);
     if (!delivery) return progressOf(null);
-    const workflow = byWorkflow ? { hasWorkflow: true as const } : {};
+    const workflow = occasion.byWorkflow ? { hasWorkflow: true as const } : {};
     if (!isOpen(delivery))
       return delivery.checkAt ? this.#mark(delivery, { checkAt: null, ...workflow }) : progressOf(delivery);
     const { claim, nextAttemptAt } = delivery;
@@ -93,33 +104,38 @@ export class Attempts {
 
     // Read after the delivery: a resume that this misses changes the delivery too, and so fails the write below.
     const endpoint = await recent.endpoints.read(id.endpoint);
-    if (!endpoint) return progressOf(null);
+    if (!endpoint || endpoint.accountDeleted) return progressOf(null);
     if (isChanging(endpoint)) return sleep(WAIT_FOR_CHANGE_MS, undefined);
     const ending = endingAt(endpoint, delivery.position);
     if (ending) return this.#end(endpoint, delivery, ending);
-    if (!isSending(endpoint) || !nextAttemptAt)
-      return this.#mark(delivery, { claim: null, checkAt: null, ...workflow }, null);
-    if (nextAttemptAt > new Date())
-      return this.#mark(delivery, { claim: null, ...attemptAt(nextAttemptAt), ...workflow });
+    const isProbe = occasion.isProbe && isProbed(endpoint) && askedWaitMs(endpoint) === 0;
+    if (!isProbe) {
+      if (!isSending(endpoint) || !nextAttemptAt)
+        return this.#mark(delivery, { claim: null, checkAt: null, ...workflow }, null);
+      const dueAt = latest(nextAttemptAt, endpoint.notBefore) as Date;
+      const waitMs = dueAt.getTime() - Date.now();
+      if (waitMs > 0) return this.#mark(delivery, { claim: null, ...attemptAt(dueAt), ...workflow }, waitMs);
+    }
 
-    return this.#inSlot(delivery, async () => {
+    return this.#inSlot({ endpoint, delivery }, async () => {
       const { heartbeat, writer } = this.parts;
       if (!heartbeat.isAlive) await heartbeat.beat();
       const claimedAt = performance.now();
-      const change = { status: 'pending' as const, ...this.claimFor(endpoint, token), ...workflow };
+      // A probe's delivery stays held, so that a resume finds it whatever becomes of the probe.
+      const change = { status: isProbe ? delivery.status : 'pending', ...this.claimFor(endpoint, token), ...workflow };
       if (!(await writer.update({ delivery, change }))) return undefined;
       return this.#send({ endpoint, delivery: { ...delivery, ...change }, claimedAt });
     });
   }
 
   /** Runs the attempt within its account's share. Past that, the delivery waits in MongoDB and holds nothing here. */
-  async #inSlot(delivery: Delivery, attempt: () => Promise<Progress | undefined>): Promise<Progress | undefined> {
-    const { slots } = this.parts.poster;
-    const { account, slots: wanted } = delivery;
-    const mayWait = slots.waitingCount(account) < MOST_WAITING_FOR_SLOTS;
-    const release =
-      slots.tryAcquire(account, wanted) ??
-      (mayWait && (await slots.acquire(account, wanted, AbortSignal.timeout(SLOT_PATIENCE_MS))));
+  async #inSlot(
+    { endpoint, delivery }: Pick<Claimed, 'endpoint' | 'delivery'>,
+    attempt: () => Promise<Progress | undefined>,
+  ): Promise<Progress | undefined> {
+    const { poster } = this.parts;
+    const mayWait = poster.slots.waitingCount(delivery.account) < MOST_WAITING_FOR_SLOTS;
+    const release = await poster.acquire(endpoint, delivery.slots ?? 1, mayWait ? SLOT_PATIENCE_MS : 0);
     if (!release) return this.#mark(delivery, { claim: null, checkAt: attemptAt(new Date()).checkAt }, OVER_SHARE_MS);
     return attempt().finally(release);
   }
@@ -146,6 +162,8 @@ export class Attempts {
 
   /** Sets the mark of a delivery that cannot be tried now. */
   async #mark(delivery: Delivery, change: Partial<Delivery>, waitMs?: number | null): Promise<Progress | undefined> {
-    return (await this.parts.writer.update({ delivery, change })) ? progressOf(delivery, waitMs) : undefined;
+    return (await this.parts.writer.update({ delivery, change }))
+      ? progressOf({ ...delivery, ...change }, waitMs)
+      : undefined;
   }
 }

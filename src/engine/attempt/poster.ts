@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Endpoint } from '../../model/endpoint.ts';
-import type { Outcome } from '../../model/outcome.ts';
+import { askedWaitOf, type Outcome } from '../../model/outcome.ts';
 import type { Store } from '../../store/store.ts';
 import type { Message } from '../../wire/render.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Meter } from '../meter.ts';
 import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
-import { FairLimiter } from '../support/fair-limiter.ts';
+import { FairLimiter, type Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
+import { Ramps } from './ramps.ts';
 
 /** A request takes one slot for each `SLOT_BYTES` of its body, so these bound both sockets and memory. */
 export const ATTEMPT_SLOTS = 8192;
@@ -17,6 +18,7 @@ export const SLOT_BYTES = 32 * 1024;
 const MOST_PACING_MS = 2000;
 const SLOW_READS_IN_A_ROW = 3;
 const PROMPT_MS = 1000;
+const RECORDING_MS = 100;
 
 interface Dependencies extends SendingDependencies {
   store: Store;
@@ -26,16 +28,32 @@ interface Dependencies extends SendingDependencies {
   log: Logger;
 }
 
+const revisionOf = ({ _id, revision }: Endpoint) => `${_id} ${revision}`;
+
 /** The last steps before every attempt: its account's share, its endpoint's rate limit, and a last look for changes. */
 export class Poster {
   readonly slots = new FairLimiter(ATTEMPT_SLOTS);
   readonly #slowEndpoints = new LRUCache<string, true>({ max: 20_000 });
+  readonly #ramps = new Ramps();
+  /** Endpoints whose receiver has just asked for a wait, by id and revision. Recording that raises the revision. */
+  readonly #askedToWait = new LRUCache<string, true>({ max: 10_000, ttl: PROMPT_MS });
 
   constructor(private readonly parts: Dependencies) {}
 
   /** Whether the endpoint's last attempt from this process took long. */
   isSlow(endpoint: Endpoint): boolean {
     return this.#slowEndpoints.has(endpoint._id);
+  }
+
+  /** Waits until the receiver can take another request, and the account has slots for it. Undefined if not in time. */
+  async acquire(endpoint: Endpoint, slots: number, patienceMs: number): Promise<Release | undefined> {
+    const leave = await this.#ramps.enter(endpoint, patienceMs);
+    const release = leave && (await this.slots.acquireWithin(endpoint.account, slots, patienceMs));
+    if (!release) return void leave?.();
+    return () => {
+      release();
+      leave();
+    };
   }
 
   /** Waits for the endpoint's next moment under its rate limit, unless the near ones are all taken. */
@@ -58,6 +76,8 @@ export class Poster {
     mayStillSend: (current: Endpoint) => boolean,
   ): Promise<{ outcome: Promise<Outcome> } | undefined> {
     const { recent, freshness } = this.parts;
+    if (this.#askedToWait.size > 0 && this.#askedToWait.has(revisionOf(prepared)))
+      return sleep(RECORDING_MS, undefined);
     let current = recent.endpoints.peek(prepared._id);
     for (let slowReads = 0; !current; ) {
       if (slowReads >= SLOW_READS_IN_A_ROW) await freshness.declareSlow();
@@ -74,6 +94,8 @@ export class Poster {
     const { meter, log } = this.parts;
     const outcome = await signAndPost(this.parts, endpoint, message);
     meter.attempted(message.events, outcome);
+    if (!outcome.error) this.#ramps.noteSuccess(endpoint);
+    if (askedWaitOf(outcome, new Date()) > 0) this.#askedToWait.set(revisionOf(endpoint), true);
     if (outcome.durationMs > PROMPT_MS) this.#slowEndpoints.set(endpoint._id, true);
     else this.#slowEndpoints.delete(endpoint._id);
 

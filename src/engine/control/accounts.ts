@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { Account } from '../../model/account.ts';
+import type { Account, AccountFields } from '../../model/account.ts';
 import { type ApiKey, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT, type Role } from '../../model/account.ts';
 import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
@@ -25,16 +25,29 @@ export const accountNamed = async ({ recent }: { recent: RecentAccounts }, id: s
 export async function putAccount(
   { store, recent, freshness }: Revoking & { recent: RecentAccounts & { hasCustomers: RecentReads<boolean> } },
   id: string,
-  name: string | undefined,
+  fields: AccountFields = {},
   createOnly = false,
 ) {
   if (!BUILT_IN_ACCOUNTS.includes(id) && !(await recent.hasCustomers.get(''))) {
     await store.installations.noteCustomer();
     await freshness.settle();
   }
-  const result = await store.accounts.put(id, name, createOnly);
+  const result = await store.accounts.put(id, fields, createOnly);
   recent.accounts.forget(id);
   return result;
+}
+
+/** Unlike `putAccount`, it cannot bring back an account that is deleted meanwhile. */
+export async function changeAccount(
+  parts: ChangeDependencies & { recent: RecentAccounts },
+  account: Account,
+  fields: AccountFields,
+) {
+  const changed = await commitChange(parts, account._id, { onlyAdds: true }, ({ tx }) =>
+    parts.store.accounts.change(account._id, fields, tx),
+  );
+  parts.recent.accounts.forget(account.id);
+  return found(changed, 'account');
 }
 
 /** Cuts the account off. Its data is erased afterwards, in chunks. */

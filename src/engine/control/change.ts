@@ -19,6 +19,7 @@ import type { RecentReads } from '../support/recent-reads.ts';
 import type { Vault } from '../vault.ts';
 
 const START_PATIENCE_MS = 1000;
+const SLOW_ANNOUNCEMENT_MS = 2000;
 const TRIES_BEFORE_ANNOUNCING = 2;
 
 class OutrunBySenders extends Error {}
@@ -105,7 +106,10 @@ export async function commitChange<T>(
     try {
       // Among many busy drains or retries, one is always writing. So they are asked to wait first.
       isAnnounced = true;
+      const startedAt = performance.now();
       await store.leases.announceChange(account);
+      // An announcement lapses. If it had to wait for them, they have stopped by now, and a new one is quick.
+      if (performance.now() - startedAt > SLOW_ANNOUNCEMENT_MS) await store.leases.announceChange(account);
       return await store.transaction(write);
     } catch (error) {
       parts.background.run('withdrawing a change', store.leases.withdrawChange(account));

@@ -3,7 +3,7 @@ import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
-import { requireSending } from './retries.ts';
+import { endAskedWait, requireSending } from './retries.ts';
 import { dismissFailuresIfIdle } from './waiting.ts';
 
 /** Finds a delivery that is in a state which the action accepts, and its endpoint. */
@@ -18,10 +18,13 @@ export async function deliveryFor(change: Change, id: string, accepts: (delivery
 
 export const retryDelivery = (parts: ChangeDependencies, account: AccountKey, id: string) =>
   commitChange(parts, account, { onlyAdds: true }, async (change) => {
-    const isRetrying = ({ status }: Delivery) => status === 'retrying';
-    const { delivery, endpoint } = await deliveryFor(change, id, isRetrying, 'Only a retrying one can be tried now.');
-    await change.revise(requireSending(endpoint));
-    const dueNow = { status: 'pending', nextAttemptAt: new Date(), scheduledAt: delivery.nextAttemptAt } as const;
+    const isWaiting = ({ status, isExhausted }: Delivery) =>
+      status === 'retrying' || (status === 'held' && isExhausted === true);
+    const rule = 'Only one that is retrying, or holds up its key, can be tried now.';
+    const { delivery, endpoint } = await deliveryFor(change, id, isWaiting, rule);
+    await endAskedWait(change, await change.revise(requireSending(endpoint)));
+    const scheduledAt = delivery.status === 'retrying' ? delivery.nextAttemptAt : null;
+    const dueNow = { status: 'pending', nextAttemptAt: new Date(), scheduledAt } as const;
     return found(await parts.store.deliveries.changeOne(account, id, dueNow, change.tx), 'delivery');
   });
 

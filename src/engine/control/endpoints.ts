@@ -1,13 +1,16 @@
-import { MAX_ENDPOINTS } from '../../model/account.ts';
+import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { ended, GRACE_MS } from '../../model/delivery.ts';
 import type { Endpoint, EndpointKind } from '../../model/endpoint.ts';
 import {
+  checkTogether,
   type EndpointChange,
   type EndpointSettings,
   type NewEndpoint,
   withDefaults,
 } from '../../model/endpoint-settings.ts';
+import { HEALTHY } from '../../model/health.ts';
 import { type AccountKey, newEndpointId } from '../../model/ids.ts';
+import { probeTimeAfter, reviewSoon } from '../../model/outage.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Guard } from '../../wire/guard.ts';
 import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
@@ -25,9 +28,8 @@ export const tombstone = () => ({
   ...NO_SECRETS,
   deletedAt: new Date(),
   pausedReason: null,
-  failures: 0,
-  failingSince: null,
-  lastFailure: null,
+  probeAt: null,
+  ...HEALTHY,
 });
 
 /** Stored as an idempotent answer, so it carries the secret itself and nothing sealed under a key that may go. */
@@ -78,9 +80,12 @@ export async function createEndpoint(
   const first = await firstResponse<Revealed>(parts, account, idempotencyKey);
   if (first) return first;
   await admit(parts, given.url, 'url');
-  const { secret, headers, ...fields } = { ...parts.settings.endpointDefaults, ...given };
 
   return commitChange(parts, account, { reroutes: true, onlyAdds: true, idempotencyKey }, async (change) => {
+    // The defaults are for customers. With a raw format among them, notices would arrive without their type.
+    const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
+    const { secret, headers, ...fields } = { ...defaults, ...given };
+    checkTogether(withDefaults(fields));
     if ((await parts.store.endpoints.count(account, change.tx)) >= MAX_ENDPOINTS) {
       throw conflict(`An account has at most ${MAX_ENDPOINTS} endpoints.`);
     }
@@ -108,9 +113,12 @@ export function urlFields(endpoint: Endpoint, url: string, headersGiven: boolean
   return { url, epoch: endpoint.epoch + 1 };
 }
 
-function disabledFields({ enabled, lastDisabled }: Endpoint, toEnabled = enabled): Partial<Endpoint> {
+export function disabledFields(
+  { enabled, lastDisabled }: Endpoint,
+  toEnabled = enabled,
+  now = new Date(),
+): Partial<Endpoint> {
   if (toEnabled === enabled) return {};
-  const now = new Date();
   // An open span belongs to this time of being disabled. Any other was left by a version that did not keep them.
   const since = lastDisabled?.until === null ? lastDisabled.since : null;
   return { lastDisabled: toEnabled ? { since, until: now } : { since: now, until: null } };
@@ -122,8 +130,12 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
   }
   if (['url', 'events', 'filter', 'enabled', 'ordered', 'headers'].some((name) => name in fields))
     requirePlain(endpoint);
-  if (fields.ordered && !endpoint.ordered && (await isAnythingWaiting(parts, endpoint, tx))) {
-    throw conflict('Order can be turned on only when the backlog is empty.');
+  if (fields.on_exhausted === 'probe' || fields.abandon_after_days) requirePlain(endpoint);
+  checkTogether({ ...endpoint, ...fields });
+  const strictness = [false, 'key', true];
+  const isStricter = strictness.indexOf(fields.ordered ?? false) > strictness.indexOf(endpoint.ordered);
+  if (isStricter && (await isAnythingWaiting(parts, endpoint, tx))) {
+    throw conflict('Order can be turned on, or made stricter, only when the backlog is empty.');
   }
 }
 
@@ -142,8 +154,11 @@ export async function changeEndpoint(
     const before = await change.endpoint(id);
     await checkChange(change, before, given);
     const { headers, ...fields } = given;
+    const now = new Date();
     const revised = await change.revise(before, {
       ...fields,
+      ...reviewSoon(before, now),
+      probeAt: probeTimeAfter(before, { ...before, ...fields }, now),
       ...disabledFields(before, fields.enabled),
       ...urlFields(before, fields.url ?? before.url, headers !== undefined),
       ...(headers && headerFields(parts, headers)),

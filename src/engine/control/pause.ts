@@ -1,9 +1,11 @@
 import { ended } from '../../model/delivery.ts';
 import { type Endpoint, outranks } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { resumedFields, reviewSoon } from '../../model/outage.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
+import { endAskedWait } from './retries.ts';
 import { countDropped, dismissFailuresIfIdle } from './waiting.ts';
 
 /** `operator`: the admin key or a signal. `user`: an account's key. */
@@ -13,7 +15,7 @@ export type ResumeFrom = 'stopped' | 'now';
 export async function pause(change: Change, endpoint: Endpoint, reason: Actor): Promise<Endpoint> {
   if (!outranks(reason, endpoint.pausedReason)) return endpoint;
   if (!endpoint.pausedReason) await change.parts.notices.store(endpoint, ['endpoint.paused'], { reason }, change.tx);
-  return change.revise(endpoint, { pausedReason: reason });
+  return change.revise(endpoint, { pausedReason: reason, warnedAt: null });
 }
 
 export async function resume(change: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom): Promise<Endpoint> {
@@ -24,17 +26,16 @@ export async function resume(change: Change, endpoint: Endpoint, by: Actor, from
   }
   const { deliveries } = parts.store;
   const now = new Date();
-  if (from === 'now') {
-    await deliveries.changeOpen(endpoint, ended('resumed_from_now', now), tx);
-  } else {
-    await deliveries.changeOpen(endpoint, { status: 'pending', step: 0, nextAttemptAt: now }, tx, { status: 'held' });
-    // The others keep their times, but their workflows stopped watching the clock during the pause.
-    await deliveries.changeOpen(endpoint, {}, tx);
-  }
+  if (from === 'now') await deliveries.changeOpen(endpoint, ended('resumed_from_now', now), tx);
+  else await parts.store.writeAll(deliveries.resuming(endpoint, now), tx);
   await parts.notices.store(endpoint, ['endpoint.resumed'], { from }, tx);
   const skipThrough = from === 'now' ? account.lastPosition : endpoint.skipThrough;
-  const resumed = await change.revise(endpoint, { pausedReason: null, epoch: endpoint.epoch + 1, skipThrough });
-  return dismissFailuresIfIdle(change, resumed);
+  const resumed = await change.revise(endpoint, {
+    ...resumedFields(endpoint, now),
+    ...reviewSoon(endpoint, now),
+    skipThrough,
+  });
+  return dismissFailuresIfIdle(change, await endAskedWait(change, resumed));
 }
 
 /** Resumes, and tells what that did. It does nothing if someone else resumed first. */

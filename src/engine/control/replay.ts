@@ -1,4 +1,4 @@
-import { endingAt, isOpen } from '../../model/delivery.ts';
+import { ended, endingAt, isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { FilterWork, MAX_BATCH_STEPS } from '../../model/filter-work.ts';
 import type { AccountKey } from '../../model/ids.ts';
@@ -79,7 +79,7 @@ async function select({ store }: { store: Store }, endpoint: Endpoint, seqs: num
   // The queue is read first: outside a transaction, an event that leaves it meanwhile is then found in the log.
   for (const { seq, position } of await store.queue.placesOf(endpoint.account, events, endpoint, tx)) {
     const ending = endingAt(endpoint, position);
-    histories.get(seq)?.push({ position, status: ending ? 'skipped' : 'pending', ending });
+    histories.get(seq)?.push({ position, status: ending ? ended(ending, new Date()).status : 'pending', ending });
   }
   for (const delivery of await store.deliveries.withSeqs(endpoint.account, seqs, { endpoint: endpoint._id }, tx)) {
     for (const seq of delivery.seqs) histories.get(seq)?.push(delivery);

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Endpoint, isSending } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { rampFrom } from '../../model/outage.ts';
 import { conflict } from '../../model/refusal.ts';
 import { soonerTime } from '../../model/retry-times.ts';
+import { askedWaitMs } from '../../model/room.ts';
 import type { NewTime } from '../../store/deliveries.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
@@ -13,17 +15,31 @@ export function requireSending(endpoint: Endpoint): Endpoint {
   return endpoint;
 }
 
+/** A person who asks for an attempt now overrules the receiver's `Retry-After`. */
+export async function endAskedWait(change: Change, endpoint: Endpoint): Promise<Endpoint> {
+  const { notBefore: dueAt } = endpoint;
+  if (!dueAt || askedWaitMs(endpoint) === 0) return endpoint;
+  const now = new Date();
+  await change.parts.store.deliveries.changeOpen(endpoint, { nextAttemptAt: now }, change.tx, {
+    status: 'pending',
+    dueAt,
+  });
+  return change.revise(endpoint, { notBefore: null, ...rampFrom(now) });
+}
+
 /** Makes every retrying delivery due, and tells how many. One that fails again goes back to its scheduled time. */
 async function retryAll({ parts: { store }, tx }: Change, endpoint: Endpoint): Promise<number> {
   const { matchedCount } = await store.deliveries.keepScheduledTimes(endpoint, tx);
   const dueNow = { status: 'pending', nextAttemptAt: new Date() } as const;
   await store.deliveries.changeOpen(endpoint, dueNow, tx, { status: 'retrying' });
-  return matchedCount;
+  if (endpoint.pausedReason) return matchedCount;
+  // On an endpoint that is not paused, these are the ones that hold up their keys.
+  return matchedCount + (await store.deliveries.changeOpen(endpoint, dueNow, tx, { status: 'held' })).matchedCount;
 }
 
 export const retryEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string) =>
   commitChange(parts, account, { onlyAdds: true }, async (change) => {
-    const endpoint = await change.revise(requireSending(await change.endpoint(id)));
+    const endpoint = await endAskedWait(change, await change.revise(requireSending(await change.endpoint(id))));
     return { retried: await retryAll(change, endpoint) };
   });
 
@@ -48,5 +64,5 @@ export async function bringRetriesForward(change: Change, before: Endpoint, afte
   if (!isDeepStrictEqual(before.retry_schedule, after.retry_schedule)) await shortenWaits(change, before, after);
   if (before.url === after.url) return after;
   await retryAll(change, after);
-  return dismissFailuresIfIdle(change, after);
+  return dismissFailuresIfIdle(change, await endAskedWait(change, after));
 }

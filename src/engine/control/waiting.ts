@@ -1,4 +1,5 @@
-import { type Endpoint, shownHealth } from '../../model/endpoint.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { shownHealth } from '../../model/health.ts';
 import { countWaiting, isAnythingWaiting } from '../backlog.ts';
 import type { Change } from './change.ts';
 

@@ -1,21 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GRACE_MS } from '../../model/delivery.ts';
-import { type Endpoint, hasCutOff, isSending, roomFor } from '../../model/endpoint.ts';
+import { type Endpoint, hasCutOff, isSending } from '../../model/endpoint.ts';
 import type { Hint } from '../../model/hint.ts';
 import { orLate } from '../../model/or-late.ts';
 import type { Queued } from '../../model/queue.ts';
-import type { Leaving } from '../../store/leases.ts';
+import { askedWaitMs, MANY_RETRYING, roomFor } from '../../model/room.ts';
+import type { Leaving, Taker } from '../../store/leases.ts';
 import type { Store } from '../../store/store.ts';
 import type { Hints } from '../hints.ts';
 import { LeaseLost } from '../log/requests.ts';
 import type { DeliveryLogWriter } from '../log/writer.ts';
 import type { SharedReads } from '../shared-reads.ts';
-import type { FairLimiter, Release } from '../support/fair-limiter.ts';
+import type { Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import { continueMove } from './continue-move.ts';
+import type { MemoryShare } from './entries.ts';
 import { type FirstAttemptDependencies, FirstAttempts } from './first-attempts.ts';
-import { OpenDeliveries } from './open-deliveries.ts';
-import { type MemoryShare, QueueReader, slotsFor } from './queue-reader.ts';
+import { OpenDeliveries, TRIAL_EVERY_MS } from './open-deliveries.ts';
+import { QueueReader, slotsFor } from './queue-reader.ts';
 import { blockerOf, statusKey } from './status.ts';
 import { UnloggedDeliveries } from './unlogged-deliveries.ts';
 import { nextWriteOffs } from './write-off.ts';
@@ -36,7 +38,7 @@ export interface DrainDependencies extends FirstAttemptDependencies {
 }
 
 export interface DrainRules {
-  by: 'worker' | 'workflow' | 'sweep';
+  by: Taker;
   /** It leaves after this long, done or not. */
   mostMs: number;
   /** Whether it may stay for events that have yet to come. */
@@ -64,6 +66,9 @@ export class Drain {
   #reader: QueueReader;
   #isStopped = false;
   #isBusy = false;
+  #hasParked = false;
+  /** So many deliveries have failed that the next first attempt must wait a while. */
+  #waitsForTrial = false;
   #healthMayHaveChanged = false;
   #wake: (() => void) | undefined;
   #wasWoken = false;
@@ -77,9 +82,9 @@ export class Drain {
   ) {
     this.#leaveAt = performance.now() + rules.mostMs;
     this.#unlogged = new UnloggedDeliveries(parts.writer, () => this.endpoint);
-    this.#open = new OpenDeliveries(parts.reads, endpoint);
+    this.#open = new OpenDeliveries(parts.reads, () => this.endpoint);
     this.#firstAttempts = new FirstAttempts(parts, this.#unlogged, this.#open, () => this.#wakeUp());
-    this.#reader = new QueueReader(parts, endpoint);
+    this.#reader = new QueueReader(parts, endpoint, this.#open);
   }
 
   get blockedBy(): string | null {
@@ -101,9 +106,10 @@ export class Drain {
       for (;;) {
         const end = await this.#work();
         await this.#firstAttempts.settle();
-        await this.#open.refresh();
+        if (this.endpoint.ordered === true) await this.#open.refresh();
         if (end === 'idle' && (this.#wasWoken || this.#firstAttempts.wasOvertaken)) continue;
-        if ((await this.#unlogged.release(this.#leavingFor(end))).released) return end;
+        const leaving = { ...this.#leavingFor(end), ...(await this.#parkedOnLeaving()) };
+        if ((await this.#unlogged.release(leaving)).released) return end;
         // It was marked meanwhile.
         this.parts.recent.endpoints.forget(this.endpoint._id);
       }
@@ -124,7 +130,7 @@ export class Drain {
     if (sent) this.#open.remove(sent);
     else if (about !== 'queue') this.#open.isOutdated = true;
     this.#healthMayHaveChanged ||= about === 'attempt' && !sent;
-    if (about !== 'attempt') this.#reader.expectMore();
+    if (about !== 'attempt') this.#reader.entries.expectMore();
     this.#isBusy ||= about === 'queue';
     this.hasNews = true;
     this.#wakeUp();
@@ -136,7 +142,27 @@ export class Drain {
     if (end === 'unfinished') return { checkInMs: 0 };
     if (end === 'over share') return { checkInMs: PATIENCE_MS };
     // The mark stays until the workflow has heard, so that a lost wake is made again.
-    return this.isUnreported && !byWorkflow ? { checkInMs: GRACE_MS } : {};
+    if (this.isUnreported && !byWorkflow)
+      return { checkInMs: Math.min(GRACE_MS, askedWaitMs(this.endpoint) || GRACE_MS) };
+    const checkInMs = isSending(this.endpoint) ? this.#restMs : undefined;
+    return checkInMs === undefined ? {} : { checkInMs, isResting: true };
+  }
+
+  /** When an idle endpoint may be able to move again although nothing else has happened to it. */
+  get #restMs(): number | undefined {
+    const askedMs = askedWaitMs(this.endpoint);
+    if (askedMs > 0) return askedMs;
+    if (this.#waitsForTrial) return TRIAL_EVERY_MS;
+    // The end of a failed delivery marks the endpoint. That of a first attempt only sends a hint.
+    return this.#reader.byKey?.hasUnblocked ? GRACE_MS : undefined;
+  }
+
+  async #parkedOnLeaving(): Promise<Leaving> {
+    const { byKey } = this.#reader;
+    const hadParked = typeof this.endpoint.parkedThrough === 'number';
+    if (!byKey || this.#firstAttempts.wasOvertaken || !(hadParked || this.#hasParked)) return {};
+    await this.#unlogged.flush();
+    return { parkedThrough: byKey.parkedThrough };
   }
 
   async #work(): Promise<DrainEnd> {
@@ -145,9 +171,11 @@ export class Drain {
       this.#wasWoken = false;
       await this.#look();
       if (this.#isStopped) return 'unfinished';
+      if (this.rules.by === 'probe' && !isSending(this.endpoint)) return this.#holdNext();
       const step = await this.#startNext();
       if (step === 'for workflow' || step === 'over share') return step;
-      const goesOn = (await this.#tidy(step === 'started')) || step === 'started' || (await this.#wait(step));
+      const didMore = (await this.#tidy(step === 'started')) || (step === 'empty' && (await this.#park()));
+      const goesOn = didMore || step === 'started' || (await this.#wait(step));
       if (!goesOn) return 'idle';
       if (performance.now() >= this.#leaveAt) return 'unfinished';
     }
@@ -159,7 +187,7 @@ export class Drain {
     const { endpoints } = this.parts.recent;
     const { _id, term, revision, wakes } = this.endpoint;
     // Only a success that knows of the failure before it ends "failing". Where order is kept, that is the very next one.
-    const mustRead = this.#healthMayHaveChanged && this.endpoint.ordered;
+    const mustRead = this.#healthMayHaveChanged && this.endpoint.ordered === true;
     this.#healthMayHaveChanged = false;
     const latest = (!mustRead && endpoints.peek(_id)) || (await endpoints.read(_id));
     if (!latest || latest.term > term) throw new LeaseLost();
@@ -174,7 +202,7 @@ export class Drain {
     await this.#unlogged.flush();
     this.#firstAttempts.wasOvertaken = false;
     this.#open.isOutdated = true;
-    this.#reader = new QueueReader(this.parts, this.endpoint);
+    this.#reader = new QueueReader(this.parts, this.endpoint, this.#open);
     this.#writeOffAt = 0;
   }
 
@@ -182,13 +210,17 @@ export class Drain {
     const { endpoint } = this;
     const open = this.#open;
     const { poster, workflows, share } = this.parts;
+    const { entries, byKey } = this.#reader;
+    this.#waitsForTrial = false;
     if (!open.isKnown) {
-      // A failing endpoint is most likely blocked, and its queue long.
-      await Promise.all([open.refresh(), isSending(endpoint) && !endpoint.failingSince && this.#reader.peek()]);
+      const reads = isSending(endpoint) && !byKey;
+      // An endpoint that is failing has many open deliveries if it is unordered, and most likely a long queue if not.
+      if (reads && endpoint.failingSince && !endpoint.ordered && (await entries.peek()).length === 0) return 'empty';
+      await Promise.all([open.refresh(), reads && !endpoint.failingSince && entries.peek()]);
     }
-    if (roomFor(endpoint, open) === 0) await open.refresh();
-    if (roomFor(endpoint, open) === 0) return 'blocked';
-    const queued = await this.#reader.peek();
+    if (!(await this.#hasRoom())) return 'blocked';
+    let queued = await entries.peek();
+    if (queued.length === 0 && byKey) queued = await open.refresh().then(() => entries.peek());
     if (queued.length === 0) return 'empty';
     const needsWorkflow = endpoint.workflow_per === 'delivery';
     if (!this.#mayStart) return 'for workflow';
@@ -199,11 +231,12 @@ export class Drain {
     if (!needsWorkflow && endpoint.format !== 'batch' && (await poster.pace(endpoint)) === 'crowded')
       return sleep(1000, 'started');
 
-    let release = await this.#acquire(poster.slots, slotsFor(queued));
+    const patienceMs = Math.min(PATIENCE_MS, this.rules.mostMs);
+    let release = await poster.acquire(endpoint, slotsFor(queued), patienceMs);
     if (release && needsWorkflow) {
       // The workflow's attempt takes a slot of its own. Waiting for one here only keeps workflows from piling up.
       release();
-      release = await this.#acquire(workflows.startSlots, 1);
+      release = await workflows.startSlots.acquireWithin(endpoint.account, 1, patienceMs);
     }
     return release ? this.#start(queued, release) : 'over share';
   }
@@ -218,10 +251,41 @@ export class Drain {
     return 'started';
   }
 
-  async #acquire(limiter: FairLimiter, slots: number): Promise<Release | undefined> {
-    const { account } = this.endpoint;
-    const patienceMs = Math.min(PATIENCE_MS, this.rules.mostMs);
-    return limiter.tryAcquire(account, slots) ?? limiter.acquire(account, slots, AbortSignal.timeout(patienceMs));
+  /** Reads more of the open deliveries only where that could change the answer. */
+  async #hasRoom(): Promise<boolean> {
+    const { endpoint } = this;
+    const open = this.#open;
+    if (roomFor(endpoint, open) > 0) return true;
+    if (roomFor(endpoint, { first: open.unstored, later: 0 }) === 0) return false;
+    await open.refresh();
+    if (open.later >= MANY_RETRYING && !open.isWorthTrying) {
+      await this.#unlogged.flush();
+      await open.readLatest();
+      this.#waitsForTrial = !open.isWorthTrying && (await this.#reader.entries.peek()).length > 0;
+    }
+    return roomFor(endpoint, open) > 0;
+  }
+
+  /** Tells whether there was anything to park. */
+  async #park(): Promise<boolean> {
+    const queued = this.#reader.byKey?.takeForParking() ?? [];
+    if (queued.length === 0) return false;
+    this.#hasParked = true;
+    if (!(await this.#unlogged.park(queued))) this.#firstAttempts.wasOvertaken = true;
+    return true;
+  }
+
+  /** With order per key, the keys that are held may be at fault themselves, so a new one is tried beside them. */
+  async #holdNext(): Promise<DrainEnd> {
+    const open = this.#open;
+    await open.refresh();
+    if (open.first > 0 || open.later >= (this.endpoint.ordered === 'key' ? MANY_RETRYING : 1)) return 'idle';
+    while (open.first === 0 && !this.#firstAttempts.wasOvertaken && performance.now() < this.#leaveAt) {
+      const queued = await this.#reader.entries.peek();
+      if (queued.length > 0) await this.#firstAttempts.hold(await this.#reader.take(queued));
+      else if (!(await this.#park())) break;
+    }
+    return 'idle';
   }
 
   /** Does a piece of what a big change left to the drain, and tells whether there was any. */
@@ -243,11 +307,14 @@ export class Drain {
   async #wait(step: 'empty' | 'blocked'): Promise<boolean> {
     const { endpoint } = this;
     const open = this.#open;
-    if (open.unstored.size > 0) return (await this.#sleep(PATIENCE_MS)) || true;
+    if (open.unstored > 0) return (await this.#sleep(PATIENCE_MS)) || true;
     if (this.#wasWoken) return true;
-    if (roomFor(endpoint, { first: 0, later: open.later }) === 0) return false;
+    if (roomFor(endpoint, { first: 0, later: open.later, isWorthTrying: open.isWorthTrying }) === 0) return false;
     const mayStart = this.#mayStart;
-    if (step === 'blocked' && mayStart && (await this.#reader.peek()).length > 0) return this.#sleep(PATIENCE_MS);
+    const { entries, byKey } = this.#reader;
+    const awaitsAttempt =
+      mayStart && ((step === 'blocked' && (await entries.peek()).length > 0) || byKey?.hasUnblocked);
+    if (awaitsAttempt) return this.#sleep(PATIENCE_MS);
     if (!this.rules.lingers || !mayStart) return false;
 
     if (this.#isBusy && (await this.#sleep(LINGER_MS))) return true;

@@ -12,7 +12,7 @@ import type { Background } from '../support/background.ts';
 import { Batcher } from '../support/batcher.ts';
 import { FairLimiter } from '../support/fair-limiter.ts';
 import { Drain, type DrainDependencies, type DrainEnd, type DrainRules } from './drain.ts';
-import type { MemoryShare } from './queue-reader.ts';
+import type { MemoryShare } from './entries.ts';
 import { blockerOf, type DrainReport, statusKey } from './status.ts';
 
 const MIB = 1024 * 1024;
@@ -49,6 +49,7 @@ export class Drains {
     worker: this.#taking('worker'),
     workflow: this.#taking('workflow'),
     sweep: this.#taking('sweep'),
+    probe: this.#taking('probe'),
   };
   readonly #drainParts: DrainDependencies;
 
@@ -94,6 +95,11 @@ export class Drains {
   async rescue(endpoint: EndpointRef): Promise<void> {
     const toWake = await this.#drainOutsideWorkflow(endpoint, { by: 'sweep', mostMs: RESCUE_MS, lingers: false });
     if (toWake) this.#wakeLater(toWake);
+  }
+
+  /** Gives a paused endpoint a held delivery to probe with, if it needs one and has anything queued. */
+  async holdNext(endpoint: EndpointRef): Promise<void> {
+    await this.#drain(endpoint, { by: 'probe', mostMs: RESCUE_MS, lingers: false });
   }
 
   /** What an endpoint's workflow calls. On the fast path, and while another drain has the lease, it only reports. */

@@ -1,4 +1,4 @@
-import { isOpen } from '../../model/delivery.ts';
+import { HELD, isOpen } from '../../model/delivery.ts';
 import { orLate } from '../../model/or-late.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { Attempts } from '../attempt/attempts.ts';
@@ -37,6 +37,8 @@ export class FirstAttempts {
   /** Resolves once the delivery has its place in the order. `release` frees the slot that the caller got for it. */
   async start(prepared: PreparedDelivery, release: Release): Promise<void> {
     const { endpoint, delivery, events } = prepared;
+    // One that could not be logged has left room in the order, which this one must not take.
+    if (this.#failure) return release();
     if (!isOpen(delivery)) return this.#run(prepared, this.#store(prepared).finally(release));
     if (endpoint.workflow_per === 'delivery')
       return this.#run(prepared, this.parts.workflows.start(prepared, () => this.#store(prepared)).finally(release));
@@ -54,6 +56,12 @@ export class FirstAttempts {
     else this.wasOvertaken = true;
   }
 
+  /** Stores a delivery as held, for a probe to make its first attempt. */
+  async hold(prepared: PreparedDelivery): Promise<void> {
+    if (isOpen(prepared.delivery)) Object.assign(prepared.delivery, HELD);
+    await this.#store(prepared);
+  }
+
   /** Throws what made any of them fail. */
   check(): void {
     if (this.#failure) throw this.#failure;
@@ -64,14 +72,14 @@ export class FirstAttempts {
     await Promise.all(this.#running);
   }
 
-  #run({ delivery: { _id } }: NewDelivery, work: Promise<unknown>): void {
-    this.open.unstored.add(_id);
+  #run({ delivery }: NewDelivery, work: Promise<unknown>): void {
+    this.open.begin(delivery);
     const running: Promise<void> = work
       .catch((error) => {
         this.#failure ??= error;
       })
       .then(() => {
-        this.open.unstored.delete(_id);
+        this.open.end(delivery._id);
         this.#running.delete(running);
         this.onProgress();
       });

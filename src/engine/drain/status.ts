@@ -13,7 +13,7 @@ export interface DrainReport {
 
 /** The delivery that holds up an ordered queue. A quick first retry on the fast path is not worth telling Temporal of. */
 export function blockerOf(endpoint: Endpoint, open: Iterable<OpenDelivery>): string | null {
-  if (!endpoint.ordered) return null;
+  if (endpoint.ordered !== true) return null;
   return [...open].find((delivery) => delivery.tries > 0 && !retriesInline(endpoint, delivery))?._id ?? null;
 }
 

@@ -1,5 +1,6 @@
 import type { Delivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import type { Queued } from '../../model/queue.ts';
 import type { Leaving } from '../../store/leases.ts';
 import type { NewDelivery, Transferred } from '../log/requests.ts';
 import type { DeliveryLogWriter } from '../log/writer.ts';
@@ -7,7 +8,7 @@ import { Batcher } from '../support/batcher.ts';
 
 const WRITE_AT = 128;
 
-type Request = { deliveries: NewDelivery[]; leaving?: Leaving };
+type Request = { deliveries: NewDelivery[]; parking?: Queued[]; leaving?: Leaving };
 
 /** The deliveries that a drain has made and not yet logged. They are logged in order, one write at a time. */
 export class UnloggedDeliveries {
@@ -44,6 +45,11 @@ export class UnloggedDeliveries {
     return (await this.#writes.add({ deliveries })).stored;
   }
 
+  /** Tells whether it parked them. It does not if the endpoint has changed. */
+  async park(parking: Queued[]): Promise<boolean> {
+    return (await this.#writes.add({ deliveries: [], parking })).parked === true;
+  }
+
   async flush(): Promise<void> {
     await this.#writes.add({ deliveries: [] });
   }
@@ -59,12 +65,18 @@ export class UnloggedDeliveries {
     this.#waiting = [];
     const deliveries = [...sent, ...requests.flatMap((request) => request.deliveries)];
     const leaving = requests.find((request) => request.leaving)?.leaving;
-    if (deliveries.length === 0 && !leaving) return requests.map(() => ({ stored: [], released: false }));
+    const parking = requests.find((request) => request.parking)?.parking;
+    if (deliveries.length === 0 && !leaving && !parking) return requests.map(() => ({ stored: [], released: false }));
     try {
-      const { stored, released } = await this.writer.transfer({ endpoint: this.endpoint(), deliveries, leaving });
+      const { stored, ...rest } = await this.writer.transfer({
+        endpoint: this.endpoint(),
+        deliveries,
+        parking,
+        leaving,
+      });
       this.#count -= sent.length;
       const asked = stored.slice(sent.length);
-      return requests.map((request) => ({ stored: asked.splice(0, request.deliveries.length), released }));
+      return requests.map((request) => ({ stored: asked.splice(0, request.deliveries.length), ...rest }));
     } catch (error) {
       this.#failure = error;
       throw error;

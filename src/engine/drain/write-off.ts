@@ -1,9 +1,8 @@
 import { labelOf } from '../../model/alert.ts';
 import { ended, endingAt, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
-import { deliveryIdAt } from '../../model/ids.ts';
 import { keyBy } from '../../model/lists.ts';
-import type { Queued, QueueSegment } from '../../model/queue.ts';
+import { deliveryIdOf, entriesOf, type Queued, type QueueSegment } from '../../model/queue.ts';
 import type { Store } from '../../store/store.ts';
 import type { NewDelivery } from '../log/requests.ts';
 
@@ -11,7 +10,7 @@ const CHUNK_RUNS = 200;
 const CHUNK_ENTRIES = 1000;
 
 /**
- * Delete and resume from now write a cut-off and reply. This gives the next chunk of what the cut-off ended, as
+ * Delete, resume from now and abandoning write a cut-off and reply. This gives the next chunk of what the cut-off ended, as
  * deliveries for the log. It is empty once all is logged.
  */
 export async function nextWriteOffs(store: Store, endpoint: Endpoint): Promise<NewDelivery[]> {
@@ -30,12 +29,13 @@ export async function nextWriteOffs(store: Store, endpoint: Endpoint): Promise<N
   const now = new Date();
 
   return segments.flatMap((segment) => {
-    const all = segment.entries.map((entry): Queued => ({ ...entry, segment }));
+    const all = entriesOf(segment);
     const groups = endpoint.format === 'batch' ? [all] : all.map((entry) => [entry]);
     return groups.map((queued) => {
-      const { position } = queued.at(-1) as Queued;
+      const last = queued.at(-1) as Queued;
+      const { position } = last;
       const contents = {
-        id: deliveryIdAt(position, segment._id),
+        id: deliveryIdOf(last),
         position,
         events: queued.flatMap(({ seq }) => heads.get(seq) ?? []),
         alert: alerts.find(({ id }) => id === segment.alert),

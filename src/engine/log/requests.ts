@@ -22,6 +22,8 @@ export interface Transfer {
   /** With the drain's term, and the marks that it has seen. */
   endpoint: Endpoint;
   deliveries: NewDelivery[];
+  /** Entries to move to segments of their own keys. */
+  parking?: Queued[] | undefined;
   leaving?: Leaving | undefined;
   /** An earlier try may have committed. */
   isRepeat: boolean;
@@ -32,13 +34,15 @@ export interface Transferred {
   stored: (Delivery | undefined)[];
   /** False if the drain asked to clear a mark that it has not seen yet. */
   released: boolean;
+  /** False if the endpoint has changed since the entries were read. */
+  parked?: boolean;
 }
 
 /** An attempt of a stored delivery is over, or the delivery ends without one. */
 export interface Conclusion {
   kind: 'conclusion';
   /** As the attempt saw it. */
-  endpoint: Pick<Endpoint, '_id' | 'account' | 'epoch'>;
+  endpoint: Pick<Endpoint, '_id' | 'account' | 'epoch' | 'pausedReason'>;
   /** As it was claimed. */
   delivery: Delivery;
   result: Outcome | Ending;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Delivery, finished } from '../../model/delivery.ts';
 import { type Endpoint, isChanging } from '../../model/endpoint.ts';
 import { hintAbout } from '../../model/hint.ts';
-import { byId, sumOf } from '../../model/lists.ts';
+import { sumOf } from '../../model/lists.ts';
 import { attemptOf, type Outcome } from '../../model/outcome.ts';
 import { mergeTallies, tallyOf } from '../../model/tally.ts';
 import type { DeliveryUpdate } from '../../store/open-deliveries.ts';
@@ -13,8 +13,9 @@ import type { Background } from '../support/background.ts';
 import { Batcher } from '../support/batcher.ts';
 import { commitTogether } from '../support/commit-together.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
-import { LogPlan, type Snapshot } from './plan.ts';
+import { LogPlan } from './plan.ts';
 import { type Conclusion, LeaseLost, type LogRequest, type Transfer, type Transferred } from './requests.ts';
+import { readSnapshot } from './snapshot.ts';
 
 /** How long a success on the fast path may wait to be logged with others. */
 const TICK_MS = 500;
@@ -26,6 +27,7 @@ const WAIT_FOR_CHANGE_MS = 100;
 
 interface Dependencies {
   store: Store;
+  settings: { sendsMail: boolean };
   background: Background;
   hints: Hints;
   recent: { endpoints: RecentReads<Endpoint> };
@@ -36,7 +38,8 @@ type Answer = Transferred | Delivery | null | 'lease lost' | 'endpoint is changi
 
 const accountOf = (request: LogRequest) => request.endpoint.account;
 
-const deliveriesIn = (request: LogRequest) => (request.kind === 'transfer' ? request.deliveries.length : 1);
+const deliveriesIn = (request: LogRequest) =>
+  request.kind === 'transfer' ? request.deliveries.length + (request.parking?.length ?? 0) / 4 : 1;
 
 function troublesIn(request: LogRequest): number {
   if (request.kind === 'transfer')
@@ -98,7 +101,8 @@ export class DeliveryLogWriter {
 
   /** Stores the outcome of a claimed delivery's attempt, and all that follows from it. */
   async record(endpoint: Endpoint, delivery: Delivery, outcome: Outcome): Promise<Delivery | null> {
-    if (outcome.error || endpoint.failingSince || delivery.erased)
+    const freesBlockedKey = endpoint.ordered === 'key' && delivery.tries > 0;
+    if (outcome.error || endpoint.failingSince || endpoint.pausedReason || freesBlockedKey || delivery.erased)
       return this.conclude({ endpoint, delivery, result: outcome });
 
     // The usual success changes nothing but its delivery, and so needs no transaction.
@@ -141,8 +145,8 @@ export class DeliveryLogWriter {
   }
 
   async #write(requests: LogRequest[], tx: Tx) {
-    const { leases, queue, deliveries, openDeliveries, notices, newTallies, writeAll } = this.parts.store;
-    const snapshot = await this.#read(requests, tx);
+    const { leases, queue, deliveries, openDeliveries, notices, mailItems, newTallies, writeAll } = this.parts.store;
+    const snapshot = await readSnapshot(this.parts.store, requests, tx);
     const plan = new LogPlan(snapshot);
     const answers = requests.map((request): Answer => {
       if (isChanging(snapshot.endpoints.get(request.endpoint._id))) return 'endpoint is changing';
@@ -154,41 +158,16 @@ export class DeliveryLogWriter {
       // First, so that a conflict ends the transaction before its other work.
       ...leases.updating(plan.endpointUpdates),
       ...plan.deliveryUpdates.map(openDeliveries.updating),
+      ...plan.resumed.flatMap((endpoint) => deliveries.resuming(endpoint, new Date())),
       ...queue.trimming(plan.entriesLeft),
+      ...plan.parked.map((segment) => queue.table.insertion(segment)),
       ...plan.insertions.map((delivery) => deliveries.table.insertion(delivery)),
       ...plan.notices.map((notice) => notices.table.insertion(notice)),
+      ...(this.parts.settings.sendsMail ? plan.mailItems.map(mailItems.adding) : []),
       ...(tallies.length > 0 ? [newTallies.table.insertion({ _id: newTallies.newId(), tallies })] : []),
     ];
     await writeAll(writes, tx);
     return answers.map((answer) => ({ plan, answer }));
-  }
-
-  async #read(requests: LogRequest[], tx: Tx): Promise<Snapshot> {
-    const { leases, openDeliveries, events } = this.parts.store;
-    const endpoints = byId(await leases.withIds([...new Set(requests.map(({ endpoint }) => endpoint._id))], tx));
-    const deliveryIds = requests.flatMap((request) => {
-      if (request.kind === 'conclusion') return request.delivery._id;
-      return request.isRepeat ? request.deliveries.map(({ delivery }) => delivery._id) : [];
-    });
-    const deliveries = byId(deliveryIds.length > 0 ? await openDeliveries.withIds(deliveryIds, tx) : []);
-
-    // An erasure raises the revision, so the events need a second look only where that has moved.
-    const erased = new Set<string>();
-    for (const request of requests.filter((each) => each.kind === 'transfer')) {
-      const { account, _id } = request.endpoint;
-      const doubtful = request.deliveries
-        .filter(({ attempted, endpoint }) => attempted && endpoint.revision !== endpoints.get(_id)?.revision)
-        .map(({ delivery }) => delivery);
-      if (doubtful.length === 0) continue;
-      const heads = await events.liveHeadsWithSeqs(
-        account,
-        doubtful.flatMap(({ seqs }) => seqs),
-        tx,
-      );
-      const live = new Set(heads.map(({ seq }) => seq));
-      for (const delivery of doubtful) if (!delivery.seqs.every((seq) => live.has(seq))) erased.add(delivery._id);
-    }
-    return { endpoints, deliveries, erased };
   }
 
   #announce(plan: LogPlan): void {

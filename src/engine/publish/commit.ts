@@ -31,7 +31,13 @@ type Keyed = Receipt & Pick<Event, 'fingerprint'>;
 const fingerprintOf = ({ type, data }: NewEvent) =>
   createHash('sha256').update(`${type} `).update(data).digest('base64');
 
-const receiptOf = ({ id, seq, type, createdAt }: Receipt): Receipt => ({ id, seq, type, createdAt });
+const receiptOf = ({ id, seq, type, createdAt, orderingKey }: Receipt): Receipt => ({
+  id,
+  seq,
+  type,
+  createdAt,
+  ...(orderingKey && { orderingKey }),
+});
 
 /** Lays out what a group of publish calls writes. A call that is refused adds nothing and disturbs no other. */
 export class Commit {
@@ -144,6 +150,7 @@ export class Commit {
       opensCommit: this.events.length === 0 || undefined,
       target: route.target,
       alerts: route.alerts.length > 0 ? route.alerts : undefined,
+      orderingKey: given.ordering_key,
       dedupeKey: given.idempotency_key,
       fingerprint,
     };

@@ -67,6 +67,12 @@ export class FairLimiter {
     });
   }
 
+  async acquireWithin(account: string, slots: number, ms: number): Promise<Release | undefined> {
+    return (
+      this.tryAcquire(account, slots) ?? (ms > 0 ? this.acquire(account, slots, AbortSignal.timeout(ms)) : undefined)
+    );
+  }
+
   /**
    * Runs the job in one slot, which then stays taken for `restMs`. Does nothing if a job with this key is still waiting
    * for its slot.

@@ -8,6 +8,8 @@ type Retention = Pruner & { settings: { retentionMs: number } };
 const ACCOUNTS_AT_ONCE = 1000;
 /** Time for a deleted account's workflows to be woken, see that it is gone, and end. */
 const ERASE_AFTER_MS = 30_000;
+/** After this, another worker takes it up, in case the first has died. */
+const ERASING_MS = 5 * 60_000;
 
 /** Also notes the oldest thing that is left, so that passes skip the account until that expires. */
 async function pruneAccount(pruner: Pruner, { _id, examinedThrough = 0 }: Account & Bookmark, before: Date) {
@@ -56,9 +58,10 @@ export async function prune(retention: Retention, now = Date.now()): Promise<voi
 }
 
 export async function eraseDeletedAccounts({ store, background }: Pruner, now = Date.now()): Promise<void> {
-  for (const { _id } of await store.accounts.deletedBefore(new Date(now - ERASE_AFTER_MS))) {
-    await store.eraseAccount(_id, background.stopping);
-  }
+  const take = () =>
+    store.accounts.takeForErasing(new Date(now - ERASE_AFTER_MS), new Date(), new Date(Date.now() + ERASING_MS));
+  for (let account = await take(); account; account = await take())
+    await store.eraseAccount(account._id, background.stopping);
 }
 
 export function startPruning(retention: Retention): void {

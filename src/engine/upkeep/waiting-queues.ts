@@ -1,6 +1,7 @@
 import { endingAt } from '../../model/delivery.ts';
-import { type Endpoint, hasCutOff, type OpenCounts, roomFor } from '../../model/endpoint.ts';
+import { type Endpoint, hasCutOff } from '../../model/endpoint.ts';
 import { byId } from '../../model/lists.ts';
+import { type OpenCounts, roomFor } from '../../model/room.ts';
 import type { FirstSegment } from '../../store/queue.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -8,6 +9,8 @@ export interface WaitingQueue {
   endpoint: Endpoint;
   firstSegment: FirstSegment;
   open: OpenCounts;
+  /** False if all its entries are parked. Each then waits for a delivery of its key, whose end marks the endpoint. */
+  hasUnparked: boolean;
 }
 
 /** A page of the endpoints that have had anything queued since `queuedBy` or before. `last` is the id to go on from, if there are more. */
@@ -21,11 +24,14 @@ export async function waitingQueues(store: Store, after: string, limit: number, 
   const endpoints = await store.leases.withIds([...segmentsById.keys()]);
   const sending = endpoints.filter((endpoint) => roomFor(endpoint, NONE_OPEN) > 0).map(({ _id }) => _id);
   const counts = sending.length > 0 ? await store.openDeliveries.countsOf(sending) : undefined;
+  const parking = endpoints.filter(({ parkedThrough }) => parkedThrough).map(({ _id }) => _id);
+  const lastHeads = parking.length > 0 ? await store.queue.acrossAccounts.lastHeads(parking) : undefined;
   const queues = endpoints.map(
     (endpoint): WaitingQueue => ({
       endpoint,
       firstSegment: segmentsById.get(endpoint._id) as FirstSegment,
       open: counts?.get(endpoint._id) ?? NONE_OPEN,
+      hasUnparked: !endpoint.parkedThrough || (lastHeads?.get(endpoint._id) ?? 0) > endpoint.parkedThrough,
     }),
   );
   return { queues, last };
@@ -34,7 +40,9 @@ export async function waitingQueues(store: Store, after: string, limit: number, 
 const NONE_OPEN: OpenCounts = { first: 0, later: 0 };
 
 /** Whether a drain would do anything. It goes by the queue and the settings alone, and trusts no mark or hint. */
-export const needsDrain = ({ endpoint, firstSegment, open }: WaitingQueue) =>
-  endpoint.move
-    ? endpoint.move.from === endpoint._id
-    : (hasCutOff(endpoint) && endingAt(endpoint, firstSegment.head) !== undefined) || roomFor(endpoint, open) > 0;
+export function needsDrain({ endpoint, firstSegment, open, hasUnparked }: WaitingQueue): boolean {
+  if (endpoint.move) return endpoint.move.from === endpoint._id;
+  if (hasCutOff(endpoint) && endingAt(endpoint, firstSegment.head) !== undefined) return true;
+  // Only the drain finds out whether it is worth trying, and it leaves a mark if not.
+  return hasUnparked && roomFor(endpoint, { ...open, isWorthTrying: true }) > 0;
+}

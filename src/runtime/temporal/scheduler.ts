@@ -5,10 +5,11 @@ import {
   isGrpcServiceError,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import type { delivery, endpoint } from '../../../workflows/index.ts';
+import type { delivery, endpoint, mail } from '../../../workflows/index.ts';
 import type { DeliveryStart, Scheduler } from '../../engine/scheduler.ts';
 import { oneAtATime } from '../../engine/support/batcher.ts';
 import type { EndpointRef } from '../../model/endpoint.ts';
+import type { Mail } from '../../model/mail.ts';
 import type { DeliveryRef } from '../../store/open-deliveries.ts';
 import { DIRECT } from './direct.ts';
 import { lacksSearchAttributes, registerSearchAttributes, searchAttributes } from './search-attributes.ts';
@@ -81,6 +82,13 @@ export class TemporalScheduler implements Scheduler {
   async wakeDelivery(ref: DeliveryRef): Promise<void> {
     const options = { ...this.#deliveryOptions(ref), ...WAKE };
     await this.#call(({ workflow }) => workflow.signalWithStart<typeof delivery>('delivery', options));
+  }
+
+  async startMail({ _id, account }: Pick<Mail, '_id' | 'account'>): Promise<void> {
+    const options = { workflowId: _id, taskQueue: this.taskQueue, priority: { fairnessKey: account } };
+    await this.#call(({ workflow }) =>
+      workflow.start<typeof mail>('mail', { ...options, workflowIdConflictPolicy: 'USE_EXISTING' }),
+    );
   }
 
   close(): Promise<void> {

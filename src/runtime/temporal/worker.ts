@@ -2,7 +2,8 @@ import { Client } from '@temporalio/client';
 import { NativeConnection, type NativeConnectionOptions, Worker } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import type { Activities } from '../../../activities/index.ts';
-import { attemptsQueue } from '../../../workflows/queues.ts';
+import type { MailActivities } from '../../../activities/mail.ts';
+import { attemptsQueue, mailQueue } from '../../../workflows/queues.ts';
 import { ATTEMPT_SLOTS } from '../../engine/attempt/poster.ts';
 import type { Background } from '../../engine/support/background.ts';
 import { builtFile } from '../../model/built-file.ts';
@@ -18,6 +19,8 @@ interface Dependencies {
   background: Background;
   log: Logger;
   activitiesFor(client: Client): Activities;
+  /** Absent unless a mail server is set. */
+  mailActivities: MailActivities | undefined;
 }
 
 /** Runs the workflows and activities until the engine stops, and connects again whenever Temporal drops it. */
@@ -96,5 +99,13 @@ export class TemporalWorker {
         maxConcurrentActivityTaskExecutions: ATTEMPT_SLOTS,
       }),
     );
+    const { mailActivities } = this.parts;
+    if (!mailActivities) return;
+    const forMail = {
+      taskQueue: mailQueue(taskQueue),
+      activities: mailActivities,
+      maxConcurrentActivityTaskExecutions: 8,
+    };
+    workers.push(await Worker.create({ ...shared, ...forMail }));
   }
 }

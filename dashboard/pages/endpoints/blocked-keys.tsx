@@ -1,0 +1,64 @@
+import type { BlockedKey, Endpoint } from '../../api/types.ts';
+import { href } from '../../shell/place.ts';
+import { useSession } from '../../shell/session.ts';
+import { count, eventCount } from '../../text/format.ts';
+import { ActionBar } from '../../ui/actions.tsx';
+import { Empty } from '../../ui/loaded.tsx';
+import { Card } from '../../ui/page.tsx';
+import { LiveTable } from '../../ui/table.tsx';
+import { Time } from '../../ui/values.tsx';
+import { deliveryActions } from '../deliveries/delivery-actions.tsx';
+import { pathOf } from './condition.tsx';
+
+export function BlockedKeys({ endpoint }: { endpoint: Endpoint }) {
+  const { api, mayManage } = useSession();
+  const isRunning = endpoint.enabled && !endpoint.paused_reason;
+  function tools({ delivery }: BlockedKey) {
+    const { retry, skip } = deliveryActions(api, delivery);
+    return <ActionBar actions={[isRunning && retry, skip]} />;
+  }
+  return (
+    <Card title="Blocked keys">
+      <LiveTable<BlockedKey>
+        path={`${pathOf(endpoint)}/blocked_keys`}
+        query={{ limit: 10 }}
+        pageParameter="keys_page"
+        idOf={({ delivery }) => delivery.id}
+        empty={<Empty icon="check" title="No key is blocked" />}
+        columns={[
+          {
+            title: 'Key',
+            cell: ({ ordering_key }) =>
+              ordering_key === null ? 'Events with no key' : <code class="clipped">{ordering_key}</code>,
+          },
+          {
+            title: 'Cause',
+            kind: 'main',
+            cell: ({ delivery }) => (
+              <>
+                <a href={href(`/deliveries/${delivery.id}`)}>
+                  {delivery.event_type}, {count(delivery.tries, 'attempt')}
+                </a>
+                <small>{delivery.error_message}</small>
+              </>
+            ),
+          },
+          {
+            title: 'Waiting',
+            cell: ({ backlog, delivery: { next_attempt_at } }) => (
+              <div>
+                {eventCount(backlog)}
+                {isRunning && next_attempt_at && (
+                  <small>
+                    next try <Time value={next_attempt_at} />
+                  </small>
+                )}
+              </div>
+            ),
+          },
+          mayManage && { title: 'Actions', kind: 'tools', cell: tools },
+        ]}
+      />
+    </Card>
+  );
+}

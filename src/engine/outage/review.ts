@@ -1,0 +1,66 @@
+import { ended } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { newMailItem } from '../../model/mail.ts';
+import { newNotices } from '../../model/notice.ts';
+import { reviewOutage } from '../../model/outage.ts';
+import { Refusal } from '../../model/refusal.ts';
+import type { Tx } from '../../store/transaction.ts';
+import { type Change, type ChangeDependencies, commitChange } from '../control/change.ts';
+import { disabledFields } from '../control/endpoints.ts';
+import { countDropped } from '../control/waiting.ts';
+
+const PAGE = 100;
+
+type Dependencies = ChangeDependencies & { settings: { sendsMail: boolean } };
+
+/** Disables the endpoint, and ends all that it is owed as failed. A drain logs the queue afterwards. */
+async function abandon(change: Change, endpoint: Endpoint, now: Date): Promise<void> {
+  const { parts, account, tx } = change;
+  const { skipThrough, abandoned, failingSince } = endpoint;
+  const dropped = await countDropped(change, endpoint);
+  await parts.store.deliveries.changeOpen(endpoint, ended('abandoned', now), tx);
+  // What an earlier abandoning ended may not all be logged yet.
+  const after = abandoned?.through === skipThrough ? abandoned.after : skipThrough;
+  await change.revise(endpoint, {
+    ...{ enabled: false, ...disabledFields(endpoint, false, now), pausedReason: null, epoch: endpoint.epoch + 1 },
+    ...{ skipThrough: account.lastPosition, abandoned: { after, through: account.lastPosition, at: now } },
+    ...{ failuresDismissed: true, warnedAt: null, reviewAt: null, probeAt: null },
+  });
+  await parts.notices.store(endpoint, ['endpoint.abandoned'], { failing_since: failingSince, dropped }, tx);
+}
+
+/** Writes the warnings and mails that are due. Gives the endpoints whose time is up. */
+async function reviewPage({ store, settings }: Dependencies, now: Date, tx: Tx): Promise<Endpoint[]> {
+  const due = await store.endpoints.acrossAccounts.due('reviewAt', now, PAGE, tx);
+  const reviews = due.map((endpoint) => ({ endpoint, ...reviewOutage(endpoint, now) }));
+  const writes = reviews
+    .filter(({ abandons }) => !abandons)
+    .flatMap(({ endpoint, change, mails, warnsOf }) => {
+      const details = { failing_since: endpoint.failingSince, abandon_at: warnsOf };
+      return [
+        store.endpoints.table.updateOfIds([endpoint._id], { $set: change }),
+        ...newNotices(endpoint, warnsOf ? ['endpoint.abandoning'] : [], details).map((notice) =>
+          store.notices.table.insertion(notice),
+        ),
+        ...(settings.sendsMail ? mails : []).map((kind) => store.mailItems.adding(newMailItem(endpoint, kind, now))),
+      ];
+    });
+  await store.writeAll(writes, tx);
+  return reviews.filter(({ abandons }) => abandons).map(({ endpoint }) => endpoint);
+}
+
+/** Does what has come due for endpoints that have been failing for long. */
+export async function reviewOutages(parts: Dependencies, now = new Date()): Promise<void> {
+  const { store, notices } = parts;
+  if ((await store.endpoints.acrossAccounts.due('reviewAt', now, 1)).length === 0) return;
+  const overdue = await store.transaction((tx) => reviewPage(parts, now, tx));
+  notices.relaySoon();
+  for (const { _id, account } of overdue) {
+    await commitChange(parts, account, { reroutes: true }, async (change) => {
+      const endpoint = await change.endpoint(_id);
+      if (reviewOutage(endpoint, now).abandons) await abandon(change, endpoint, now);
+    }).catch((error) => {
+      if (!(error instanceof Refusal && error.code === 'not_found')) throw error;
+    });
+  }
+}
