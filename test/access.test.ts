@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { eraseDeletedAccounts } from '../src/engine/upkeep/prune.ts';
+import { SCOPES } from '../src/model/operator-key.ts';
 import { Api } from './support/api.ts';
 import { furnishedAccount, routes } from './support/every-route.ts';
 import { startReceiver } from './support/receiver.ts';
@@ -11,10 +12,26 @@ const service = useService();
 /** Who may call a route by the manual's rules, worked out from its method and path and not from its definition. */
 function rolesFor({ method, path }) {
   if (['/healthz', '/readyz', '/openapi.json'].includes(path)) return ['nobody', 'read', 'publish', 'manage'];
-  if (method === 'get' && ['/v1/event_types', '/v1/me'].includes(path)) return ['read', 'publish', 'manage'];
-  if (/^\/(metrics|v1\/accounts|v1\/event_types)/.test(path) || `${method} ${path}` === 'delete /v1/events/{id}')
+  if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me'].includes(path))
+    return ['read', 'publish', 'manage'];
+  if (
+    /^\/(metrics|v1\/(accounts|event_types|operator_keys|backlog|owner|events\/erase))/.test(path) ||
+    `${method} ${path}` === 'delete /v1/events/{id}'
+  )
     return [];
-  if (method === 'post' && /^\/v1\/events(\/batch)?$/.test(path)) return ['publish'];
+  if (method === 'post' && /^\/v1\/events(\/batch|\/bulk)?$/.test(path)) return ['publish'];
+  return method === 'get' && !path.endsWith('/secret') ? ['read', 'manage'] : ['manage'];
+}
+
+/** The same for the scopes of operator keys, besides `admin`. */
+function scopesFor(route) {
+  const { method, path } = route;
+  const roles = rolesFor(route);
+  if (roles.length > 2) return SCOPES;
+  if (roles.length > 0) return roles;
+  if (path === '/metrics') return ['metrics'];
+  if (path.includes('portal_sessions')) return ['portal'];
+  if (/keys|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}') return [];
   return method === 'get' ? ['read', 'manage'] : ['manage'];
 }
 
@@ -22,6 +39,7 @@ describe('every route', () => {
   let own;
   let stranger;
   let callers;
+  const operators = {};
   const bodyFor = ({ method, path }) => {
     if (method === 'get') return undefined;
     return path.includes('endpoints/{id}/replay') ? { since: '2020-01-01T00:00:00Z' } : {};
@@ -34,6 +52,10 @@ describe('every route', () => {
     stranger = await (await service.admin.newAccount()).withKey('manage');
     callers = { nobody: new Api(service.url) };
     for (const role of ['read', 'publish', 'manage']) callers[role] = await own.api.withKey(role);
+    for (const scope of SCOPES) {
+      const { key } = await service.admin.post('/v1/operator_keys', { name: scope, scopes: [scope] });
+      operators[scope] = new Api(service.url, key, 'no-such-account');
+    }
   });
 
   // Deletes go last, so that the other routes find what they are aimed at.
@@ -55,6 +77,16 @@ describe('every route', () => {
       else expect(route.path.includes('{') ? [401, 403, 404, 500] : [401, 403, 500]).not.toContain(status);
       if (role === 'read') expect(text).not.toContain('whsec_');
     }
+  });
+
+  // Aimed at nothing that exists, so that those who are let in change nothing.
+  test.each(routes)('$method $path admits just the right scopes', async (route) => {
+    const path = route.path.replace(/\{\w+\}/g, '%20');
+    const replies = await Promise.all(
+      SCOPES.map((scope) => operators[scope].call(route.method.toUpperCase(), path, bodyFor(route))),
+    );
+    const admitted = SCOPES.filter((_, index) => ![401, 403, 500].includes(replies[index].status));
+    expect(admitted).toEqual(SCOPES.filter((scope) => scope === 'admin' || scopesFor(route).includes(scope)));
   });
 
   test("a filter by another account's id finds nothing", async () => {

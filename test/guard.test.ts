@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isListed, parseNetwork } from '../src/wire/address.ts';
+import { isListed, parseNetwork } from '../src/model/address.ts';
 import { Guard, parseDestination } from '../src/wire/guard.ts';
 
 // Nothing here connects: the guard only judges.

@@ -6,11 +6,12 @@ import { useService } from './support/service.ts';
 const service = useService();
 const HISTORY = 1500;
 const COMMIT = 100;
-/** These hold only what is on its way, or a row for each worker. */
-const SMALL = /\.(notices|hints|workers)$/;
+/** These hold only what is on its way, or a row for each worker or event type. */
+const SMALL = /\.(notices|hints|workers|event_types)$/;
 
 test('no query of the routes, the drain, the sweep or retention reads through history', async () => {
-  const { api, ids, pathOf } = await furnishedAccount(service.admin);
+  const { api, receiver, ids, pathOf } = await furnishedAccount(service.admin);
+  await api.put('/api/v1/connection', { webhook_url: `${receiver.url}/connection` });
   const endpoint = { id: ids.webhook_endpoints, path: `/v1/webhook_endpoints/${ids.webhook_endpoints}` };
   const commits = [];
   for (let published = 0; published < HISTORY; published += COMMIT) commits.push(await api.publishNumbers(COMMIT));
@@ -22,17 +23,27 @@ test('no query of the routes, the drain, the sweep or retention reads through hi
   const span = `since=${middle.created_at}&until=${commits[8][0].created_at}`;
   const { next_cursor } = await api.get('/v1/deliveries?limit=10');
   const reads = [
-    ...routes.filter(({ method }) => method === 'get').map(pathOf),
+    ...routes
+      .filter(({ method }) => method === 'get')
+      .map(pathOf)
+      .map((path) => (path === '/v1/owner' ? `${path}?id=${ids.deliveries}` : path)),
     ...[
       span,
       `type=order.created&${span}`,
       'type=rare',
+      'tag=rare',
+      'tag=rare&all_accounts=true',
+      'idempotency_key=rare',
+      'idempotency_key=rare&all_accounts=true',
+      `event_id=${middle.id}`,
+      `event_id=${middle.id}&all_accounts=true`,
       'type=order.*',
       'until=2020-01-01T00:00:00Z',
       'since=2100-01-01T00:00:00Z',
     ].map((query) => `/v1/events?${query}`),
     ...[
       'status=held',
+      'tag=rare',
       'status=sent',
       `event_id=${middle.id}`,
       `cursor=${next_cursor}`,
@@ -42,7 +53,7 @@ test('no query of the routes, the drain, the sweep or retention reads through hi
     '/v1/webhook_endpoints?all_accounts=true&failing=true',
     '/v1/webhook_endpoints?all_accounts=true&status=paused',
   ];
-  for (const path of reads) expect((await api.call('GET', path)).status).toBeLessThan(405);
+  for (const path of reads) expect([path, (await api.call('GET', path)).status]).toEqual([path, 200]);
   await api.post(`${endpoint.path}/pause`);
   await api.publish(0, { idempotency_key: 'k' });
   await api.post(`${endpoint.path}/replay`, { since: middle.created_at, until: commits[8][0].created_at });

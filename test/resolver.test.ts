@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { parseNetwork } from '../src/wire/address.ts';
+import { parseNetwork } from '../src/model/address.ts';
 import { Guard } from '../src/wire/guard.ts';
 import { hostsFile } from '../src/wire/hosts-file.ts';
 import { HttpSender } from '../src/wire/http-sender.ts';

@@ -7,6 +7,8 @@ type AsText<Reply, Name extends string> = Omit<Reply, Name> & Record<Name, strin
 
 export type Account = Schemas['Account'];
 export type Attempt = Schemas['Attempt'];
+export type AuditEntry = AsText<Schemas['AuditEntry'], 'old' | 'new'>;
+export type OperatorKey = Schemas['OperatorKey'];
 export type Backlog = Schemas['Backlog'];
 export type BlockedKey = Schemas['BlockedKey'];
 export type Caller = Schemas['Caller'];
@@ -26,7 +28,7 @@ export type Alert = AsText<Schemas['Alert'], 'filter'>;
 export type Endpoint = AsText<Schemas['Endpoint'], 'filter'>;
 export type Event = AsText<Schemas['Event'], 'data'>;
 export type EventDetail = AsText<Schemas['EventDetail'], 'data'>;
-export type EventType = AsText<Schemas['EventType'], 'example'>;
+export type EventType = AsText<Schemas['EventType'], 'example' | 'schema'>;
 export type FeedItem = AsText<Schemas['FeedItem'], 'data'>;
 
 /** In the reply to an action: how many events it dropped. */
@@ -37,4 +39,6 @@ export interface Dropped {
 export interface Page<Row> {
   data: Row[];
   next_cursor: string | null;
+  /** In a search of events' data: how far this page got. */
+  searched?: { events: number; back_to: string | null };
 }

@@ -12,7 +12,7 @@ export function ReferencePage() {
   const { caller, accountId } = useSession();
   const { query } = usePlace();
   const [search, setSearch] = useState('');
-  const reader = { roles: [caller.role], accountId, hidesAlerts: !caller.show_alerts };
+  const reader = { roles: [caller.role, ...caller.scopes], accountId, hidesAlerts: !caller.show_alerts };
   return (
     <>
       <PageHead title="API reference" about={CONVENTIONS}>

@@ -28,6 +28,7 @@ export interface Operation {
   description: string;
   security: object[];
   'x-roles': string[];
+  'x-scopes': string[];
   parameters?: { name: string; in: string; required: boolean; schema: Schema }[];
   requestBody?: { content: Content };
   responses: Record<string, { description: string; content?: Content }>;
@@ -65,7 +66,11 @@ const ALERT_PATH = /^\/api\/v1\/(alerts|connection)\b/;
 /** The reader's routes that match the search, by their tags. Routes that need no key are the operator's. */
 export function groupsFor(api: ApiDocument, { roles, hidesAlerts }: Reader, search: string) {
   const found = operationsOf(api)
-    .filter((operation) => roles.includes('admin') || operation['x-roles'].some((role) => roles.includes(role)))
+    .filter(
+      (operation) =>
+        roles.includes('admin') ||
+        operation[roles.includes('operator') ? 'x-scopes' : 'x-roles'].some((role) => roles.includes(role)),
+    )
     .filter(({ path }) => !hidesAlerts || !ALERT_PATH.test(path))
     .filter(({ method, path, summary }) =>
       `${method} ${path} ${summary}`.toLowerCase().includes(search.trim().toLowerCase()),
@@ -75,7 +80,10 @@ export function groupsFor(api: ApiDocument, { roles, hidesAlerts }: Reader, sear
     .filter(({ operations }) => operations.length > 0);
 }
 
-export function resolve(api: ApiDocument, { $ref, allOf = [], ...own }: Schema): Schema {
+/** What a `$ref` can point into. */
+export type Definitions = Pick<ApiDocument, 'components'>;
+
+export function resolve(api: Definitions, { $ref, allOf = [], ...own }: Schema): Schema {
   const named = api.components.schemas[$ref?.split('/').at(-1) ?? ''];
   return Object.assign({}, named, ...allOf.map((part) => resolve(api, part)), own);
 }

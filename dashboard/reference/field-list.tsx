@@ -1,10 +1,14 @@
 import { number } from '../text/format.ts';
 import { Chips } from '../ui/values.tsx';
-import { type ApiDocument, resolve, type Schema } from './document.ts';
+import { type Definitions, resolve, type Schema } from './document.ts';
 
-function typeOf(api: ApiDocument, { type = 'any JSON', items, format }: Schema): string {
+/** The schema of an event's data may refer to itself. */
+const MOST_DEPTH = 4;
+
+function typeOf(api: Definitions, { type = 'any JSON', items, format }: Schema, depth = 0): string {
   const word = (each: string) => {
-    if (each === 'array' && items) return `list of ${typeOf(api, resolve(api, items))}`;
+    if (each === 'array' && items && depth < MOST_DEPTH)
+      return `list of ${typeOf(api, resolve(api, items), depth + 1)}`;
     return each === 'string' && format ? format : each;
   };
   return [type].flat().map(word).join(' or ');
@@ -20,13 +24,14 @@ const limitsOf = (schema: Schema) => [
 ];
 
 interface Props {
-  api: ApiDocument;
+  api: Definitions;
   schema: Schema;
   /** In a request. */
   marksRequired?: boolean;
+  depth?: number;
 }
 
-export function FieldList({ api, schema, marksRequired }: Props) {
+export function FieldList({ api, schema, marksRequired, depth = 0 }: Props) {
   const { properties = {}, required = [] } = resolve(api, schema);
   return (
     <ul class="field-list">
@@ -45,7 +50,9 @@ export function FieldList({ api, schema, marksRequired }: Props) {
                 <Chips values={field.enum.map(String)} />
               </p>
             )}
-            {inner.properties && <FieldList {...{ api, marksRequired }} schema={inner} />}
+            {inner.properties && depth < MOST_DEPTH && (
+              <FieldList {...{ api, marksRequired }} schema={inner} depth={depth + 1} />
+            )}
           </li>
         );
       })}

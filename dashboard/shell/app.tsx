@@ -13,17 +13,26 @@ import { useKey } from './use-key.ts';
 
 const REFUSED = 'That key or link is unknown, revoked or expired. Ask for a new one.';
 const PUBLISH_ONLY = 'That key can only publish events. Use one that can read or manage.';
+const CANNOT_READ = 'That key has neither the scope read nor manage. Use one that has.';
+
+function rightsOf({ role, scopes }: Caller) {
+  const isAdmin = role === 'admin';
+  const may = (what: 'read' | 'manage' | 'portal') => isAdmin || role === what || scopes.includes(what);
+  if (!may('read') && !may('manage')) return undefined;
+  return { isAdmin, isOperator: scopes.length > 0, mayManage: may('manage'), mayMakeLinks: may('portal') };
+}
 
 function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): void }) {
   const { path, query } = usePlace();
   const api = new Api(apiKey, () => signOut(REFUSED));
   const me = useResource('', () => api.get<Caller>('/v1/me'), SELDOM_MS);
   const caller = me.value;
+  const rights = caller && rightsOf(caller);
   useEffect(() => {
-    if (caller?.role === 'publish') signOut(PUBLISH_ONLY);
+    if (caller && !rights) signOut(caller.role === 'publish' ? PUBLISH_ONLY : CANNOT_READ);
   }, [caller?.role]);
 
-  if (!caller || caller.role === 'publish') {
+  if (!caller || !rights) {
     return (
       <main class="centred">
         <Loaded resource={me}>{() => null}</Loaded>
@@ -31,7 +40,6 @@ function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): 
     );
   }
   const accountId = caller.account?.id ?? query.account ?? 'default';
-  const rights = { mayManage: caller.role !== 'read', isOperator: caller.role === 'admin' };
   return (
     <SessionContext.Provider value={{ api: api.on(accountId), caller, accountId, signOut, ...rights }}>
       <Overlays page={`${accountId}${path}`}>

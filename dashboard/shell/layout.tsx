@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Account } from '../api/types.ts';
 import { SELDOM_MS, useResource } from '../api/use-resource.ts';
+import { textOf } from '../ui/form-values.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { Time } from '../ui/values.tsx';
 import { Wordmark } from './brand.tsx';
@@ -16,13 +17,21 @@ const SECTIONS: Section[] = [
   ['/deliveries', 'Deliveries', 'send'],
   ['/events', 'Events', 'event'],
   ['/alerts', 'Alerts', 'bell'],
+  ['/audit-log', 'Audit log', 'history'],
 ];
 const OPERATOR_SECTIONS: Section[] = [
   ['/health', 'Health', 'pulse'],
   ['/accounts', 'Accounts', 'people'],
   ['/event-types', 'Event types', 'tag'],
+  ['/whole-audit-log', 'All changes', 'history'],
 ];
-const ACCESS = { admin: 'Operator', manage: 'Can manage', read: 'Read only', publish: 'Publish only' };
+const ACCESS = {
+  admin: 'Operator',
+  operator: 'Operator key',
+  manage: 'Can manage',
+  read: 'Read only',
+  publish: 'Publish only',
+};
 
 function AccountSwitcher({ path }: { path: string }) {
   const { api, accountId } = useSession();
@@ -40,8 +49,27 @@ function AccountSwitcher({ path }: { path: string }) {
   );
 }
 
+function SearchBox() {
+  function search(event: SubmitEvent) {
+    event.preventDefault();
+    go('/search', { q: textOf(new FormData(event.target as HTMLFormElement), 'q') });
+  }
+  return (
+    <form class="search" onSubmit={search}>
+      <input
+        name="q"
+        type="search"
+        required
+        maxLength={256}
+        aria-label="Find an event or an id"
+        placeholder="Find anything"
+      />
+    </form>
+  );
+}
+
 export function Layout({ path, children }: { path: string; children: ComponentChildren }) {
-  const { caller, isOperator, signOut } = useSession();
+  const { caller, isOperator, isAdmin, signOut } = useSession();
   const link = ([start, label, icon]: Section) => (
     <a key={start} href={href(start)} aria-current={`/${path.split('/')[1]}` === start ? 'page' : undefined}>
       <Icon name={icon} />
@@ -58,11 +86,14 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
         <div class="account">
           {isOperator ? <AccountSwitcher path={path} /> : <strong>{caller.account?.name || caller.account?.id}</strong>}
         </div>
+        <SearchBox />
         <nav aria-label="Sections">
           {SECTIONS.filter(([start]) => start !== '/alerts' || caller.show_alerts).map(link)}
           {isOperator && <p>All accounts</p>}
           {isOperator && OPERATOR_SECTIONS.map(link)}
+          {isAdmin && link(['/operator-keys', 'Operator keys', 'key'])}
           <p>Help</p>
+          {link(['/catalogue', 'Catalogue', 'tag'])}
           {link(['/reference', 'API reference', 'book'])}
         </nav>
         <div class="sidebar-foot">
@@ -70,7 +101,7 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
             {ACCESS[caller.role]}
             {caller.expires_at && (
               <span>
-                Link ends <Time value={caller.expires_at} />
+                {isOperator ? 'Key' : 'Link'} ends <Time value={caller.expires_at} />
               </span>
             )}
           </small>

@@ -8,7 +8,11 @@ export interface Session {
   caller: Caller;
   accountId: string;
   mayManage: boolean;
+  /** It sees all accounts. */
   isOperator: boolean;
+  /** It may also make keys, erase events and delete accounts. */
+  isAdmin: boolean;
+  mayMakeLinks: boolean;
   signOut(): void;
 }
 

@@ -11,8 +11,8 @@ export interface Piece {
 }
 
 /** Like `JSON.parse`, but the values of the named members at that depth come back as their source text. */
-export function parseKeepingText(json: string, names: string[], atDepth: number): unknown {
-  const quoted = names.map((name) => JSON.stringify(name));
+export function parseKeepingText(json: string, names: string[] | 'all', atDepth: number): unknown {
+  const quoted = names === 'all' ? undefined : names.map((name) => JSON.stringify(name));
   let rewritten = '';
   let copied = 0;
   let depth = 0;
@@ -23,7 +23,7 @@ export function parseKeepingText(json: string, names: string[], atDepth: number)
       rewritten += JSON.stringify(json.slice(copied, index).trim());
       copied = index;
       keeping = false;
-    } else if (depth === atDepth && token === ':' && quoted.includes(previous)) {
+    } else if (depth === atDepth && token === ':' && (quoted?.includes(previous) ?? true)) {
       rewritten += json.slice(copied, index + 1);
       copied = index + 1;
       keeping = true;
@@ -34,6 +34,10 @@ export function parseKeepingText(json: string, names: string[], atDepth: number)
   }
   return JSON.parse(rewritten + json.slice(copied));
 }
+
+/** An object's members, each as its source text. `null` has none. */
+export const membersOf = (json: string) =>
+  new Map<string, string>(Object.entries(parseKeepingText(json, 'all', 1) ?? {}));
 
 /** Like `JSON.stringify`, but the named members hold JSON text already. */
 export function stringifyKeepingText(object: object, names: string[]): string {

@@ -12,13 +12,15 @@ export interface Action {
   /** A dialog to open, or a call to make, which gives the words for a toast or a dialog to open next. */
   does: VNode | (() => Promise<string | VNode>);
   look?: 'primary' | 'danger';
+  /** The caller has checked another right. */
+  needsNoManage?: boolean;
 }
 
 /** Actions that do not apply are left out by their conditions. */
 export type Actions = (Action | false | null | undefined)[];
 
 /** Every action writes, so a read key is shown none. */
-export function ActionButton({ label, does, look }: Action) {
+export function ActionButton({ label, does, look, needsNoManage }: Action) {
   const { mayManage } = useSession();
   const { open, toast } = useOverlays();
   const [busy, setBusy] = useState(false);
@@ -34,7 +36,7 @@ export function ActionButton({ label, does, look }: Action) {
     setBusy(false);
   }
 
-  if (!mayManage) return null;
+  if (!mayManage && !needsNoManage) return null;
   return (
     <button type="button" class={look} aria-busy={busy} onClick={act}>
       {label}

@@ -8,6 +8,9 @@ import { Notice } from './notice.tsx';
 /** What a refused read calls the parameter that it is about. */
 const FILTER_LABELS: Record<string, string> = {
   type: 'Type',
+  event_type: 'Type',
+  tag: 'Tag',
+  action: 'Action',
   status: 'Status',
   since: 'From',
   until: 'Until',

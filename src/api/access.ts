@@ -1,53 +1,60 @@
-import { timingSafeEqual } from 'node:crypto';
-import { accountNamed, hashKey } from '../engine/control/accounts.ts';
+import { accountNamed } from '../engine/control/accounts.ts';
 import type { Actor } from '../engine/control/pause.ts';
 import type { Engine } from '../engine/engine.ts';
-import { type Account, type ApiKey, DEFAULT_ACCOUNT, type Role } from '../model/account.ts';
+import { type Account, type ApiKey, DEFAULT_ACCOUNT, ROLES, type Role } from '../model/account.ts';
+import { type OperatorKey, SCOPES, type Scope } from '../model/operator-key.ts';
 import { found, Refusal } from '../model/refusal.ts';
 
 export const ACCOUNT_HEADER = 'Postrider-Account';
 
+/** An account's key, an operator's, or neither on a public route. */
 export interface Caller {
-  role: Role | 'admin' | 'anyone';
   key?: ApiKey;
+  operator?: Pick<OperatorKey, '_id' | 'name' | 'scopes' | 'expiresAt'>;
 }
 
-/** Who may call a route, and whether it acts on an account. */
+/** Who may call a route, and whether it acts on an account. The scope `admin` may call all. */
 export const ACCESS = {
-  public: { roles: ['anyone'], onAccount: false },
-  anyKey: { roles: ['admin', 'manage', 'publish', 'read'], onAccount: false },
-  operator: { roles: ['admin'], onAccount: false },
-  admin: { roles: ['admin'], onAccount: true },
-  manage: { roles: ['admin', 'manage'], onAccount: true },
-  publish: { roles: ['admin', 'publish'], onAccount: true },
-  read: { roles: ['admin', 'manage', 'read'], onAccount: true },
-} satisfies Record<string, { roles: Caller['role'][]; onAccount: boolean }>;
+  public: { roles: [], scopes: [], onAccount: false },
+  anyKey: { roles: ROLES, scopes: SCOPES, onAccount: false },
+  operator: { roles: [], scopes: [], onAccount: false },
+  operatorManage: { roles: [], scopes: ['manage'], onAccount: false },
+  operatorRead: { roles: [], scopes: ['manage', 'read'], onAccount: false },
+  portal: { roles: [], scopes: ['portal'], onAccount: false },
+  metrics: { roles: [], scopes: ['metrics'], onAccount: false },
+  admin: { roles: [], scopes: [], onAccount: true },
+  manage: { roles: ['manage'], scopes: ['manage'], onAccount: true },
+  publish: { roles: ['publish'], scopes: ['publish'], onAccount: true },
+  read: { roles: ['manage', 'read'], scopes: ['manage', 'read'], onAccount: true },
+} satisfies Record<string, Rule>;
+
+interface Rule {
+  roles: readonly Role[];
+  scopes: readonly Scope[];
+  onAccount: boolean;
+}
 
 export type Access = keyof typeof ACCESS;
 
-export const actorOf = (caller: Caller): Actor => (caller.role === 'admin' ? 'operator' : 'user');
+export const scopesFor = (access: Access): Scope[] => [...new Set(['admin' as const, ...ACCESS[access].scopes])];
 
-export function requireAdmin(caller: Caller, what: string): void {
-  if (caller.role !== 'admin') throw new Refusal('forbidden', `${what} needs the admin key.`);
-}
-
-export async function authenticate({ recent }: Engine, adminKeyHash: Buffer, authorization: string): Promise<Caller> {
-  const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
-  if (!token) throw new Refusal('unauthorized', 'Send a key in the header `Authorization: Bearer <key>`.');
-  const hash = hashKey(token);
-  if (timingSafeEqual(Buffer.from(hash), adminKeyHash)) return { role: 'admin' };
-  const key = await recent.keys.get(hash);
-  if (!key || (key.expiresAt && key.expiresAt <= new Date())) {
-    throw new Refusal('unauthorized', 'This key is unknown, revoked or expired.');
-  }
-  return { role: key.role, key };
+export function may({ key, operator }: Caller, access: Access): boolean {
+  if (key) return (ACCESS[access] as Rule).roles.includes(key.role);
+  return access === 'public' || scopesFor(access).some((scope) => operator?.scopes.includes(scope));
 }
 
 export function authorize(caller: Caller, access: Access): void {
-  const roles: Caller['role'][] = ACCESS[access].roles;
-  if (!roles.includes(caller.role)) {
-    throw new Refusal('forbidden', `A ${caller.role} key cannot call this route. It takes: ${roles.join(', ')}.`);
-  }
+  if (may(caller, access)) return;
+  const [what, takes] = caller.key
+    ? [`A ${caller.key.role} key`, ['admin', ...ACCESS[access].roles]]
+    : [`A key with the scopes ${caller.operator?.scopes.join(', ')}`, scopesFor(access)];
+  throw new Refusal('forbidden', `${what} cannot call this route. It takes: ${takes.join(', ')}.`);
+}
+
+export const actorOf = (caller: Caller): Actor => (caller.operator ? 'operator' : 'user');
+
+export function requireOperator(caller: Caller, what: string): void {
+  if (!caller.operator) throw new Refusal('forbidden', `${what} needs the admin key or an operator key.`);
 }
 
 /** `named` is the account header, if it was sent. */
@@ -62,6 +69,6 @@ export async function accountOf(engine: Engine, { key }: Caller, named: string |
     engine.recent.hasCustomers.get(''),
   ]);
   if (!hasCustomers) return account;
-  const message = `There are several accounts, so the admin key needs the ${ACCOUNT_HEADER} header to name one.`;
+  const message = `There are several accounts, so this key needs the ${ACCOUNT_HEADER} header to name one.`;
   throw new Refusal('invalid', message, { field: ACCOUNT_HEADER });
 }

@@ -2,15 +2,18 @@ import { STATUS_CODES } from 'node:http';
 import { OpenAPIRegistry, OpenApiGeneratorV31, type RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import manifest from '#package' with { type: 'json' };
-import { ACCESS, ACCOUNT_HEADER } from './access.ts';
+import { ACCESS, ACCOUNT_HEADER, scopesFor } from './access.ts';
 import { errorReply } from './http/errors.ts';
 import { type Route, statusesOf } from './route.ts';
 
-const accountHeader = z.string().optional().describe('The account that the admin key acts on.');
+const accountHeader = z.string().optional().describe('The account that the admin key or an operator key acts on.');
 const idempotencyHeader = z.string().max(256).optional().describe('A repeat within 24 hours gives the first answer.');
 
 function describeRoute(tag: string, route: Route): RouteConfig {
-  const { roles, onAccount } = ACCESS[route.access];
+  const { onAccount } = ACCESS[route.access];
+  const isPublic = route.access === 'public';
+  const roles = isPublic ? ['anyone'] : ['admin', ...ACCESS[route.access].roles];
+  const scopes = isPublic ? [] : scopesFor(route.access);
   const names = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => [name, z.string()]);
   const content = route.reply && { [route.textType ?? 'application/json']: { schema: route.reply } };
   const successes = statusesOf(route).map((status) => [
@@ -23,9 +26,12 @@ function describeRoute(tag: string, route: Route): RouteConfig {
     operationId: route.name,
     tags: [tag],
     summary: route.summary,
-    description: route.access === 'public' ? 'Needs no key.' : `Keys: ${roles.join(', ')}.`,
+    description: isPublic
+      ? 'Needs no key.'
+      : `Keys: ${roles.join(', ')}. Scopes of operator keys: ${scopes.join(', ')}.`,
     'x-roles': roles,
-    security: route.access === 'public' ? [] : [{ key: [] }],
+    'x-scopes': scopes,
+    security: isPublic ? [] : [{ key: [] }],
     request: {
       params: z.object(Object.fromEntries(names)),
       query: route.query,
@@ -35,7 +41,7 @@ function describeRoute(tag: string, route: Route): RouteConfig {
       }),
       body: route.body && {
         required: !route.body.safeParse({}).success,
-        content: { 'application/json': { schema: route.body } },
+        content: { 'application/json': { schema: route.documentedBody ?? route.body } },
       },
     },
     responses: {

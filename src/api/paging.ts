@@ -53,8 +53,11 @@ export const spanFields = {
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ data: z.array(item), next_cursor: z.string().nullable() });
 
-export function nextPlace({ rows, hasMore }: Page<{ createdAt: Date; _id: string }>): string | null {
-  const last = rows.at(-1);
+export function nextPlace({
+  rows,
+  hasMore,
+  last = rows.at(-1),
+}: Page<{ createdAt: Date; _id: string }>): string | null {
   return hasMore && last ? encodePlace(last) : null;
 }
 

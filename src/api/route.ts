@@ -2,11 +2,16 @@ import { z } from 'zod';
 import type { Engine } from '../engine/engine.ts';
 import type { IdempotencyKey } from '../engine/idempotency.ts';
 import type { Account } from '../model/account.ts';
+import type { Network } from '../model/address.ts';
 import type { Access, Caller } from './access.ts';
 import type { BodyRules } from './http/body.ts';
 
 export interface ApiSettings {
   adminKey: string;
+  /** Still works while callers move to the new one. */
+  oldAdminKey: string | undefined;
+  /** Whose `X-Forwarded-For` is believed. */
+  trustedProxies: Network[];
   publicUrl: string;
   temporalUi: { url: string; namespace: string } | undefined;
   /** Who may show the dashboard in a frame, as Content-Security-Policy sources. */
@@ -24,6 +29,8 @@ export interface Request<Query, Body, Path> {
   caller: Caller;
   /** The account that the call acts on. Reading it on a route that has none throws. */
   account: Account;
+  /** The call is about all accounts. */
+  spansAccounts: boolean;
   path: Path;
   query: Query;
   body: Body;
@@ -44,6 +51,8 @@ interface Definition<Path extends string, Query, Body, Reply> extends Partial<Bo
   access: Access;
   query?: Query;
   body?: Body;
+  /** What OpenAPI shows, where the handler checks more than `body` does. */
+  documentedBody?: z.ZodType;
   /** None means 204. */
   reply?: Reply;
   /** The first is used unless the handler sets another. By default 200. */
@@ -51,16 +60,16 @@ interface Definition<Path extends string, Query, Body, Reply> extends Partial<Bo
   /** The reply is text of this type, not JSON. */
   textType?: string;
   idempotent?: boolean;
-  /** It reads much although it is no GET, and so takes its turn with the account's reads. */
-  scans?: boolean;
+  /** Whether this call reads much, and so takes its turn with the account's reads even if it is no GET. */
+  scans?(query: Output<Query>): boolean;
   /** The reply never changes, so it is rendered once. */
   constant?: boolean;
   /** Holds the call until the account has an event after this seq, for at most so long. Calls that wait take no turn. */
   waitsFor?(query: Output<Query>): { after: number | undefined; ms: number };
   /** An account's calls that are in line together and give the same text here get one and the same reply. */
   sharedBy?(query: Output<Query>): string;
-  /** Whether this call is about all accounts, and so needs none named. */
-  spansAccounts?(query: Output<Query>): boolean;
+  /** Whether this call is about all accounts, and so needs none named. `namesNone`: an operator has named none. */
+  spansAccounts?(query: Output<Query>, namesNone: boolean): boolean;
   handle(
     request: Request<Output<Query>, Output<Body>, Record<PathNames<Path>, string>>,
   ): Promise<Reply extends z.ZodType ? z.output<Reply> : unknown>;

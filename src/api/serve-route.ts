@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { RouterContext } from '@koa/router';
 import { z } from 'zod';
-import { hashKey } from '../engine/control/accounts.ts';
+import { endpointIdOf } from '../engine/control/endpoints.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FeedWatch } from '../engine/feed.ts';
 import type { IdempotencyKey } from '../engine/idempotency.ts';
 import type { Account } from '../model/account.ts';
 import { invalid } from '../model/refusal.ts';
 import { validate } from '../model/validate.ts';
-import { ACCESS, ACCOUNT_HEADER, accountOf, authenticate, authorize, type Caller } from './access.ts';
+import { ACCESS, ACCOUNT_HEADER, accountOf, authorize, type Caller } from './access.ts';
+import { authenticator, authorOf } from './authenticate.ts';
 import { DEFAULT_MAX_BYTES, parseBody, readBody } from './http/body.ts';
+import { callerAddress } from './http/caller-address.ts';
 import { Intake } from './http/intake.ts';
 import { PublicReplies } from './http/public-replies.ts';
 import { OPERATOR, ReadShares } from './http/read-shares.ts';
@@ -47,9 +49,21 @@ function readerOf({ key }: Caller, account: Account | undefined): string {
   return account ? `operator on ${account._id}` : OPERATOR;
 }
 
+/** Wherever a route takes an endpoint's id, its handler gets the id even if the caller gave the uid. */
+async function resolveUids(
+  engine: Engine,
+  account: Account,
+  route: Route,
+  { path, query }: Parameters<Route['handle']>[0],
+) {
+  const places = [[query, 'endpoint_id'], ...(route.path.startsWith('/v1/webhook_endpoints/') ? [[path, 'id']] : [])];
+  for (const [values, name] of places as [Record<string, string>, string][])
+    if (values[name]) values[name] = await endpointIdOf(engine, account._id, values[name]);
+}
+
 /** Turns route definitions into Koa handlers: key, role, account, input, turn, handler, reply. */
 export function routeServer(engine: Engine, settings: ApiSettings) {
-  const adminKeyHash = Buffer.from(hashKey(settings.adminKey));
+  const authenticate = authenticator(engine, settings);
   const intake = new Intake();
   const shares = new ReadShares();
   const publicReplies = new PublicReplies();
@@ -57,19 +71,21 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
 
   return (route: Route) => async (ctx: RouterContext) => {
     ctx.state.route = route.path;
-    const checkKey = () => authenticate(engine, adminKeyHash, ctx.get('Authorization'));
-    const caller: Caller = route.access === 'public' ? { role: 'anyone' } : await checkKey();
+    const checkKey = () => authenticate(ctx.get('Authorization'));
+    const caller: Caller = route.access === 'public' ? {} : await checkKey();
     authorize(caller, route.access);
     const query = route.access === 'public' ? {} : validate(route.query ?? NOTHING, givenParameters(ctx), 'query');
-    const needsAccount = ACCESS[route.access].onAccount && !route.spansAccounts?.(query);
     const named = ctx.headers[ACCOUNT_HEADER.toLowerCase()]?.toString();
+    const spansAccounts = route.spansAccounts?.(query, !caller.key && named === undefined) ?? false;
+    const needsAccount = ACCESS[route.access].onAccount && !spansAccounts;
+    const isScan = route.scans?.(query) ?? false;
     const account = needsAccount ? await accountOf(engine, caller, named) : undefined;
     ctx.state.accountId = account?.id;
     ctx.status = statusesOf(route)[0] ?? 200;
 
     async function inTurn(answer: () => Promise<Buffer>): Promise<Buffer> {
       if (route.access === 'public') return publicReplies.get(route, answer);
-      if (route.method !== 'get' && !route.scans) return answer();
+      if (route.method !== 'get' && !isScan) return answer();
       const reader = readerOf(caller, account);
       const ended = endOfReply(ctx.req, ctx.res);
       const wait = route.waitsFor?.(query);
@@ -79,16 +95,21 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         await checkKey();
       }
       const sharedAs = route.sharedBy && `${route.name} ${route.sharedBy(query)}`;
-      return shares.read(reader, { answer, ended, sharedAs, isScan: Boolean(route.scans) });
+      return shares.read(reader, { answer, ended, sharedAs, isScan });
     }
 
-    const reply = await intake.admit(account?._id ?? '', async (reserve) => {
+    const reply = await intake.admit(account?._id ?? caller.key?.account ?? '', async (reserve) => {
       const takesBody = route.method !== 'get' && route.method !== 'delete';
       const bytes = takesBody ? await readBody(ctx.req, route.maxBytes ?? DEFAULT_MAX_BYTES, reserve) : NO_BYTES;
       const request: Parameters<Route['handle']>[0] = {
-        engine,
+        get engine() {
+          // Publishing to one account is the hot path, and records nothing.
+          if (route.access === 'publish' && account) return engine;
+          return { ...engine, author: authorOf(caller, callerAddress(ctx.req, settings.trustedProxies)) };
+        },
         settings,
         caller,
+        spansAccounts,
         get account() {
           if (!account) throw new Error(`${route.name} acts on no account.`);
           return account;
@@ -102,6 +123,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         },
       };
       return inTurn(async () => {
+        if (account) await resolveUids(engine, account, route, request);
         const result = await route.handle(request);
         if (!route.reply) return NO_BYTES;
         return route.textType ? Buffer.from(String(result)) : renderJson(result);

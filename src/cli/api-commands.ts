@@ -1,30 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-
-function wholeNumberFrom(least: number) {
-  return (text: string) => {
-    if (!/^\d{1,15}$/.test(text) || Number(text) < least) {
-      throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
-    }
-    return Number(text);
-  };
-}
-
-/** A command that calls the API. */
-const apiCommand = (parent: Command, usage: string, description: string) =>
-  parent
-    .command(usage)
-    .description(description)
-    .optionsGroup('Service:')
-    .addOption(new Option('--url <url>', 'by default the local service').env('POSTRIDER_URL'))
-    .addOption(new Option('--key <key>', "by default the local service's admin key").env('POSTRIDER_KEY'))
-    .addOption(new Option('--account <id>', 'the account that the admin key acts on').env('POSTRIDER_ACCOUNT'))
-    .optionsGroup('Options:')
-    .option('--json', 'print JSON, one value a line');
-
-const listCommand = (parent: Command, description: string, usage = 'list') =>
-  apiCommand(parent, usage, description).option('--limit <count>', 'the most rows to show', wholeNumberFrom(1), 50);
-
-const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  postrider ${line}`).join('\n')}`;
+import { type Command, Option } from 'commander';
+import { apiCommand, examples, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
 
 function addPublish(program: Command): void {
   const fileOption = new Option('--file <path>', 'a JSON Lines file of {"type", "data", ...}; - is standard input');
@@ -33,9 +8,10 @@ function addPublish(program: Command): void {
     .addOption(new Option('--data-file <path>', 'the same, from a file; - is standard input').conflicts('data'))
     .option('--text <line>', 'one line in words, for batches')
     .option('--occurred-at <time>', 'ISO 8601 with a zone; by default now')
+    .option('--tag <tag>', 'to find it by; give it again for more', (tag, tags: string[] = []) => [...tags, tag])
     .option('--ordering-key <key>', 'endpoints with order per key keep order within it')
     .option('--endpoint <id>', 'send it to this endpoint only')
-    .addOption(fileOption.conflicts(['data', 'dataFile', 'text', 'occurredAt', 'orderingKey', 'endpoint']))
+    .addOption(fileOption.conflicts(['data', 'dataFile', 'text', 'occurredAt', 'tag', 'orderingKey', 'endpoint']))
     .option('--skip-bad-lines', 'publish the good lines of a file that has bad ones')
     .option('--idempotency-key <key>', "a repeat with this key adds nothing; a file's default is its digest")
     .addHelpText('after', examples(`publish order.created --data '{"id": 1042}'`, 'publish --file events.jsonl'))
@@ -50,7 +26,7 @@ function addEndpoints(program: Command): void {
   listCommand(endpoints, 'list endpoints, newest first')
     .addOption(new Option('--status <status>', 'only these').choices(['active', 'paused']))
     .option('--failing', 'only enabled ones that are failing')
-    .option('--all-accounts', 'of every account (admin key)')
+    .option('--all-accounts', 'of every account (operators)')
     .action(async (options) => (await load()).list(options));
   apiCommand(endpoints, 'set <id>', 'change how it keeps order, and what it does in an outage')
     .addOption(
@@ -63,6 +39,9 @@ function addEndpoints(program: Command): void {
     .action(async (id, options) => (await load()).set(id, options));
   listCommand(endpoints, 'list the ordering keys that a failed delivery holds up', 'blocked-keys <id>').action(
     async (id, options) => (await load()).blockedKeys(id, options),
+  );
+  apiCommand(endpoints, 'secret <id>', 'print its signing secret').action(async (id, options) =>
+    (await load()).secret(id, options),
   );
   apiCommand(endpoints, 'pause <id>', 'stop sending; events keep queueing').action(async (id, options) =>
     (await load()).pause(id, options),
@@ -90,12 +69,12 @@ function addEndpoints(program: Command): void {
 function addDeliveries(program: Command): void {
   const deliveries = program.command('deliveries').description('read the delivery log, and retry or skip a delivery');
   const load = () => import('./deliveries.ts');
-  listCommand(deliveries, 'list deliveries, newest first')
+  withSpan(listCommand(deliveries, 'list deliveries, newest first'))
+    .option('--tag <tag>', 'of events with this tag')
+    .option('--type <pattern>', 'of events of this type; * stands for any text')
     .option('--endpoint <id>', 'to this endpoint')
     .option('--event <id>', 'of this event')
     .option('--status <status>', 'pending, retrying, held, sent, failed or skipped')
-    .option('--since <time>', 'inclusive; ISO 8601 with a zone')
-    .option('--until <time>', 'exclusive')
     .action(async (options) => (await load()).list(options));
   apiCommand(deliveries, 'show <id>', 'show a delivery and its attempts').action(async (id, options) =>
     (await load()).show(id, options),
@@ -108,29 +87,31 @@ function addDeliveries(program: Command): void {
   );
 }
 
-function addAccounts(program: Command): void {
-  const accounts = program.command('accounts').description("change an account's settings");
-  apiCommand(accounts, 'notify [addresses...]', "show or set who is mailed about its endpoints' outages")
-    .option('--nobody', 'remove all addresses')
-    .action(async (addresses, options) => (await import('./accounts.ts')).notify(addresses, options));
-}
-
-function addPortalSessions(program: Command): void {
-  const sessions = program.command('portal-sessions').description("list and end the links to an account's dashboard");
-  const load = () => import('./portal-sessions.ts');
-  listCommand(sessions, 'list the links that still open, newest first').action(async (options) =>
-    (await load()).list(options),
-  );
-  apiCommand(sessions, 'revoke [id]', 'end one link, or all of them')
-    .option('--all', "end all of the account's links")
-    .addHelpText('after', examples('portal-sessions revoke --all --account acme'))
-    .action(async (id, options) => (await load()).revoke(id, options));
+function addEvents(program: Command): void {
+  const events = program.command('events').description('find and erase events');
+  const load = () => import('./events.ts');
+  withSpan(listCommand(events, 'list or search events, newest first'))
+    .option('--tag <tag>', 'with this tag')
+    .option('--idempotency-key <key>', 'with this key')
+    .option('--id <id>', 'with this id')
+    .option('--type <pattern>', 'of this type; * stands for any text')
+    .option('--search <text>', 'with this text anywhere in their data')
+    .option('--all-accounts', 'of every account, by tag, key or id (operators)')
+    .addHelpText(
+      'after',
+      examples('events list --tag order:1042 --all-accounts', 'events list --search 1042 --account acme'),
+    )
+    .action(async (options) => (await load()).list(options));
+  apiCommand(events, 'erase', "erase all of the account's events with a tag, and the tag")
+    .requiredOption('--tag <tag>', 'the tag')
+    .option('--dry-run', 'count them, and erase nothing')
+    .action(async (options) => (await load()).erase(options));
 }
 
 function addListen(program: Command): void {
   apiCommand(program, 'listen', "follow the account's events and post them, signed, to your own machine")
     .requiredOption('--forward <url>', 'where to post them')
-    .option('--events <types>', 'only these, with commas between; order.* matches a prefix')
+    .option('--events <types>', 'only these, with commas between; * stands for any text')
     .option('--after <id>', 'start after this feed id; by default from now', wholeNumberFrom(0))
     .option('--format <format>', 'event (the default), raw or batch')
     .option('--signature <form>', 'timestamped (the default; sha256 for batch), sha256, standard, svix or ed25519')
@@ -140,5 +121,5 @@ function addListen(program: Command): void {
 }
 
 export function addApiCommands(program: Command): void {
-  for (const add of [addPublish, addEndpoints, addDeliveries, addAccounts, addPortalSessions, addListen]) add(program);
+  for (const add of [addPublish, addEvents, addEndpoints, addDeliveries, addListen]) add(program);
 }

@@ -6,14 +6,25 @@ import { print, printJson, printResult, printTable } from './output.ts';
 interface Filters {
   endpoint?: string;
   event?: string;
+  tag?: string;
+  type?: string;
   status?: Schemas['Delivery']['status'];
   since?: string;
   until?: string;
 }
 
 export function list(options: ListOptions & Filters) {
-  const { endpoint, event, status, since, until } = options;
-  const query = { endpoint_id: endpoint, event_id: event, status, since, until, limit: pageSize(options) };
+  const { endpoint, event, tag, type, status, since, until } = options;
+  const query = {
+    endpoint_id: endpoint,
+    event_id: event,
+    tag,
+    event_type: type,
+    status,
+    since,
+    until,
+    limit: pageSize(options),
+  };
   return printList(options, connect(options).list('GET /v1/deliveries', { query }), {
     ID: (delivery) => delivery.id,
     CREATED: (delivery) => delivery.created_at,

@@ -72,6 +72,13 @@ export function blockedKeys(id: string, options: ListOptions) {
   });
 }
 
+export async function secret(id: string, options: ApiOptions): Promise<void> {
+  const result = await connect(options).request('GET /v1/webhook_endpoints/{id}/secret', { path: { id } });
+  if (!result.secret)
+    throw new Error('It signs with a private key, which is never shown. Receivers use its public_key.');
+  printResult(options, result, result.secret);
+}
+
 export async function pause(id: string, options: ApiOptions): Promise<void> {
   printState(options, await connect(options).request('POST /v1/webhook_endpoints/{id}/pause', { path: { id } }));
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { addApiCommands } from './api-commands.ts';
 import { EXIT, reportFailure } from './failure.ts';
+import { addOperatorCommands } from './operator-commands.ts';
 
 const program = new Command('postrider')
   .description(manifest.description)
@@ -26,6 +27,7 @@ program
   .action(async (options) => (await import('./serve.ts')).serve(options));
 
 addApiCommands(program);
+addOperatorCommands(program);
 
 program
   .command('reencrypt')

@@ -11,6 +11,7 @@ interface PublishOptions extends FileOptions {
   dataFile?: string;
   text?: string;
   occurredAt?: string;
+  tag?: string[];
   orderingKey?: string;
   endpoint?: string;
   file?: string;
@@ -35,6 +36,7 @@ export async function publish(type: string | undefined, options: PublishOptions)
     data: await dataOf(options),
     text: options.text,
     occurred_at: options.occurredAt,
+    tags: options.tag,
     ordering_key: options.orderingKey,
     endpoint_id: options.endpoint,
     idempotency_key: options.idempotencyKey,

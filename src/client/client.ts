@@ -3,7 +3,7 @@ import { parseExact, stringifyExact } from '../model/exact-json.ts';
 import { toJsonBytes } from '../model/raw-json.ts';
 import { parseKeepingRaw } from '../model/raw-values.ts';
 import { PostriderError } from './errors.ts';
-import { type NewEvent, withDataBytes } from './raw-json.ts';
+import { type BulkEvent, type NewEvent, withDataBytes } from './raw-json.ts';
 import type { CallOptions, ListRoute, Reply, RequestArguments, Route, Row, Schemas } from './routes.ts';
 import { type Patience, send } from './transport.ts';
 
@@ -11,7 +11,7 @@ export interface ClientOptions extends Patience {
   /** Such as `http://127.0.0.1:8080`. It may have a path, behind a proxy. */
   url: string;
   key: string;
-  /** The account that the admin key acts on. */
+  /** The account that an operator's key acts on. */
   account?: string | undefined;
 }
 
@@ -66,6 +66,17 @@ export class Postrider {
   /** Up to 1000 events: all or none, in order. */
   async publishBatch(events: NewEvent[], options?: PublishOptions): Promise<Schemas['Receipt'][]> {
     return (await this.#publish('POST /v1/events/batch', { events: events.map(withDataBytes) }, options)).data;
+  }
+
+  /** Up to 1000 events for any accounts. Gives for each its receipt or `{ error }`; one refusal stops no other event. */
+  async publishBulk(events: BulkEvent[], options: PublishOptions & { createAccounts?: boolean } = {}) {
+    const body = { events: events.map(withDataBytes), create_accounts: options.createAccounts };
+    // A key for the call costs a stored answer for each account, and events with keys of their own need none.
+    const idempotencyKey =
+      options.idempotencyKey ?? (events.every((event) => event.idempotency_key) ? undefined : randomUUID());
+    return (
+      await this.#request('POST /v1/events/bulk', { body: toJsonBytes(body), idempotencyKey, signal: options.signal })
+    ).data;
   }
 
   /** Any route. A GET is retried, and so is a call with an `idempotencyKey`. */

@@ -14,12 +14,13 @@ export class RawJson {
   }
 
   toJSON(): never {
-    throw new TypeError("RawJson can only be the whole of an event's data, in publish or publishBatch.");
+    throw new TypeError("RawJson can only be the whole of an event's data, when it is published.");
   }
 }
 
 /** `data` is any JSON value, in which a bigint is an integer, or a `RawJson`. */
 export type NewEvent = Schemas['NewEvent'];
+export type BulkEvent = Schemas['BulkEvent'];
 
 /** The event with its data as bytes, which `toJsonBytes` puts in as they are. */
 export function withDataBytes(event: NewEvent) {

@@ -9,14 +9,14 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List events, newest first
-         * @description Keys: admin, manage, read.
+         * List or search events, newest first
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listEvents"];
         put?: never;
         /**
          * Publish an event
-         * @description Keys: admin, publish.
+         * @description Keys: admin, publish. Scopes of operator keys: admin, publish.
          */
         post: operations["publish"];
         delete?: never;
@@ -36,9 +36,29 @@ export interface paths {
         put?: never;
         /**
          * Publish up to 1000 events, all or none, in order
-         * @description Keys: admin, publish.
+         * @description Keys: admin, publish. Scopes of operator keys: admin, publish.
          */
         post: operations["publishBatch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/events/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Publish up to 1000 events for any accounts; each is stored or refused by itself
+         * @description Keys: admin, publish. Scopes of operator keys: admin, publish.
+         */
+        post: operations["publishBulk"];
         delete?: never;
         options?: never;
         head?: never;
@@ -54,16 +74,36 @@ export interface paths {
         };
         /**
          * Read an event, and where it still waits
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getEvent"];
         put?: never;
         post?: never;
         /**
          * Erase an event's data and the responses to it
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin.
          */
         delete: operations["eraseEvent"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/events/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erase all of the account's events with a tag, and the tag
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        post: operations["eraseTag"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -78,7 +118,7 @@ export interface paths {
         };
         /**
          * Follow the feed of events, oldest first
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["readFeed"];
         put?: never;
@@ -98,9 +138,29 @@ export interface paths {
         };
         /**
          * List the catalogue of event types
-         * @description Keys: admin, manage, publish, read.
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, manage, metrics.
          */
         get: operations["listEventTypes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/event_types/openapi.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The catalogue, as the `webhooks` of an OpenAPI 3.1 document
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, manage, metrics.
+         */
+        get: operations["getEventTypesOpenApi"];
         put?: never;
         post?: never;
         delete?: never;
@@ -119,13 +179,13 @@ export interface paths {
         get?: never;
         /**
          * Add or replace an event type in the catalogue
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
          */
         put: operations["putEventType"];
         post?: never;
         /**
          * Remove an event type from the catalogue
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
          */
         delete: operations["deleteEventType"];
         options?: never;
@@ -142,13 +202,13 @@ export interface paths {
         };
         /**
          * List endpoints
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listEndpoints"];
         put?: never;
         /**
-         * Create an endpoint; the reply shows its secret once
-         * @description Keys: admin, manage.
+         * Create an endpoint; the reply shows its secret
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["createEndpoint"];
         delete?: never;
@@ -166,21 +226,21 @@ export interface paths {
         };
         /**
          * Read an endpoint
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getEndpoint"];
         put?: never;
         post?: never;
         /**
          * Delete an endpoint; what was unfinished is logged as failed
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         delete: operations["deleteEndpoint"];
         options?: never;
         head?: never;
         /**
          * Change the given fields of an endpoint
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         patch: operations["changeEndpoint"];
         trace?: never;
@@ -194,7 +254,7 @@ export interface paths {
         };
         /**
          * What waits across all accounts, and what has waited longest
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getBacklog"];
         put?: never;
@@ -215,10 +275,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Give an endpoint a new secret, shown once
-         * @description Keys: admin, manage.
+         * Give an endpoint a new secret
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["rotateEndpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhook_endpoints/{id}/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read an endpoint's signing secret; the audit log records that
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         */
+        get: operations["getEndpointSecret"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -236,7 +316,7 @@ export interface paths {
         put?: never;
         /**
          * Send one signed test now, and report the answer
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["testEndpoint"];
         delete?: never;
@@ -256,7 +336,7 @@ export interface paths {
         put?: never;
         /**
          * Stop sending; events keep queueing
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["pauseEndpoint"];
         delete?: never;
@@ -276,7 +356,7 @@ export interface paths {
         put?: never;
         /**
          * Carry on from where it stopped, or from now
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["resumeEndpoint"];
         delete?: never;
@@ -296,7 +376,7 @@ export interface paths {
         put?: never;
         /**
          * Try all its retrying deliveries now, using no step of their schedules
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["retryEndpoint"];
         delete?: never;
@@ -316,7 +396,7 @@ export interface paths {
         put?: never;
         /**
          * Queue a span's events, at most 10,000 a call
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["replayEndpoint"];
         delete?: never;
@@ -334,7 +414,7 @@ export interface paths {
         };
         /**
          * List the events in an endpoint's queue, oldest first
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listBacklog"];
         put?: never;
@@ -354,7 +434,7 @@ export interface paths {
         };
         /**
          * List the ordering keys that a failed delivery holds up
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listBlockedKeys"];
         put?: never;
@@ -374,7 +454,7 @@ export interface paths {
         };
         /**
          * List deliveries, newest first
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listDeliveries"];
         put?: never;
@@ -394,7 +474,7 @@ export interface paths {
         };
         /**
          * Read a delivery with its latest 50 attempts
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getDelivery"];
         put?: never;
@@ -414,7 +494,7 @@ export interface paths {
         };
         /**
          * Read the request of a delivery's latest attempt
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getDeliveryRequest"];
         put?: never;
@@ -436,7 +516,7 @@ export interface paths {
         put?: never;
         /**
          * Try a delivery now that is retrying or holds up its key, using no step of its schedule
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["retryDelivery"];
         delete?: never;
@@ -456,7 +536,7 @@ export interface paths {
         put?: never;
         /**
          * End an unfinished delivery, so that the next can go
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["skipDelivery"];
         delete?: never;
@@ -476,7 +556,7 @@ export interface paths {
         put?: never;
         /**
          * Queue a final delivery's events again, at the back
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["replayDelivery"];
         delete?: never;
@@ -494,7 +574,7 @@ export interface paths {
         };
         /**
          * Attempts and response times over time, a few seconds behind
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getStats"];
         put?: never;
@@ -514,13 +594,13 @@ export interface paths {
         };
         /**
          * List alerts
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listAlerts"];
         put?: never;
         /**
          * Create an alert
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["createAlert"];
         delete?: never;
@@ -538,21 +618,21 @@ export interface paths {
         };
         /**
          * Read an alert
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getAlert"];
         put?: never;
         post?: never;
         /**
          * Delete an alert
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         delete: operations["deleteAlert"];
         options?: never;
         head?: never;
         /**
          * Change, pause or resume an alert
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         patch: operations["changeAlert"];
         trace?: never;
@@ -566,7 +646,7 @@ export interface paths {
         };
         /**
          * List what an alert matched, sent or not, newest first
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listAlertMatches"];
         put?: never;
@@ -586,7 +666,7 @@ export interface paths {
         };
         /**
          * List an alert's sends, newest first
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listAlertSends"];
         put?: never;
@@ -608,7 +688,7 @@ export interface paths {
         put?: never;
         /**
          * Send one signed test to an alert's address
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["testAlert"];
         delete?: never;
@@ -628,7 +708,7 @@ export interface paths {
         put?: never;
         /**
          * Give an alert's address a new secret, at once
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["rotateAlert"];
         delete?: never;
@@ -646,25 +726,25 @@ export interface paths {
         };
         /**
          * Read the connection, which gets every alert's matches
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getConnection"];
         /**
          * Set the connection
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         put: operations["putConnection"];
         post?: never;
         /**
          * Remove the connection
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         delete: operations["deleteConnection"];
         options?: never;
         head?: never;
         /**
          * Change or pause the connection, or resume it from now
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         patch: operations["changeConnection"];
         trace?: never;
@@ -678,7 +758,7 @@ export interface paths {
         };
         /**
          * List the connection's sends, newest first
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listConnectionSends"];
         put?: never;
@@ -700,7 +780,7 @@ export interface paths {
         put?: never;
         /**
          * Send one signed test to the connection
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["testConnection"];
         delete?: never;
@@ -720,7 +800,7 @@ export interface paths {
         put?: never;
         /**
          * Give the connection a new secret, at once
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         post: operations["rotateConnection"];
         delete?: never;
@@ -738,7 +818,7 @@ export interface paths {
         };
         /**
          * List accounts
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
          */
         get: operations["listAccounts"];
         put?: never;
@@ -758,18 +838,18 @@ export interface paths {
         };
         /**
          * Read an account
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getAccount"];
         /**
          * Create an account under your own id, or change the given fields
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
          */
         put: operations["putAccount"];
         post?: never;
         /**
          * Delete an account and erase its data
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin.
          */
         delete: operations["deleteAccount"];
         options?: never;
@@ -786,7 +866,7 @@ export interface paths {
         };
         /**
          * Read the account that this call acts on
-         * @description Keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
          */
         get: operations["getOwnAccount"];
         put?: never;
@@ -796,7 +876,7 @@ export interface paths {
         head?: never;
         /**
          * Change who is mailed about its endpoints
-         * @description Keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
          */
         patch: operations["changeOwnAccount"];
         trace?: never;
@@ -810,9 +890,29 @@ export interface paths {
         };
         /**
          * What this key is and may do
-         * @description Keys: admin, manage, publish, read.
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, manage, metrics.
          */
         get: operations["getCaller"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/owner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find the account of an endpoint or a delivery
+         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
+         */
+        get: operations["findOwner"];
         put?: never;
         post?: never;
         delete?: never;
@@ -830,13 +930,13 @@ export interface paths {
         };
         /**
          * List an account's keys
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin.
          */
         get: operations["listKeys"];
         put?: never;
         /**
          * Create a key, shown once
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin.
          */
         post: operations["createKey"];
         delete?: never;
@@ -857,7 +957,7 @@ export interface paths {
         post?: never;
         /**
          * Revoke a key or a portal session
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin.
          */
         delete: operations["revokeKey"];
         options?: never;
@@ -874,18 +974,18 @@ export interface paths {
         };
         /**
          * List an account's links that still open
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, portal.
          */
         get: operations["listPortalSessions"];
         put?: never;
         /**
          * Create a link that opens an account's dashboard
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, portal.
          */
         post: operations["createPortalSession"];
         /**
          * End all of an account's links; its keys stay
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, portal.
          */
         delete: operations["revokePortalSessions"];
         options?: never;
@@ -905,9 +1005,73 @@ export interface paths {
         post?: never;
         /**
          * End a link
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, portal.
          */
         delete: operations["revokePortalSession"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/operator_keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the keys that act across accounts
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        get: operations["listOperatorKeys"];
+        put?: never;
+        /**
+         * Create a key that acts across accounts, shown once
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        post: operations["createOperatorKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/operator_keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke an operator key
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        delete: operations["revokeOperatorKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/audit_log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List who changed what, newest first
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         */
+        get: operations["listAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -962,7 +1126,7 @@ export interface paths {
         };
         /**
          * Metrics for Prometheus
-         * @description Keys: admin.
+         * @description Keys: admin. Scopes of operator keys: admin, metrics.
          */
         get: operations["getMetrics"];
         put?: never;
@@ -1001,6 +1165,8 @@ export interface components {
             id: string;
             seq: number;
             type: string;
+            tags: string[];
+            idempotency_key: string | null;
             ordering_key: string | null;
             /** Format: date-time */
             created_at: string;
@@ -1023,11 +1189,33 @@ export interface components {
             occurred_at?: string | null;
             /** @description One line in words, for batches. */
             text?: string | null;
+            /** @description To find it by, and to erase it by. Receivers do not get them. */
+            tags?: string[] | null;
             /** @description A repeat gives the first answer while the event is kept. */
             idempotency_key?: string | null;
             /** @description Endpoints with `ordered: "key"` keep order within it. */
             ordering_key?: string | null;
-            /** @description Send it to this endpoint only. */
+            /** @description Send it only to the endpoint with this id or uid. */
+            endpoint_id?: string | null;
+            /** @description Send it only to the endpoint with this URL. */
+            endpoint_url?: string | null;
+        };
+        BulkEvent: {
+            account: "_operator" | string;
+            type: string;
+            /** @description Any JSON value up to 1 MiB, nested up to 64 deep. It is kept byte for byte. */
+            data: unknown;
+            /** Format: date-time */
+            occurred_at?: string | null;
+            /** @description One line in words, for batches. */
+            text?: string | null;
+            /** @description To find it by, and to erase it by. Receivers do not get them. */
+            tags?: string[] | null;
+            /** @description A repeat gives the first answer while the event is kept. */
+            idempotency_key?: string | null;
+            /** @description Endpoints with `ordered: "key"` keep order within it. */
+            ordering_key?: string | null;
+            /** @description Send it only to the endpoint with this id or uid. */
             endpoint_id?: string | null;
             /** @description Send it only to the endpoint with this URL. */
             endpoint_url?: string | null;
@@ -1036,6 +1224,8 @@ export interface components {
             id: string;
             seq: number;
             type: string;
+            tags: string[];
+            idempotency_key: string | null;
             ordering_key: string | null;
             /** Format: date-time */
             created_at: string;
@@ -1048,11 +1238,23 @@ export interface components {
              * @enum {boolean}
              */
             erased?: true;
+            /** @description With `preview`: the start of the JSON text of `data`. */
+            data_preview?: string;
+            /** @description With `all_accounts`. */
+            account_id?: string;
+            /** @description With `q`: where it first stands. */
+            match?: {
+                before: string;
+                text: string;
+                after: string;
+            };
         };
         EventDetail: {
             id: string;
             seq: number;
             type: string;
+            tags: string[];
+            idempotency_key: string | null;
             ordering_key: string | null;
             /** Format: date-time */
             created_at: string;
@@ -1081,12 +1283,18 @@ export interface components {
              * @enum {boolean}
              */
             erased?: true;
+            /** @description With `preview`: the start of the JSON text of `data`. */
+            data_preview?: string;
         };
         EventType: {
             type: string;
             description: string;
             /** @description Any JSON value, byte for byte as it was given. */
             example: unknown;
+            schema: {
+                [key: string]: unknown;
+            } | null;
+            deprecated: boolean;
             /** Format: date-time */
             created_at: string;
         };
@@ -1101,7 +1309,11 @@ export interface components {
              */
             kind: "endpoint" | "address" | "connection";
             url: string;
+            uid: string | null;
             description: string;
+            metadata: {
+                [key: string]: unknown;
+            };
             events: string[] | null;
             filter: {
                 [key: string]: unknown;
@@ -1196,8 +1408,14 @@ export interface components {
         NewEndpoint: {
             /** @description An https:// URL on a public address, at most 2048 characters. */
             url: string;
+            /** @description Your own name for it, unique in the account. It works wherever its id does. */
+            uid?: string | null;
             description?: string;
-            /** @description null: every event. A list: only those types; `order.*` matches a prefix. */
+            /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
             events?: string[] | null;
             /** @description A MongoDB-style test of the event's data. */
             filter?: {
@@ -1220,7 +1438,7 @@ export interface components {
             /** @description Most attempts a second, across all workers. */
             rate_limit?: number | null;
             /**
-             * @description Admin key only.
+             * @description For operators.
              * @enum {string}
              */
             workflow_per?: "delivery" | "failure";
@@ -1244,8 +1462,14 @@ export interface components {
         EndpointChange: {
             /** @description An https:// URL on a public address, at most 2048 characters. */
             url?: string;
+            /** @description Your own name for it, unique in the account. It works wherever its id does. */
+            uid?: string | null;
             description?: string;
-            /** @description null: every event. A list: only those types; `order.*` matches a prefix. */
+            /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
             events?: string[] | null;
             /** @description A MongoDB-style test of the event's data. */
             filter?: {
@@ -1268,7 +1492,7 @@ export interface components {
             /** @description Most attempts a second, across all workers. */
             rate_limit?: number | null;
             /**
-             * @description Admin key only.
+             * @description For operators.
              * @enum {string}
              */
             workflow_per?: "delivery" | "failure";
@@ -1326,7 +1550,11 @@ export interface components {
              */
             kind: "endpoint" | "address" | "connection";
             url: string;
+            uid: string | null;
             description: string;
+            metadata: {
+                [key: string]: unknown;
+            };
             events: string[] | null;
             filter: {
                 [key: string]: unknown;
@@ -1651,7 +1879,7 @@ export interface components {
             name: string;
             /** @enum {string} */
             channel: "page" | "webhook";
-            /** @description null: every event. A list: only those types; `order.*` matches a prefix. */
+            /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
             events?: string[] | null;
             /** @description A MongoDB-style test of the event's data. */
             filter?: {
@@ -1720,7 +1948,7 @@ export interface components {
             name?: string;
             /** @enum {string} */
             channel?: "page" | "webhook";
-            /** @description null: every event. A list: only those types; `order.*` matches a prefix. */
+            /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
             events?: string[] | null;
             /** @description A MongoDB-style test of the event's data. */
             filter?: {
@@ -1849,17 +2077,40 @@ export interface components {
             id: string;
             name: string;
             notify_emails: string[];
+            limits: {
+                endpoints: number | null;
+                events_per_second: number | null;
+                /** @description For all its endpoints together. */
+                attempts_per_second: number | null;
+            };
+            metadata: {
+                [key: string]: unknown;
+            };
             /** Format: date-time */
             created_at: string;
         };
         Caller: {
-            /** @enum {string} */
-            role: "admin" | "manage" | "publish" | "read";
-            /** @description Null for the admin key. */
+            /**
+             * @description `operator` is an operator key without the scope `admin`.
+             * @enum {string}
+             */
+            role: "admin" | "operator" | "manage" | "publish" | "read";
+            /** @description Empty for an account's key. */
+            scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+            /** @description Null for an operator. */
             account: {
                 id: string;
                 name: string;
                 notify_emails: string[];
+                limits: {
+                    endpoints: number | null;
+                    events_per_second: number | null;
+                    /** @description For all its endpoints together. */
+                    attempts_per_second: number | null;
+                };
+                metadata: {
+                    [key: string]: unknown;
+                };
                 /** Format: date-time */
                 created_at: string;
             } | null;
@@ -1870,11 +2121,12 @@ export interface components {
             show_alerts: boolean;
             /** @description Whether `notify_emails` get any mail from this installation. */
             sends_mail: boolean;
-            /** @description For the admin key: add `/` and a workflow's id. */
+            /** @description For operators: add `/` and a workflow's id. */
             temporal_workflows_url: string | null;
         };
         Key: {
             id: string;
+            name: string;
             /** @enum {string} */
             role: "manage" | "publish" | "read";
             key_last4: string;
@@ -1883,6 +2135,7 @@ export interface components {
         };
         NewKey: {
             id: string;
+            name: string;
             /** @enum {string} */
             role: "manage" | "publish" | "read";
             key_last4: string;
@@ -1898,13 +2151,69 @@ export interface components {
         };
         OpenPortalSession: {
             id: string;
+            name: string;
             /** @enum {string} */
             role: "manage" | "publish" | "read";
             key_last4: string;
             /** Format: date-time */
             created_at: string;
+            actor: string | null;
             /** Format: date-time */
             expires_at: string;
+        };
+        OperatorKey: {
+            id: string;
+            name: string;
+            scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+            key_last4: string;
+            /** Format: date-time */
+            expires_at: string | null;
+            /**
+             * Format: date-time
+             * @description Up to a minute behind.
+             */
+            last_used_at: string | null;
+            /** Format: date-time */
+            created_at: string;
+        };
+        NewOperatorKey: {
+            id: string;
+            name: string;
+            scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+            key_last4: string;
+            /** Format: date-time */
+            expires_at: string | null;
+            /**
+             * Format: date-time
+             * @description Up to a minute behind.
+             */
+            last_used_at: string | null;
+            /** Format: date-time */
+            created_at: string;
+            key: string;
+        };
+        AuditEntry: {
+            id: string;
+            /** @enum {string} */
+            action: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+            account_id: string | null;
+            object_id: string;
+            /** @description Or `admin`, `old_admin`, `temporal` for a signal, or `service`. */
+            key_id: string;
+            key_name: string;
+            /** @description The portal session's. */
+            actor: string | null;
+            /** @description Where the call came from. An account's keys do not see the operator's. */
+            address: string | null;
+            /** @description The fields that changed, as they were. */
+            old: {
+                [key: string]: unknown;
+            } | null;
+            new: {
+                [key: string]: unknown;
+            } | null;
+            /** Format: date-time */
+            created_at: string;
         };
         Ok: {
             /** @enum {string} */
@@ -1925,15 +2234,24 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
-                /** @description `order.*` matches a prefix. */
+                /** @description `*` stands for any text, as in `order.*`. */
                 type?: string;
+                tag?: string;
+                idempotency_key?: string;
+                event_id?: string;
+                /** @description Text anywhere in `data`, in any letter case. Follow `next_cursor`, even from an empty page. */
+                q?: string;
+                /** @description For operators, with `tag`, `idempotency_key` or `event_id`. */
+                all_accounts?: boolean;
+                /** @description Give `data_preview`, and null for `data`. */
+                preview?: boolean;
                 /** @description Inclusive. */
                 since?: string;
                 /** @description Exclusive. */
                 until?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -1950,6 +2268,15 @@ export interface operations {
                     "application/json": {
                         data: components["schemas"]["Event"][];
                         next_cursor: string | null;
+                        /** @description With `q`: how far this call got. */
+                        searched?: {
+                            events: number;
+                            /**
+                             * Format: date-time
+                             * @description The `created_at` of the last of them.
+                             */
+                            back_to: string | null;
+                        };
                     };
                 };
             };
@@ -1968,7 +2295,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -2006,7 +2333,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -2044,11 +2371,59 @@ export interface operations {
             };
         };
     };
+    publishBulk: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+                /** @description A repeat within 24 hours gives the first answer. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    events: components["schemas"]["BulkEvent"][];
+                    /**
+                     * @description Create those that are missing.
+                     * @default false
+                     */
+                    create_accounts?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description For each event in turn. */
+                        data: (components["schemas"]["Receipt"] | components["schemas"]["Error"])[];
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     getEvent: {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2082,7 +2457,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2110,6 +2485,52 @@ export interface operations {
             };
         };
     };
+    eraseTag: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    tag: string;
+                    /**
+                     * @description Answer with the count, and erase nothing.
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description The events with the tag. */
+                        erased: number;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     readFeed: {
         parameters: {
             query?: {
@@ -2120,7 +2541,7 @@ export interface operations {
                 wait?: number;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -2187,6 +2608,37 @@ export interface operations {
             };
         };
     };
+    getEventTypesOpenApi: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     putEventType: {
         parameters: {
             query?: never;
@@ -2200,8 +2652,14 @@ export interface operations {
             content: {
                 "application/json": {
                     description: string;
-                    /** @description The data of a test event. */
+                    /** @description The data of a test event. It must fit the schema. */
                     example?: unknown;
+                    /** @description A JSON Schema of its data, draft 2020-12 or 7. */
+                    schema?: {
+                        [key: string]: unknown;
+                    } | null;
+                    /** @default false */
+                    deprecated?: boolean;
                     /** @description Answer 409, and change nothing, if it exists. */
                     create_only?: boolean;
                 };
@@ -2276,13 +2734,13 @@ export interface operations {
                 enabled?: boolean;
                 /** @description A disabled endpoint does not count as failing. */
                 failing?: boolean;
-                /** @description Admin key only. */
+                /** @description For operators. */
                 all_accounts?: boolean;
                 /** @description Also list the addresses of alerts, and the connection. */
                 include_alerts?: boolean;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -2317,7 +2775,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -2355,7 +2813,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2392,7 +2850,7 @@ export interface operations {
                 report?: boolean;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2436,7 +2894,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2503,7 +2961,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -2539,11 +2997,48 @@ export interface operations {
             };
         };
     };
+    getEndpointSecret: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description Null with ed25519, whose private key is never shown. */
+                        secret: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     testEndpoint: {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2584,7 +3079,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2618,7 +3113,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2663,7 +3158,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2700,7 +3195,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -2763,9 +3258,11 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
+                /** @description Give `data_preview`, and null for `data`. */
+                preview?: boolean;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2806,7 +3303,7 @@ export interface operations {
                 cursor?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2848,13 +3345,16 @@ export interface operations {
                 endpoint_id?: string;
                 event_id?: string;
                 status?: "pending" | "retrying" | "held" | "sent" | "failed" | "skipped";
+                tag?: string;
+                /** @description `*` stands for any text. Follow `next_cursor`, even from an empty page. */
+                event_type?: string;
                 /** @description Inclusive. */
                 since?: string;
                 /** @description Exclusive. */
                 until?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -2889,7 +3389,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2923,7 +3423,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2957,7 +3457,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -2991,7 +3491,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3025,7 +3525,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -3077,7 +3577,7 @@ export interface operations {
                 endpoint_id?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3113,7 +3613,7 @@ export interface operations {
                 cursor?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3148,7 +3648,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -3186,7 +3686,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3223,7 +3723,7 @@ export interface operations {
                 report?: boolean;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3268,7 +3768,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3308,9 +3808,11 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
+                /** @description Give `data_preview`, and null for `data`. */
+                preview?: boolean;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3351,7 +3853,7 @@ export interface operations {
                 cursor?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3388,7 +3890,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path: {
@@ -3422,7 +3924,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -3462,7 +3964,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3494,7 +3996,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3540,7 +4042,7 @@ export interface operations {
                 report?: boolean;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3582,7 +4084,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3631,7 +4133,7 @@ export interface operations {
                 cursor?: string;
             };
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3666,7 +4168,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3698,7 +4200,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
                 /** @description A repeat within 24 hours gives the first answer. */
                 "Idempotency-Key"?: string;
@@ -3814,6 +4316,17 @@ export interface operations {
                     name?: string;
                     /** @description Who gets a mail when an endpoint fails, is paused by failure, recovers or is about to be abandoned. */
                     notify_emails?: string[];
+                    /** @description Those that are left out stay. Null removes one. */
+                    limits?: {
+                        endpoints?: number | null;
+                        events_per_second?: number | null;
+                        /** @description For all its endpoints together. */
+                        attempts_per_second?: number | null;
+                    };
+                    /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+                    metadata?: {
+                        [key: string]: unknown;
+                    };
                     /** @description Answer 409, and change nothing, if it exists. */
                     create_only?: boolean;
                 };
@@ -3882,7 +4395,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3914,7 +4427,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The account that the admin key acts on. */
+                /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
             };
             path?: never;
@@ -3965,6 +4478,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Caller"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    findOwner: {
+        parameters: {
+            query: {
+                id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        account_id: string | null;
+                    };
                 };
             };
             /** @description A refusal or a failure. */
@@ -4033,6 +4579,7 @@ export interface operations {
                 "application/json": {
                     /** @enum {string} */
                     role: "manage" | "publish" | "read";
+                    name?: string;
                 };
             };
         };
@@ -4150,6 +4697,8 @@ export interface operations {
                      * @default 3600
                      */
                     expires_in?: number;
+                    /** @description The person whom it is for, as the audit log is to name them. */
+                    actor?: string;
                 };
             };
         };
@@ -4225,6 +4774,160 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listOperatorKeys: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["OperatorKey"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    createOperatorKey: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours gives the first answer. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+                    /** Format: date-time */
+                    expires_at?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewOperatorKey"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    revokeOperatorKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listAuditLog: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+                object_id?: string;
+                key_id?: string;
+                action?: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+                /** @description For operators, who also get this by naming no account. */
+                all_accounts?: boolean;
+                /** @description Inclusive. */
+                since?: string;
+                /** @description Exclusive. */
+                until?: string;
+            };
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["AuditEntry"][];
+                        next_cursor: string | null;
+                    };
+                };
             };
             /** @description A refusal or a failure. */
             default: {

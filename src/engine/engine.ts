@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { THE_SERVICE } from '../model/audit.ts';
 import type { EndpointDefaults } from '../model/endpoint-settings.ts';
 import { byId, keyBy } from '../model/lists.ts';
 import type { Store } from '../store/store.ts';
@@ -10,6 +11,7 @@ import { Meter } from './meter.ts';
 import { NoticeRelay } from './notices.ts';
 import { Publisher } from './publish/publisher.ts';
 import type { Scheduler } from './scheduler.ts';
+import { SecretReads } from './secret-reads.ts';
 import { Background } from './support/background.ts';
 import { KeyedMutex } from './support/keyed-mutex.ts';
 import { RecentReads } from './support/recent-reads.ts';
@@ -20,6 +22,7 @@ export interface EngineSettings {
   retentionMs: number;
   endpointDefaults: EndpointDefaults;
   sendsMail: boolean;
+  strictEventTypes: boolean;
 }
 
 interface Dependencies {
@@ -42,6 +45,11 @@ export function createEngine(given: Dependencies) {
     endpoints: new RecentReads(freshness, async (ids) => byId(await store.leases.withIds(ids))),
     accounts: new RecentReads(freshness, async (ids) => keyBy(await store.accounts.withIds(ids), (row) => row.id)),
     keys: new RecentReads(freshness, async (hashes) => keyBy(await store.keys.withHashes(hashes), (row) => row.hash)),
+    operatorKeys: new RecentReads(freshness, async (hashes) =>
+      keyBy(await store.operatorKeys.withHashes(hashes), (row) => row.hash),
+    ),
+    eventTypes: new RecentReads(freshness, async (types) => byId(await store.eventTypes.table.withIds(types))),
+    eventTypeNames: new RecentReads(freshness, async () => new Map([['', await store.eventTypes.names()]])),
     hasCustomers: new RecentReads(freshness, async () => new Map([['', await store.installations.hasCustomers()]])),
   };
   // Keeps this process's transactions on one account from aborting each other.
@@ -51,5 +59,6 @@ export function createEngine(given: Dependencies) {
   const hints = new Hints(store, background);
   const publisher = new Publisher({ store, vault, hints, meter, accountLocks, background });
   const notices = new NoticeRelay({ store, recent, publisher, background });
-  return { ...given, freshness, recent, accountLocks, background, meter, hints, publisher, notices };
+  const audited = { author: THE_SERVICE, secretReads: new SecretReads(store) };
+  return { ...given, ...audited, freshness, recent, accountLocks, background, meter, hints, publisher, notices };
 }

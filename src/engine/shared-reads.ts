@@ -85,7 +85,7 @@ export function sharedReads(store: Store) {
     maxWeight: MOST_EVENT_BYTES,
     async run(requests) {
       const keys = requests.map(({ account, seqs }) => seqs.map((seq) => eventKey(account, seq)));
-      const rows = await store.events.table.withIds([...new Set(keys.flat())]);
+      const rows = await store.events.acrossAccounts.withKeys([...new Set(keys.flat())]);
       const byKey = byId(rows);
       return keys.map((wanted) => wanted.flatMap((key) => byKey.get(key) ?? []));
     },

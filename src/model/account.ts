@@ -1,9 +1,25 @@
+import { z } from 'zod';
 import type { AccountKey } from './ids.ts';
 
 export const DEFAULT_ACCOUNT = 'default';
 export const OPERATOR_ACCOUNT = '_operator';
 export const MAX_ENDPOINTS = 500;
 export const MAX_ALERTS = 500;
+
+export const accountId = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'must be 1 to 64 letters, digits or _ - . and start with a letter or digit');
+
+const perSecond = z.int().min(1).max(100_000).nullable();
+
+/** Null is no limit. */
+export const limits = z.strictObject({
+  endpoints: z.int().min(0).max(MAX_ENDPOINTS).nullable(),
+  events_per_second: perSecond,
+  attempts_per_second: perSecond.describe('For all its endpoints together.'),
+});
+export type Limits = z.output<typeof limits>;
+export const NO_LIMITS: Limits = { endpoints: null, events_per_second: null, attempts_per_second: null };
 
 /** What a commit to an account's events or queues advances. */
 export interface Counters {
@@ -19,6 +35,11 @@ export interface Account extends Counters {
   id: string;
   name: string;
   notifyEmails?: string[];
+  limits?: Partial<Limits>;
+  /** Under a limit: the time, in milliseconds, up to which its events have used their allowance. */
+  publishedUntil?: number;
+  /** JSON text. */
+  metadata?: string;
   createdAt: Date;
   deletedAt: Date | null;
   /** Rises with every change to who gets which event. */
@@ -28,7 +49,7 @@ export interface Account extends Counters {
 }
 
 /** What a caller can set. One that is undefined stays as it is. */
-export type AccountFields = Partial<Pick<Account, 'name' | 'notifyEmails'>>;
+export type AccountFields = Partial<Pick<Account, 'name' | 'notifyEmails' | 'limits' | 'metadata'>>;
 
 export type AccountRef = Pick<Account, '_id' | 'id'>;
 
@@ -40,17 +61,12 @@ export interface ApiKey {
   account: AccountKey;
   accountId: string;
   role: Role;
+  name?: string | undefined;
+  /** The person whom a portal session is for. */
+  actor?: string | undefined;
   hash: string;
   last4: string;
   createdAt: Date;
   /** Set on portal sessions only. */
   expiresAt: Date | null;
-}
-
-export interface EventType {
-  _id: string;
-  description: string;
-  /** JSON text, as it was given. */
-  example: string | null;
-  createdAt: Date;
 }

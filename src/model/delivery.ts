@@ -74,6 +74,10 @@ export interface Delivery {
   eventIds: string[];
   /** Of the first event. */
   eventType: string;
+  /** Of all its events, if they differ. */
+  eventTypes?: string[];
+  /** Of all its events. */
+  tags?: string[] | undefined;
   /** Of its event, unless it holds several. */
   orderingKey?: string | undefined;
   alert?: AlertLabel;
@@ -152,11 +156,13 @@ export function endingAt(endpoint: Endpoint, position: number): Ending | undefin
 interface Contents {
   id: string;
   position: number;
-  events: Pick<EventHead, 'id' | 'seq' | 'type' | 'orderingKey'>[];
+  events: Pick<EventHead, 'id' | 'seq' | 'type' | 'orderingKey' | 'tags'>[];
   alert?: AlertLabel | undefined;
 }
 
 export function newDelivery(endpoint: EndpointRef, { id, position, events, alert }: Contents, now: Date): Delivery {
+  const eventTypes = [...new Set(events.map(({ type }) => type))];
+  const tags = [...new Set(events.flatMap((event) => event.tags ?? []))];
   return {
     _id: id,
     account: endpoint.account,
@@ -165,6 +171,8 @@ export function newDelivery(endpoint: EndpointRef, { id, position, events, alert
     seqs: events.map((event) => event.seq),
     eventIds: events.map((event) => event.id),
     eventType: events[0]?.type ?? '',
+    ...(eventTypes.length > 1 && { eventTypes }),
+    ...(tags.length > 0 && { tags }),
     ...(events.length === 1 && events[0]?.orderingKey && { orderingKey: events[0].orderingKey }),
     ...(alert && { alert }),
     ...(alert && endpoint.kind === 'address' && { loggedUnder: alert.id }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { metadata } from './metadata.ts';
 import { invalid } from './refusal.ts';
 import { subscriptionFields } from './subscription.ts';
 import { words } from './text.ts';
@@ -27,6 +28,11 @@ export const retrySchedule = z
   .max(20)
   .describe('Seconds to wait after each failure.');
 
+const uid = z
+  .string()
+  .regex(/^(?!we_|\.\.?$)[\w.:-]{1,256}$/, 'must be 1 to 256 letters, digits or _ - . : and not start with we_')
+  .describe('Your own name for it, unique in the account. It works wherever its id does.');
+
 const headers = z
   .record(z.string(), z.string().max(4096))
   .describe('Extra request headers. Their values are stored encrypted and never shown again.');
@@ -34,7 +40,9 @@ const headers = z
 /** Without defaults, so that a PATCH leaves what it does not name. */
 const changeable = z.strictObject({
   url,
+  uid: uid.nullable(),
   description: words(120),
+  metadata,
   ...subscriptionFields,
   enabled: z.boolean(),
   ordered: ordered.describe('`"key"` keeps order among the events of each `ordering_key`.'),
@@ -51,7 +59,7 @@ const changeable = z.strictObject({
     .nullable()
     .describe('Disable it, and fail its backlog, once it has failed for so long.'),
   rate_limit: z.int().min(1).max(100_000).nullable().describe('Most attempts a second, across all workers.'),
-  workflow_per: z.enum(['delivery', 'failure']).describe('Admin key only.'),
+  workflow_per: z.enum(['delivery', 'failure']).describe('For operators.'),
   format: z.enum(FORMATS).describe('Fixed at creation.'),
   signature: z.enum(SIGNATURES).describe('Fixed at creation.'),
   headers,
@@ -59,11 +67,11 @@ const changeable = z.strictObject({
 
 export const endpointChange = changeable.partial();
 export const newEndpoint = endpointChange.extend({ url, secret: secret.optional() });
-export const endpointDefaults = endpointChange.omit({ url: true });
+export const endpointDefaults = endpointChange.omit({ url: true, uid: true });
 
 type Changeable = z.output<typeof changeable>;
 /** Endpoints that version 0.2.0 stored lack these. */
-type Newer = 'probe_seconds' | 'abandon_after_days';
+type Newer = 'probe_seconds' | 'abandon_after_days' | 'uid' | 'metadata';
 
 export type EndpointSettings = Omit<Changeable, 'headers' | Newer> & Partial<Pick<Changeable, Newer>>;
 export type EndpointChange = z.output<typeof endpointChange>;
@@ -77,8 +85,10 @@ export function checkTogether({ ordered: order, format }: Partial<EndpointSettin
 }
 
 /** Fills in what the given fields leave out. */
-export function withDefaults(given: Partial<EndpointSettings> & { url: string }): EndpointSettings {
+export function withDefaults(given: Partial<EndpointSettings> & { url: string }): Required<EndpointSettings> {
   return {
+    uid: null,
+    metadata: '{}',
     description: '',
     events: null,
     filter: null,
@@ -97,6 +107,12 @@ export function withDefaults(given: Partial<EndpointSettings> & { url: string })
     workflow_per: 'delivery',
     ...given,
   };
+}
+
+/** A stored endpoint's settings and nothing else, with defaults for any that are newer than it. */
+export function settingsOf(endpoint: EndpointSettings): Required<EndpointSettings> {
+  const settings = Object.entries(endpoint).filter(([name]) => Object.hasOwn(changeable.shape, name));
+  return withDefaults(Object.fromEntries(settings) as EndpointSettings);
 }
 
 /** The settings of an alert's address and of the connection. */

@@ -80,6 +80,8 @@ export interface Endpoint extends EndpointSettings, Health, Lease {
   parkedThrough?: number | null;
   /** While it is probed: when the next probe is due. */
   probeAt?: Date | null;
+  /** Its account's `attempts_per_second`, kept here since senders do not read the account. */
+  accountRateLimit?: number | null;
   /** The receiver's `Retry-After`: nothing is sent before this. */
   notBefore?: Date | null;
   /** The receiver has just come back. Until this time it is allowed more requests at once only as they succeed. */

@@ -15,6 +15,7 @@ export interface NewEvent {
   occurred_at?: string | undefined;
   text?: string | undefined;
   idempotency_key?: string | undefined;
+  tags?: string[] | undefined;
   ordering_key?: string | undefined;
   endpoint_id?: string | undefined;
   endpoint_url?: string | undefined;
@@ -41,6 +42,7 @@ export interface Event {
   target?: string;
   alerts?: string[];
   orderingKey?: string;
+  tags?: string[] | undefined;
   dedupeKey?: string;
   /** Of a keyed event's type and data. It is erased with them, as it could confirm a guess. */
   fingerprint?: string;
@@ -48,7 +50,7 @@ export interface Event {
 
 export type EventHead = Omit<Event, 'data'>;
 export type LiveEvent = Event & { data: Buffer };
-export type Receipt = Pick<Event, 'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey'>;
+export type Receipt = Pick<Event, 'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey' | 'tags' | 'dedupeKey'>;
 
 export const eventKey = (account: AccountKey, seq: number) => `${account}${sortable(seq)}`;
 

@@ -12,4 +12,6 @@ export interface PageRequest<Cursor = Place> {
 export interface Page<Row> {
   rows: Row[];
   hasMore: boolean;
+  /** Where to go on from, if rows after the last of these were examined and left out. */
+  last?: { createdAt: Date; _id: string } | undefined;
 }

@@ -32,3 +32,6 @@ export function toJsonBytes(root: unknown): Buffer {
   write(root);
   return Buffer.concat([...chunks, Buffer.from(text)]);
 }
+
+/** Stored JSON text, in the form that `toJsonBytes` puts in as it is. */
+export const storedJson = (text: string | null) => (text === null ? null : Buffer.from(text));

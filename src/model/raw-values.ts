@@ -5,11 +5,13 @@ import { invalid, Refusal } from './refusal.ts';
 export interface RawField {
   name: string;
   inList?: string;
+  /** A value past a limit comes back as its refusal, and the rest are read all the same. */
+  keepsRefusals?: boolean;
 }
 
 const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\:,{}[]');
 /** Around the raw values, so that junk cannot make the parser build millions of objects. */
-const MAX_OTHER_VALUES = 20 * MAX_EVENTS_PER_CALL;
+const MAX_OTHER_VALUES = 30 * MAX_EVENTS_PER_CALL;
 const LONGEST_ESCAPE = 6;
 
 type Byte = number | undefined;
@@ -30,14 +32,14 @@ function skipString(bytes: Buffer, quoteAt: number): number {
 }
 
 /** The end of the value that starts here, or -1 if it is nested too deep. */
-function skipValue(bytes: Buffer, from: number): number {
+function skipValue(bytes: Buffer, from: number, mostDepth = MAX_DATA_DEPTH): number {
   let depth = 0;
   let at = from;
   while (at < bytes.length) {
     const byte = bytes[at];
     if (depth === 0 && (byte === COMMA || closes(byte) || isSpace(byte))) break;
     at = byte === QUOTE ? skipString(bytes, at) : at + 1;
-    if (opens(byte) && ++depth > MAX_DATA_DEPTH) return -1;
+    if (opens(byte) && ++depth > mostDepth) return -1;
     if (closes(byte)) depth--;
   }
   return at;
@@ -53,8 +55,8 @@ function spells(bytes: Buffer, start: number, end: number, name: string): boolea
  * Cuts out the field's values and leaves each one's number in its place. It finds boundaries only: the text is
  * JSON exactly when what is left and every value parse.
  */
-function cutOut(bytes: Buffer, { name, inList }: RawField): { rest: string; values: Buffer[] } {
-  const values: Buffer[] = [];
+function cutOut(bytes: Buffer, { name, inList, keepsRefusals }: RawField) {
+  const values: (Buffer | Refusal)[] = [];
   let rest = '';
   let copied = 0;
   let depth = 0;
@@ -75,15 +77,18 @@ function cutOut(bytes: Buffer, { name, inList }: RawField): { rest: string; valu
     const colon = skipSpace(bytes, at);
     if (bytes[colon] !== COLON || !spells(bytes, tokenStart, at, name)) continue;
 
-    const field = inList ? `${inList}[${values.length}].${name}` : name;
+    const field = inList && !keepsRefusals ? `${inList}[${values.length}].${name}` : name;
     const start = skipSpace(bytes, colon + 1);
     at = skipValue(bytes, start);
-    if (at === -1) throw invalid(field, `is nested more than ${MAX_DATA_DEPTH} deep`);
-    if (at - start > MAX_DATA_BYTES) throw new Refusal('too_large', `${field} is larger than 1 MiB`, { field });
+    let refusal: Refusal | undefined;
+    if (at === -1) refusal = invalid(field, `is nested more than ${MAX_DATA_DEPTH} deep`);
+    if (at - start > MAX_DATA_BYTES) refusal = new Refusal('too_large', `${field} is larger than 1 MiB`, { field });
+    if (refusal && !keepsRefusals) throw refusal;
+    if (at === -1) at = skipValue(bytes, start, Number.POSITIVE_INFINITY);
     rest += `${bytes.toString('utf8', copied, start)} ${values.length} `;
     copied = at;
     // A copy, so that one event in memory does not keep its whole request there.
-    values.push(Buffer.from(bytes.subarray(start, at)));
+    values.push(refusal ?? Buffer.from(bytes.subarray(start, at)));
   }
   return { rest: rest + bytes.toString('utf8', copied), values };
 }
@@ -92,7 +97,7 @@ function cutOut(bytes: Buffer, { name, inList }: RawField): { rest: string; valu
 export function parseKeepingRaw(bytes: Buffer, field: RawField): unknown {
   const { rest, values } = cutOut(bytes, field);
   const body = JSON.parse(rest);
-  for (const value of values) JSON.parse(value.toString());
+  for (const value of values) if (Buffer.isBuffer(value)) JSON.parse(value.toString());
 
   const list = field.inList ? body?.[field.inList] : [body];
   if (!Array.isArray(list)) return body;

@@ -45,3 +45,8 @@ export function found<T>(value: T | null | undefined, noun: string): T {
   if (value === null || value === undefined) throw new Refusal('not_found', `No such ${noun}.`);
   return value;
 }
+
+/** For work on something that may have been deleted meanwhile. */
+export function ignoreNotFound(error: unknown): undefined {
+  if (!(error instanceof Refusal && error.code === 'not_found')) throw error;
+}

@@ -6,7 +6,7 @@ import { FilterWork, whenKnown } from './filter-work.ts';
 import { invalid, Refusal } from './refusal.ts';
 import { Candidate, compileSubscription, type Matcher } from './subscription.ts';
 
-export type Routable = EndpointRef & Pick<Endpoint, 'url' | 'enabled' | 'events' | 'filter' | 'deletedAt'>;
+export type Routable = EndpointRef & Pick<Endpoint, 'uid' | 'url' | 'enabled' | 'events' | 'filter' | 'deletedAt'>;
 
 export interface Recipient {
   endpoint: EndpointRef;
@@ -37,6 +37,7 @@ export class Router {
     for (const endpoint of endpoints) {
       this.#byId.set(endpoint._id, endpoint);
       if (endpoint.kind !== 'endpoint') continue;
+      if (endpoint.uid) this.#byId.set(endpoint.uid, endpoint);
       this.#byUrl.set(endpoint.url, [...(this.#byUrl.get(endpoint.url) ?? []), endpoint]);
       if (endpoint.enabled)
         this.#subscribers.push({ matches: compileSubscription(endpoint), recipients: [{ endpoint }] });

@@ -4,6 +4,7 @@ import { compileFilter, FilterError, storedFilter, type Test } from './filter.ts
 import { FilterData } from './filter-data.ts';
 import { parseValue } from './filter-values.ts';
 import { FilterWork, type Verdict } from './filter-work.ts';
+import { isPattern, typeMatcher, typePattern } from './type-pattern.ts';
 
 /** Which events an endpoint or an alert wants. The filter is kept as JSON text. */
 export interface Subscription {
@@ -11,16 +12,12 @@ export interface Subscription {
   filter: string | null;
 }
 
-export const typePattern = z
-  .string()
-  .regex(/^([\w\-.:/]{1,128}|[\w\-.:/]{0,127}\*)$/, 'must be an event type, or a prefix and then *');
-
 export const subscriptionFields = {
   events: z
     .array(typePattern)
     .max(500)
     .nullable()
-    .describe('null: every event. A list: only those types; `order.*` matches a prefix.'),
+    .describe('null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`.'),
   filter: z
     .unknown()
     .meta({
@@ -63,13 +60,13 @@ const COMPILING_STEPS_PER_CHARACTER = 4;
 
 export function compileSubscription({ events, filter }: Subscription): Matcher {
   const names = new Set(events);
-  const prefixes = [...names].filter((name) => name.endsWith('*')).map((name) => name.slice(0, -1));
-  const wantsType = (type: string) => !events || names.has(type) || prefixes.some((prefix) => type.startsWith(prefix));
+  const patterns = [...names].filter(isPattern).map(typeMatcher);
+  const wantsType = (type: string) => !events || names.has(type) || patterns.some((matches) => matches(type));
   let test: Test | undefined;
 
   return (event) => {
     const { work } = event;
-    work.hastenBreak(prefixes.length);
+    work.hastenBreak(patterns.length);
     if (!wantsType(event.type)) return false;
     if (filter === null) return true;
     // At first use, so that there are breaks between an account's thousand filters.

@@ -13,3 +13,5 @@ export const eventTypeName = z
   .regex(/^[\w\-.:/]{1,128}$/, 'must be 1 to 128 letters, digits or the characters _ - . : /');
 
 export const oneLine = (text: string) => text.replace(/[\n\v\f\r\u0085\u2028\u2029]+/g, ' ');
+
+export const tag = words(128).min(1);

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import type { DestinationStream } from 'pino';
 import { createApp } from '../api/app.ts';
-import { BUILT_IN_ACCOUNTS, putAccount } from '../engine/control/accounts.ts';
+import { BUILT_IN_ACCOUNTS, createAccounts } from '../engine/control/accounts.ts';
+import { finishErasures } from '../engine/control/erase.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
@@ -80,13 +81,16 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     log,
     scheduler: options.wrapScheduler?.(scheduler) ?? scheduler,
   });
-  for (const id of BUILT_IN_ACCOUNTS) await putAccount(engine, id);
+  await createAccounts(engine, BUILT_IN_ACCOUNTS);
 
   engine.background.every(2000, 'ending abandoned transactions', store.endAbandonedTransactions);
   const worker = options.only === 'api' ? undefined : await startWorker(engine, options.sweepEveryMs);
   const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler, settings));
-  if (worker) startPruning(engine);
-  if (worker) engine.background.every(1000, 'reviewing outages', () => reviewOutages(engine));
+  if (worker) {
+    startPruning(engine);
+    engine.background.every(1000, 'reviewing outages', () => reviewOutages(engine));
+    engine.background.every(2000, 'finishing erasures', () => finishErasures(engine));
+  }
   cleanup.add(async () => {
     const requestsOver = server.close();
     engine.background.beginStopping();
@@ -107,6 +111,8 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
 
   const app = createApp(engine, {
     adminKey,
+    oldAdminKey: settings.oldAdminKey,
+    trustedProxies: settings.trustedProxies,
     publicUrl: settings.publicUrl ?? server.url,
     temporalUi: temporal.uiUrl ? { url: temporal.uiUrl, namespace: temporal.namespace } : undefined,
     frameAncestors: settings.frameAncestors,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { parseNetwork } from '../model/address.ts';
 import { checkTogether, endpointDefaults } from '../model/endpoint-settings.ts';
 import { parseExact } from '../model/exact-json.ts';
 import { validate } from '../model/validate.ts';
-import { parseNetwork } from '../wire/address.ts';
 import { checkCustomHeaders } from '../wire/custom-headers.ts';
 import { checkAdminKey } from './admin-key.ts';
 
@@ -43,6 +43,9 @@ export const encryptionKeys = z
   .regex(/^[\w+/-]{43}=?(\s*,\s*[\w+/-]{43}=?)*$/, KEY_RULE)
   .transform((text) => listOf(text).map((key) => Buffer.from(key, 'base64')) as [Buffer, ...Buffer[]]);
 
+const adminKey = z.string().regex(/^[!-~]+$/, 'must be ASCII without spaces');
+const networks = z.string().transform(listOf).pipe(z.array(network)).default([]);
+
 const variables = z.object({
   POSTRIDER_HOST: z
     .string()
@@ -51,16 +54,20 @@ const variables = z.object({
   POSTRIDER_PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
   POSTRIDER_PUBLIC_URL: webUrl.optional(),
   POSTRIDER_DATA_DIR: z.string().default('.postrider'),
-  POSTRIDER_ADMIN_KEY: z
-    .string()
-    .regex(/^[!-~]+$/, 'must be ASCII without spaces')
-    .optional(),
+  POSTRIDER_ADMIN_KEY: adminKey.optional(),
+  POSTRIDER_OLD_ADMIN_KEY: adminKey.optional(),
   POSTRIDER_ENCRYPTION_KEY: encryptionKeys.optional(),
   POSTRIDER_BRAND: z
     .string()
     .regex(/^[A-Za-z][A-Za-z0-9-]{0,39}$/, 'must be one word of up to 40 letters, digits and hyphens')
     .default('Postrider'),
-  POSTRIDER_ALLOW_DESTINATIONS: z.string().transform(listOf).pipe(z.array(network)).default([]),
+  POSTRIDER_ALLOW_DESTINATIONS: networks,
+  POSTRIDER_TRUSTED_PROXIES: networks,
+  POSTRIDER_EVENT_TYPES: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['open', 'strict']))
+    .default('open'),
   POSTRIDER_ENDPOINT_DEFAULTS: readable(parseExact, 'must be JSON').pipe(endpointDefaults).default({}),
   POSTRIDER_RETENTION_DAYS: z.coerce.number().positive('must be more than 0').max(36_500).default(30),
   POSTRIDER_FRAME_ANCESTORS: z.string().transform(listOf).pipe(z.array(frameAncestor)).default([]),
@@ -97,8 +104,8 @@ export function readSettings(env: NodeJS.ProcessEnv) {
   }
   const { POSTRIDER_SMTP_URL: smtpUrl, POSTRIDER_MAIL_FROM: from } = values;
   if (smtpUrl && !from) throw new Error('POSTRIDER_MAIL_FROM is required with POSTRIDER_SMTP_URL.');
-  if (values.POSTRIDER_ADMIN_KEY)
-    checkAdminKey(values.POSTRIDER_ADMIN_KEY, values.POSTRIDER_HOST, 'POSTRIDER_ADMIN_KEY');
+  for (const name of ['POSTRIDER_ADMIN_KEY', 'POSTRIDER_OLD_ADMIN_KEY'] as const)
+    if (values[name]) checkAdminKey(values[name], values.POSTRIDER_HOST, name);
   try {
     checkTogether(values.POSTRIDER_ENDPOINT_DEFAULTS);
     checkCustomHeaders(values.POSTRIDER_ENDPOINT_DEFAULTS.headers ?? {}, values.POSTRIDER_BRAND);
@@ -112,6 +119,9 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     publicUrl: values.POSTRIDER_PUBLIC_URL,
     dataDir: values.POSTRIDER_DATA_DIR,
     adminKey: values.POSTRIDER_ADMIN_KEY,
+    oldAdminKey: values.POSTRIDER_OLD_ADMIN_KEY,
+    trustedProxies: values.POSTRIDER_TRUSTED_PROXIES,
+    strictEventTypes: values.POSTRIDER_EVENT_TYPES === 'strict',
     encryptionKeys: values.POSTRIDER_ENCRYPTION_KEY,
     brand: values.POSTRIDER_BRAND,
     allowedDestinations: values.POSTRIDER_ALLOW_DESTINATIONS,

@@ -16,28 +16,29 @@ export function accountStore(db: Db) {
   return {
     table,
 
-    /** With `createOnly`, an account that exists is left as it is. */
-    async put(id: string, fields: AccountFields, createOnly = false) {
+    /** A new account, not yet stored. */
+    blank(id: string, { name = '', ...fields }: AccountFields): Account {
       const now = new Date();
-      const blank = { _id: newAccountKey(), createdAt: now, lastEventAt: now };
       const counts = { lastSeq: 0, lastPosition: 0, routesVersion: 0, floor: 0 };
-      const made = { ...blank, ...counts, name: fields.name === undefined ? '' : undefined };
-      const update = createOnly
-        ? { $setOnInsert: { ...made, ...fields, name: fields.name ?? '' } }
-        : { $setOnInsert: made, $set: fields };
-      const account = await rows.findOneAndUpdate({ id, deletedAt: null }, update, {
-        upsert: true,
-        returnDocument: 'after',
-      });
-      return { account: account as Account, created: account?._id === blank._id };
+      return {
+        _id: newAccountKey(),
+        id,
+        name,
+        ...fields,
+        createdAt: now,
+        deletedAt: null,
+        lastEventAt: now,
+        ...counts,
+      };
     },
 
-    change: (account: AccountKey, fields: AccountFields, tx: Tx) =>
+    change: (account: AccountKey, fields: Partial<Account>, tx: Tx) =>
       rows.findOneAndUpdate({ _id: account }, { $set: fields }, { session: tx, returnDocument: 'after' }),
 
     find: (account: AccountKey) => rows.findOne({ _id: account, deletedAt: null }),
 
-    withIds: (ids: string[]) => rows.find({ id: { $in: ids }, deletedAt: null }).toArray(),
+    withIds: (ids: string[], tx?: Tx) =>
+      rows.find({ id: { $in: ids }, deletedAt: null }, { batchSize: ids.length + 1, session: tx }).toArray(),
 
     list: (page: PageRequest) => table.page({ deletedAt: null }, page),
 

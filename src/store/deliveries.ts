@@ -10,8 +10,10 @@ import {
 import type { EndpointRef } from '../model/endpoint.ts';
 import { type AccountKey, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
-import type { PageRequest } from '../model/page.ts';
-import { IS_SET, Table } from './table.ts';
+import type { Page, PageRequest } from '../model/page.ts';
+import { typeMatcher } from '../model/type-pattern.ts';
+import type { ErasureStore } from './erasures.ts';
+import { IS_SET, NEWEST_FIRST, Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 interface Selection extends Span {
@@ -19,15 +21,22 @@ interface Selection extends Span {
   event?: string | undefined;
   alert?: string | undefined;
   status?: Status | undefined;
+  tag?: string | undefined;
+  /** An event type, or a pattern. */
+  type?: string | undefined;
 }
 
 type Timing = Pick<Delivery, '_id' | 'status' | 'step' | 'nextAttemptAt' | 'scheduledAt' | 'attempts'>;
 export type NewTime = { _id: string } & ({ nextAttemptAt: Date } | { scheduledAt: Date });
 
+/** An index by type would cost every delivery. So a call looks through this many, and gives a cursor. */
+const MOST_EXAMINED_FOR_TYPE = 3000;
+const LATEST_ATTEMPT = { attempts: { $slice: -1 } };
+
 export const OPEN = { $in: [...OPEN_STATUSES] };
 export const FINAL = { $in: [...FINAL_STATUSES] };
 
-export function deliveryStore(db: Db) {
+export function deliveryStore(db: Db, erasures: ErasureStore) {
   // A list of every status merges six ranges of one index, which spares each write a second index.
   const table = new Table<Delivery>(db, 'deliveries', [
     { name: 'by_account', key: { account: 1, status: 1, createdAt: 1, _id: 1 } },
@@ -38,6 +47,11 @@ export function deliveryStore(db: Db) {
       key: { loggedUnder: 1, createdAt: 1, _id: 1 },
       partialFilterExpression: { loggedUnder: { $exists: true } },
     },
+    {
+      name: 'by_tag',
+      key: { account: 1, tags: 1, createdAt: 1, _id: 1 },
+      partialFilterExpression: { tags: { $exists: true } },
+    },
     { name: 'marked', key: { checkAt: 1 }, partialFilterExpression: { checkAt: IS_SET } },
   ]);
   const { rows } = table;
@@ -45,25 +59,57 @@ export function deliveryStore(db: Db) {
   /** A change from outside the delivery's workflow, marked so that the workflow gets to see it. */
   const marking = (change: Partial<Delivery>) => ({ $set: { ...change, checkAt: new Date() }, $inc: { wakes: 1 } });
 
+  async function pageOfType(
+    filter: Filter<Delivery>,
+    pattern: string,
+    page: PageRequest & Span,
+    hint: string,
+  ): Promise<Page<Delivery>> {
+    const options = { hint, projection: { createdAt: 1, eventType: 1, eventTypes: 1 }, batchSize: 1000 };
+    const examined = await table.page(filter, { ...page, limit: MOST_EXAMINED_FOR_TYPE }, options);
+    const matches = typeMatcher(pattern);
+    const all = examined.rows.filter(({ eventType, eventTypes = [eventType] }) => eventTypes.some(matches));
+    const isFull = all.length > page.limit;
+    const ids = all.slice(0, page.limit).map(({ _id }) => _id);
+    const found = await table.withIds(ids, { projection: LATEST_ATTEMPT, sort: NEWEST_FIRST });
+    return {
+      rows: found,
+      hasMore: isFull || examined.hasMore,
+      last: isFull ? all[page.limit - 1] : examined.rows.at(-1),
+    };
+  }
+
   return {
     table,
 
-    find: (account: AccountKey, id: string, tx?: Tx) => rows.findOne({ _id: id, account }, { session: tx }),
+    async find(account: AccountKey, id: string, tx?: Tx): Promise<Delivery | undefined> {
+      const delivery = await rows.findOne({ _id: id, account }, { session: tx });
+      return (await erasures.hideInDeliveries(delivery ? [delivery] : [], tx))[0];
+    },
 
-    list(account: AccountKey, { endpoint, event, alert, status, ...page }: Selection & PageRequest) {
+    async list(account: AccountKey, selection: Selection & PageRequest): Promise<Page<Delivery>> {
+      const { endpoint, event, alert, status, tag, type, ...page } = selection;
       const filter: Filter<Delivery> = {
         account,
         endpoint,
+        tags: tag,
         loggedUnder: alert,
         status: status ?? { $in: [...STATUSES] },
       };
       if (event !== undefined) Object.assign(filter, { seqs: seqOfEventId(event) ?? 0, eventIds: event });
-      const hint = event ? 'by_event' : alert ? 'by_alert' : endpoint ? 'by_endpoint' : 'by_account';
-      return table.page(filter, page, { hint, projection: { attempts: { $slice: -1 } } });
+      const hint = event ? 'by_event' : tag ? 'by_tag' : alert ? 'by_alert' : endpoint ? 'by_endpoint' : 'by_account';
+      const found = await (type
+        ? pageOfType(filter, type, page, hint)
+        : table.page(filter, page, { hint, projection: LATEST_ATTEMPT }));
+      const shown = (await erasures.hideInDeliveries(found.rows)).filter(({ tags }) => !tag || tags?.includes(tag));
+      return { last: found.rows.at(-1), ...found, rows: shown };
     },
 
     changeOne: (account: AccountKey, id: string, change: Partial<Delivery>, tx: Tx) =>
       rows.findOneAndUpdate({ _id: id, account }, marking(change), { session: tx, returnDocument: 'after' }),
+
+    changeMany: (ids: string[], change: Partial<Delivery>, tx: Tx) =>
+      rows.updateMany({ _id: { $in: ids } }, marking(change), { session: tx }),
 
     changeOpen: (
       endpoint: EndpointRef,
@@ -177,12 +223,13 @@ export function deliveryStore(db: Db) {
         })
         .toArray(),
 
-    eraseResponses: (account: AccountKey, seq: number, tx: Tx) =>
+    eraseResponses: (account: AccountKey, seqs: number[], tag: string | undefined, tx: Tx) =>
       rows.updateMany(
-        { account, seqs: seq },
+        { account, seqs: { $in: seqs } },
         {
           $set: { erased: true, 'attempts.$[].responseBody': null },
           $unset: Object.fromEntries(ERASED_FIELDS.map((field) => [`attempts.$[].${field}`, ''])),
+          ...(tag && { $pull: { tags: tag } }),
           $inc: { wakes: 1 },
         },
         { session: tx, hint: 'by_event' },

@@ -47,6 +47,9 @@ export function endpointStore(db: Db) {
     find: (account: AccountKey, id: string, tx?: Tx) =>
       rows.findOne({ _id: id, account, deletedAt: null }, { session: tx }),
 
+    findByUid: (account: AccountKey, uid: string, tx?: Tx) =>
+      rows.findOne({ account, deletedAt: null, uid }, { session: tx, hint: 'by_account' }),
+
     findEvenDeleted: (account: AccountKey, id: string) => rows.findOne({ _id: id, account }),
 
     withIds: (account: AccountKey, ids: string[]) =>
@@ -70,8 +73,12 @@ export function endpointStore(db: Db) {
     },
 
     /** Has every sender of the account read again what it holds in memory. */
-    reviseAll: (account: AccountKey, tx: Tx) =>
-      rows.updateMany({ account, deletedAt: null }, { $inc: { revision: 1 } }, { session: tx, hint: 'by_account' }),
+    reviseAll: (account: AccountKey, tx: Tx, change: Partial<Endpoint> = {}) =>
+      rows.updateMany(
+        { account, deletedAt: null },
+        { $set: change, $inc: { revision: 1 } },
+        { session: tx, hint: 'by_account' },
+      ),
 
     /** The new term also stops their drains from writing anything more. */
     retireAll: (account: AccountKey, change: Partial<Endpoint>, tx: Tx) =>

@@ -1,7 +1,8 @@
 import type { Db } from 'mongodb';
-import type { EventType } from '../model/account.ts';
+import type { EventType } from '../model/event-type.ts';
 import type { PageRequest } from '../model/page.ts';
 import { Table } from './table.ts';
+import type { Tx } from './transaction.ts';
 
 /** The operator's catalogue, which all accounts share. */
 export function eventTypeStore(db: Db) {
@@ -11,19 +12,12 @@ export function eventTypeStore(db: Db) {
   return {
     table,
 
-    /** With `createOnly`, a type that exists is left as it is. */
-    async put(type: string, entry: Pick<EventType, 'description' | 'example'>, createOnly = false) {
-      const createdAt = new Date();
-      const update = createOnly
-        ? { $setOnInsert: { ...entry, createdAt } }
-        : { $set: entry, $setOnInsert: { createdAt } };
-      const before = await rows.findOneAndUpdate({ _id: type }, update, { upsert: true });
-      const eventType: EventType = before && createOnly ? before : { _id: type, createdAt, ...before, ...entry };
-      return { eventType, created: !before };
-    },
-
-    find: (type: string) => rows.findOne({ _id: type }),
+    save: (eventType: EventType, tx: Tx) =>
+      rows.replaceOne({ _id: eventType._id }, eventType, { upsert: true, session: tx }),
+    find: (type: string, tx?: Tx) => rows.findOne({ _id: type }, { session: tx }),
     list: (page: PageRequest) => table.page({}, page),
-    remove: (type: string) => rows.findOneAndDelete({ _id: type }),
+    all: () => rows.find({}, { sort: { _id: 1 } }).toArray(),
+    names: () => rows.distinct('_id'),
+    remove: (type: string, tx: Tx) => rows.findOneAndDelete({ _id: type }, { session: tx }),
   };
 }

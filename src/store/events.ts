@@ -1,10 +1,12 @@
 import type { Db, Filter, FindOptions } from 'mongodb';
+import type { Account } from '../model/account.ts';
 import { type Event, type EventHead, eventKey } from '../model/event.ts';
 import { type AccountKey, MAX_SEQ, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
 import type { Page, PageRequest } from '../model/page.ts';
-import { typeTest } from './event-type-prefix.ts';
-import { Table, within } from './table.ts';
+import type { ErasureStore } from './erasures.ts';
+import { typeTest } from './event-type-pattern.ts';
+import { NEWEST_FIRST, Table, within } from './table.ts';
 import type { Tx } from './transaction.ts';
 
 /** A page stops early at this weight, so that 1000 large events cannot fill the memory. */
@@ -12,6 +14,9 @@ export const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 const FIRST_PART_LENGTH = 4;
 const MAX_PART_LENGTH = 250;
 const PART_BYTES = 1024 * 1024;
+const ACCOUNTS_AT_ONCE = 2000;
+const TAGGED = { tags: { $exists: true } };
+const KEYED = { dedupeKey: { $exists: true } };
 const WITHOUT_DATA = { data: 0, text: 0 };
 
 /** Both ends are left out. */
@@ -23,22 +28,24 @@ interface SeqRange {
 interface Selection extends Span {
   type?: string | undefined;
   alert?: string | undefined;
+  tag?: string | undefined;
+  dedupeKey?: string | undefined;
+  id?: string | undefined;
 }
 
-export function eventStore(db: Db) {
+export function eventStore(db: Db, erasures: ErasureStore) {
   // The primary key, account and seq, serves the feed, the list and look-ups by id.
   const table = new Table<Event>(db, 'events', [
     { name: 'by_type', key: { account: 1, type: 1, seq: 1 } },
     { name: 'by_time', key: { account: 1, createdAt: 1, seq: 1 }, partialFilterExpression: { opensCommit: true } },
     { name: 'by_alert', key: { alerts: 1, seq: 1 }, partialFilterExpression: { alerts: { $exists: true } } },
-    {
-      name: 'by_dedupe_key',
-      key: { account: 1, dedupeKey: 1 },
-      unique: true,
-      partialFilterExpression: { dedupeKey: { $exists: true } },
-    },
+    { name: 'by_dedupe_key', key: { account: 1, dedupeKey: 1 }, unique: true, partialFilterExpression: KEYED },
+    { name: 'all_by_dedupe_key', key: { dedupeKey: 1, createdAt: 1, _id: 1 }, partialFilterExpression: KEYED },
+    { name: 'by_tag', key: { account: 1, tags: 1, seq: 1 }, partialFilterExpression: TAGGED },
+    { name: 'all_by_tag', key: { tags: 1, createdAt: 1, _id: 1 }, partialFilterExpression: TAGGED },
   ]);
   const { rows } = table;
+  const { hideInEvents: hide } = erasures;
 
   const between = (account: AccountKey, { after, before }: SeqRange) => ({
     _id: { $gt: eventKey(account, after), $lt: eventKey(account, before) },
@@ -69,12 +76,12 @@ export function eventStore(db: Db) {
         limit: wanted,
         batchSize: wanted + 1,
       })) {
-        if (page.length === limit || bytes > MAX_PAGE_BYTES) return { rows: page, hasMore: true };
+        if (page.length === limit || bytes > MAX_PAGE_BYTES) return { rows: await hide(page), hasMore: true };
         page.push(event);
         bytes += (event.data?.length ?? 0) + (event.text?.length ?? 0);
         range[newestFirst ? 'before' : 'after'] = event.seq;
       }
-      if (page.length - before.length < wanted) return { rows: page, hasMore: false };
+      if (page.length - before.length < wanted) return { rows: await hide(page), hasMore: false };
       partLength = Math.min(MAX_PART_LENGTH, Math.ceil((PART_BYTES * wanted) / (bytes - before.bytes)));
     }
   }
@@ -93,46 +100,94 @@ export function eventStore(db: Db) {
     return { after: earlier?.seq ?? 0, before: later?.seq ?? MAX_SEQ };
   }
 
+  /** An id tells an event's seq, but not its account. Trying each account spares every publish an index. */
+  async function keyOfId(id: string): Promise<string> {
+    const seq = seqOfEventId(id) ?? MAX_SEQ;
+    const accounts = await db
+      .collection<Account>('accounts')
+      .distinct('_id', { deletedAt: null, lastSeq: { $gte: seq } });
+    for (let from = 0; from < accounts.length; from += ACCOUNTS_AT_ONCE) {
+      const keys = accounts.slice(from, from + ACCOUNTS_AT_ONCE).map((account) => eventKey(account, seq));
+      const event = await rows.findOne({ _id: { $in: keys }, id }, { hint: '_id_', projection: { _id: 1 } });
+      if (event) return event._id;
+    }
+    return '';
+  }
+
   return {
     table,
 
-    find: (account: AccountKey, id: string, tx?: Tx) =>
-      rows.findOne({ _id: eventKey(account, seqOfEventId(id) ?? 0), id }, { session: tx }),
+    async find(account: AccountKey, id: string, tx?: Tx): Promise<Event | undefined> {
+      const event = await rows.findOne({ _id: eventKey(account, seqOfEventId(id) ?? 0), id }, { session: tx });
+      return (await hide(event ? [event] : [], tx))[0];
+    },
 
-    withSeqs: (account: AccountKey, seqs: number[]) =>
-      rows.find(withSeqs(account, seqs), { batchSize: seqs.length + 1 }).toArray(),
+    withSeqs: async (account: AccountKey, seqs: number[]) =>
+      hide(await table.withIds(seqs.map((seq) => eventKey(account, seq)))),
 
-    headsWithSeqs: (account: AccountKey, seqs: number[], tx?: Tx) =>
-      rows.find<EventHead>(withSeqs(account, seqs), { projection: WITHOUT_DATA, session: tx }).toArray(),
+    headsWithSeqs: async (account: AccountKey, seqs: number[], tx?: Tx) =>
+      hide(
+        await rows.find<EventHead>(withSeqs(account, seqs), { projection: WITHOUT_DATA, session: tx }).toArray(),
+        tx,
+      ),
 
     /** Those of the seqs whose events are neither erased nor expired. */
-    liveHeadsWithSeqs: (account: AccountKey, seqs: number[], tx?: Tx) =>
-      rows
-        .find<EventHead>({ ...withSeqs(account, seqs), data: { $ne: null } }, { projection: WITHOUT_DATA, session: tx })
-        .sort({ _id: 1 })
-        .toArray(),
+    async liveHeadsWithSeqs(account: AccountKey, seqs: number[], tx?: Tx): Promise<EventHead[]> {
+      const options = { projection: WITHOUT_DATA, sort: { _id: 1 }, session: tx } as const;
+      const heads = await rows.find({ ...withSeqs(account, seqs), data: { $ne: null } }, options).toArray();
+      return (await hide(heads, tx)).filter(({ data }) => data !== null);
+    },
 
-    withDedupeKeys: (account: AccountKey, keys: string[], tx?: Tx) =>
-      rows
-        .find<EventHead>(
-          { account, dedupeKey: { $exists: true, $in: keys } },
-          { projection: WITHOUT_DATA, session: tx },
-        )
-        .hint('by_dedupe_key')
-        .toArray(),
+    async withDedupeKeys(account: AccountKey, keys: string[], tx?: Tx) {
+      const options = { projection: WITHOUT_DATA, hint: 'by_dedupe_key', session: tx };
+      return hide(
+        await rows.find<EventHead>({ account, dedupeKey: { $exists: true, $in: keys } }, options).toArray(),
+        tx,
+      );
+    },
 
-    async list(account: AccountKey, { type, alert, limit, cursor, ...span }: Selection & PageRequest<number>) {
+    async list(account: AccountKey, selection: Selection & PageRequest<number>) {
+      const { type, alert, tag, dedupeKey, id, limit, cursor, ...span } = selection;
       const { after, before: end } = await seqBounds(account, span);
       const whole = { after, before: Math.min(end, cursor ?? end) };
-      const createdAt = within(span);
+      // Those up to there have lost the tag, or are about to.
+      if (tag) whole.after = Math.max(after, await erasures.erasedThrough(account, tag));
+      const seq = id === undefined ? undefined : (seqOfEventId(id) ?? 0);
+      if (seq !== undefined)
+        Object.assign(whole, { after: Math.max(whole.after, seq - 1, 0), before: Math.min(whole.before, seq + 1) });
+
+      const filter = {
+        createdAt: within(span),
+        type: await typeTest(rows, account, type),
+        alerts: alert,
+        tags: tag,
+        dedupeKey,
+        id,
+      };
       const order = { limit, newestFirst: true };
-      if (type === undefined && alert === undefined) {
-        return readPage((range) => ({ ...between(account, range), createdAt }), whole, { ...order, hint: '_id_' });
-      }
-      const filter = { account, type: await typeTest(rows, account, type), alerts: alert, createdAt };
-      const filterOf = (range: SeqRange) => ({ ...filter, seq: { $gt: range.after, $lt: range.before } });
-      return readPage(filterOf, whole, { ...order, hint: alert ? 'by_alert' : 'by_type' });
+      const indexes = [dedupeKey && 'by_dedupe_key', tag && 'by_tag', alert && 'by_alert', type && 'by_type'];
+      const hint = id === undefined && indexes.find(Boolean);
+      if (!hint)
+        return readPage((range) => ({ ...filter, ...between(account, range) }), whole, { ...order, hint: '_id_' });
+      const filterOf = (range: SeqRange) => ({ ...filter, account, seq: { $gt: range.after, $lt: range.before } });
+      return readPage(filterOf, whole, { ...order, hint });
     },
+
+    countWithTag: async (account: AccountKey, tag: string, through: number) =>
+      rows.countDocuments(
+        { account, tags: tag, seq: { $gt: await erasures.erasedThrough(account, tag), $lte: through } },
+        { hint: 'by_tag' },
+      ),
+
+    /** As they are stored, whatever is being erased. */
+    seqsWithTag: (account: AccountKey, tag: string, through: number, limit: number, tx: Tx) =>
+      rows
+        .find(
+          { account, tags: tag, seq: { $lte: through } },
+          { hint: 'by_tag', projection: { seq: 1 }, limit, session: tx },
+        )
+        .map(({ seq }) => seq)
+        .toArray(),
 
     /** Oldest first. Without `data`, rows come without their data and text. */
     async after(
@@ -147,12 +202,38 @@ export function eventStore(db: Db) {
       return readPage(filterOf, { after: Math.max(seq, after), before }, options);
     },
 
-    erase: (account: AccountKey, seq: number, tx: Tx) =>
-      rows.updateOne(
-        { _id: eventKey(account, seq) },
-        { $set: { data: null }, $unset: { text: true, fingerprint: true } },
+    erase: (account: AccountKey, seqs: number[], tag: string | undefined, tx: Tx) =>
+      rows.updateMany(
+        withSeqs(account, seqs),
+        { $set: { data: null }, $unset: { text: true, fingerprint: true }, ...(tag && { $pull: { tags: tag } }) },
         { session: tx },
       ),
+
+    acrossAccounts: {
+      withKeys: async (keys: string[]) => hide(await table.withIds(keys)),
+
+      /** Give a tag, a key or an id. */
+      async list({
+        tag,
+        dedupeKey,
+        id,
+        ...page
+      }: Omit<Selection, 'type' | 'alert'> & PageRequest): Promise<Page<Event>> {
+        const filter = { tags: tag, dedupeKey, ...(id && { _id: await keyOfId(id) }) };
+        const hint = id ? '_id_' : dedupeKey ? 'all_by_dedupe_key' : 'all_by_tag';
+        const heads = await table.page(filter, page, { hint, projection: { size: 1 } });
+        let bytes = 0;
+        const fitting = heads.rows.filter(({ size }) => {
+          bytes += size;
+          return bytes - size <= MAX_PAGE_BYTES;
+        });
+        const events = await table.withIds(
+          fitting.map(({ _id }) => _id),
+          { sort: NEWEST_FIRST },
+        );
+        return { rows: await hide(events), hasMore: heads.hasMore || fitting.length < heads.rows.length };
+      },
+    },
 
     remove: (account: AccountKey, seqs: number[], tx: Tx) => rows.deleteMany(withSeqs(account, seqs), { session: tx }),
   };

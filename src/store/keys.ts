@@ -21,9 +21,11 @@ export function keyStore(db: Db) {
     withHashes: (hashes: string[]) => rows.find({ hash: { $in: hashes } }).toArray(),
     list: (account: AccountKey, page: PageRequest) => table.page({ account, expiresAt: null }, page),
     listSessions: (account: AccountKey, page: PageRequest) => table.page(openSessions(account), page),
-    removeSession: (account: AccountKey, id: string) => rows.findOneAndDelete({ _id: id, account, expiresAt: IS_SET }),
-    removeSessions: async (account: AccountKey) => (await rows.deleteMany(openSessions(account))).deletedCount,
-    remove: (account: AccountKey, id: string) => rows.findOneAndDelete({ _id: id, account }),
+    removeSession: (account: AccountKey, id: string, tx: Tx) =>
+      rows.findOneAndDelete({ _id: id, account, expiresAt: IS_SET }, { session: tx }),
+    removeSessions: async (account: AccountKey, tx: Tx) =>
+      (await rows.deleteMany(openSessions(account), { session: tx })).deletedCount,
+    remove: (account: AccountKey, id: string, tx: Tx) => rows.findOneAndDelete({ _id: id, account }, { session: tx }),
     removeAll: (account: AccountKey, tx: Tx) => rows.deleteMany({ account }, { session: tx }),
   };
 }

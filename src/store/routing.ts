@@ -7,7 +7,17 @@ import type { Tx } from './transaction.ts';
 
 export type RoutableEndpoint = Routable & Pick<Endpoint, 'workflow_per'>;
 
-const ROUTABLE = { account: 1, accountId: 1, kind: 1, url: 1, enabled: 1, events: 1, filter: 1, workflow_per: 1 };
+const ROUTABLE = {
+  account: 1,
+  accountId: 1,
+  kind: 1,
+  uid: 1,
+  url: 1,
+  enabled: 1,
+  events: 1,
+  filter: 1,
+  workflow_per: 1,
+};
 const BATCH_SIZE = 2000;
 
 /** What decides who gets an event, read for several accounts at once. */

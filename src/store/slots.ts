@@ -1,5 +1,4 @@
 import type { Db } from 'mongodb';
-import type { EndpointRef } from '../model/endpoint.ts';
 import { Table } from './table.ts';
 
 interface Slot {
@@ -10,7 +9,7 @@ interface Slot {
   usedAt: Date;
 }
 
-/** Spaces an endpoint's attempts across all workers, by MongoDB's clock. */
+/** Spaces an endpoint's attempts, or an account's, across all workers, by MongoDB's clock. */
 export function slotStore(db: Db) {
   const table = new Table<Slot>(db, 'slots', [{ key: { usedAt: 1 }, expireAfterSeconds: 3600 }]);
 
@@ -18,7 +17,7 @@ export function slotStore(db: Db) {
     table,
 
     /** The wait until the next free slot. It is taken only if that is at most `mostWaitMs`. */
-    async take({ _id }: EndpointRef, spacingMs: number, mostWaitMs: number): Promise<number> {
+    async take(_id: string, spacingMs: number, mostWaitMs: number): Promise<number> {
       const now = { $toDouble: '$$NOW' };
       const next = { $add: [{ $ifNull: ['$takenAt', 0] }, spacingMs] };
       const takenAt = { $cond: [{ $lte: ['$wait', mostWaitMs] }, { $add: [now, '$wait'] }, '$takenAt'] };

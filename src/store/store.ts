@@ -2,9 +2,11 @@ import { MongoClient } from 'mongodb';
 import type { AccountKey } from '../model/ids.ts';
 import { accountStore } from './accounts.ts';
 import { alertStore } from './alerts.ts';
+import { auditStore } from './audit.ts';
 import { checkServer } from './check-server.ts';
 import { deliveryStore } from './deliveries.ts';
 import { endpointStore } from './endpoints.ts';
+import { erasureStore } from './erasures.ts';
 import { eventTypeStore } from './event-types.ts';
 import { eventStore } from './events.ts';
 import { hintStore } from './hints.ts';
@@ -15,6 +17,7 @@ import { mailItemStore, mailStore } from './mail.ts';
 import { newTallyStore } from './new-tallies.ts';
 import { noticeStore } from './notices.ts';
 import { openDeliveryStore } from './open-deliveries.ts';
+import { operatorKeyStore } from './operator-keys.ts';
 import { queueStore } from './queue.ts';
 import { responseStore } from './responses.ts';
 import { retentionStore } from './retention.ts';
@@ -50,13 +53,16 @@ export async function openStore(uri: string, keyId: string) {
     maxPoolSize: 24,
   });
   const db = client.db();
+  const erasures = erasureStore(db);
   const owned = {
     keys: keyStore(db),
     alerts: alertStore(db),
     endpoints: endpointStore(db),
     queue: queueStore(db),
-    deliveries: deliveryStore(db),
-    events: eventStore(db),
+    deliveries: deliveryStore(db, erasures),
+    events: eventStore(db, erasures),
+    erasures,
+    audit: auditStore(db),
     responses: responseStore(db),
     signals: signalStore(db),
     tallies: tallyStore(db),
@@ -66,6 +72,7 @@ export async function openStore(uri: string, keyId: string) {
   };
   const shared = {
     accounts: accountStore(db),
+    operatorKeys: operatorKeyStore(db),
     eventTypes: eventTypeStore(db),
     notices: noticeStore(db),
     slots: slotStore(db),

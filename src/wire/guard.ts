@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
+import { isListed, isThisMachine, type Network, nonPublicKind } from '../model/address.ts';
 import { orLate } from '../model/or-late.ts';
-import { isListed, isThisMachine, type Network, nonPublicKind } from './address.ts';
 import type { Resolve } from './resolver.ts';
 
 export class DestinationRefused extends Error {

@@ -41,7 +41,7 @@ export class Api {
   get = (path) => this.ok('GET', path);
   post = (path, body, headers) => this.ok('POST', path, body, headers);
   put = (path, body) => this.ok('PUT', path, body);
-  patch = (path, body) => this.ok('PATCH', path, body);
+  patch = (path, body, headers) => this.ok('PATCH', path, body, headers);
   delete = (path) => this.ok('DELETE', path);
 
   /** Every row of a list, through all its pages. */

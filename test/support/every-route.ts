@@ -20,6 +20,7 @@ export async function furnishedAccount(admin) {
     accounts: api.accountId,
     keys: key.id,
     portal_sessions: (await api.post(`/v1/accounts/${api.accountId}/portal_sessions`)).id,
+    operator_keys: (await admin.post('/v1/operator_keys', { name: 'a', scopes: ['read'] })).id,
     event_types: 'a.type',
     events: event.id,
     webhook_endpoints: endpoint.id,

@@ -17,7 +17,7 @@ function useQueuedFor(eventId?: string, endpointId?: string): string[] {
 }
 
 export function DeliveriesPage() {
-  const filters = useFilters('endpoint_id', 'status', 'event_id', 'since', 'until');
+  const filters = useFilters('endpoint_id', 'status', 'event_type', 'tag', 'event_id', 'since', 'until');
   const directory = useDirectory();
   const queuedFor = useQueuedFor(filters.values.event_id, filters.values.endpoint_id);
   return (
@@ -30,6 +30,8 @@ export function DeliveriesPage() {
           label="Status"
           options={Object.keys(TONES).map((status) => [status, capitalised(status)])}
         />
+        <InputFilter name="event_type" label="Type" placeholder="Any, or order.*" />
+        <InputFilter name="tag" label="Tag" placeholder="Any" />
         <InputFilter name="event_id" label="Event ID" placeholder="evt_…" />
         <SpanFilter />
       </FilterBar>

@@ -61,8 +61,8 @@ export const LOG_COLUMNS: Column<Delivery | Send>[] = [
     cell: (row) => (
       <div>
         <StatusBadge status={statusOf(row)} />
-        {statusOf(row) === 'held' && <small>until resumed</small>}
-        {statusOf(row) === 'retrying' && row.next_attempt_at && (
+        {statusOf(row) === 'held' && !row.next_attempt_at && <small>until resumed</small>}
+        {statusOf(row) !== 'pending' && row.next_attempt_at && (
           <small>
             next try <Time value={row.next_attempt_at} />
           </small>

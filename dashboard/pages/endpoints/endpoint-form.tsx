@@ -4,6 +4,7 @@ import { Input } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
 import { saveChanges, UNCHANGED } from '../shared/changes.ts';
+import { MetadataField, metadataOf } from '../shared/metadata-field.tsx';
 import { SecretDialog } from '../shared/secrets.tsx';
 import { EventsField, FilterField, subscriptionOf } from '../shared/subscription-fields.tsx';
 import { AdvancedFields, advancedOf } from './advanced-fields.tsx';
@@ -21,6 +22,8 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
     const fields = {
       url: textOf(form, 'url'),
       description: textOf(form, 'description'),
+      uid: textOf(form, 'uid') || (endpoint && null),
+      metadata: endpoint || textOf(form, 'metadata') ? metadataOf(form) : undefined,
       ...subscriptionOf(form, endpoint),
       ...advancedOf(form, endpoint),
     };
@@ -51,6 +54,14 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
         <div class="stack">
           <FilterField initial={endpoint?.filter} />
           <AdvancedFields endpoint={endpoint} />
+          <Input
+            name="uid"
+            label="Your own ID for it"
+            initial={endpoint?.uid}
+            placeholder="Optional"
+            hint="The API takes it in place of ours."
+          />
+          <MetadataField initial={endpoint?.metadata} />
         </div>
       </details>
     </FormDialog>

@@ -1,8 +1,10 @@
+import { useState } from 'preact/hooks';
 import type { Endpoint } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { href, useView } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
 import { count, dateAndTime, eventCount, exactDuration } from '../../text/format.ts';
+import { ActionButton } from '../../ui/actions.tsx';
 import { Copyable } from '../../ui/code.tsx';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead, Switch } from '../../ui/page.tsx';
@@ -10,6 +12,7 @@ import { Chips, WorkflowLink } from '../../ui/values.tsx';
 import { Activity } from '../activity/activity.tsx';
 import { DeliveryTable } from '../deliveries/delivery-table.tsx';
 import { EventTable } from '../events/event-table.tsx';
+import { metadataText } from '../shared/metadata-field.tsx';
 import { describeSchedule } from '../shared/schedule-field.tsx';
 import { VerifySnippet } from '../shared/secrets.tsx';
 import { filterText, SubscribedTo } from '../shared/subscription-fields.tsx';
@@ -28,6 +31,8 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
     <Facts
       facts={{
         ID: <Copyable text={endpoint.id} what="the id" />,
+        'Your own ID': endpoint.uid && <code>{endpoint.uid}</code>,
+        Metadata: metadataText(endpoint.metadata) && <code>{metadataText(endpoint.metadata)}</code>,
         Events: endpoint.kind === 'endpoint' ? <SubscribedTo events={events} /> : 'What alerts match',
         Filter: filterText(filter) && <code>{filter}</code>,
         Order: WORDS.ordered[`${ordered}`],
@@ -43,17 +48,35 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
         'Rate limit': rate_limit ? `${rate_limit} a second` : 'None',
         'Custom headers': headers.length > 0 && <Chips values={headers} />,
         Added: dateAndTime(endpoint.created_at),
+        History: <a href={href('/audit-log', { object_id: endpoint.id })}>Who changed it</a>,
       }}
     />
   );
 }
 
-const Signing = ({ endpoint: { signature, secret_last4, public_key, old_secrets } }: { endpoint: Endpoint }) => (
+/** Read only when asked for, since the audit log records each reading. */
+function Secret({ id, last4 }: { id: string; last4: string }) {
+  const { api } = useSession();
+  const [secret, setSecret] = useState<string>();
+  async function reveal() {
+    setSecret((await api.get<{ secret: string }>(`${pathOf({ id })}/secret`)).secret);
+    return 'The audit log records that you saw it.';
+  }
+  if (secret) return <Copyable text={secret} what="the signing secret" />;
+  return (
+    <span class="copyable">
+      <code>••••••••{last4}</code>
+      <ActionButton label="Reveal" does={reveal} />
+    </span>
+  );
+}
+
+const Signing = ({ endpoint: { id, signature, secret_last4, public_key, old_secrets } }: { endpoint: Endpoint }) => (
   <>
     <Facts
       facts={{
         Signature: WORDS.signature[signature],
-        Secret: secret_last4 && <code>••••••••{secret_last4}</code>,
+        Secret: secret_last4 && <Secret key={secret_last4} id={id} last4={secret_last4} />,
         'Public key': public_key && <Copyable text={public_key} what="the public key" />,
         'Old secrets that still sign':
           old_secrets.length > 0 &&

@@ -1,6 +1,9 @@
+import { useMemo } from 'preact/hooks';
+import { textFinder } from '../../../src/model/text-search.ts';
 import type { Api } from '../../api/api.ts';
 import type { Delivery, EventDetail } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
+import { href, usePlace } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
 import { count, dateAndTime, number } from '../../text/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
@@ -12,6 +15,7 @@ import { isFinal } from '../deliveries/delivery-actions.tsx';
 import { DeliveryTable } from '../deliveries/delivery-table.tsx';
 import { EndpointLinks } from '../endpoints/directory.tsx';
 import { deleteAction } from '../shared/delete-action.tsx';
+import { Matched } from './event-table.tsx';
 
 /** How many endpoints have yet to get it: it is in their queue, or in a delivery that is not finished. */
 async function countOwed(api: Api, id: string): Promise<number> {
@@ -37,11 +41,14 @@ const erasure = (id: string) =>
   });
 
 export function EventPage({ id }: { id: string }) {
-  const { api, isOperator } = useSession();
-  const path = `/v1/events/${id}`;
+  const { api, isAdmin } = useSession();
+  const event = useResource(id, () => api.getEvent<EventDetail>(`/v1/events/${id}`));
+  const { q } = usePlace().query;
+  const data = event.value?.data;
+  const match = useMemo(() => q && data && textFinder(q)(data), [q, data]);
   return (
-    <Loaded resource={useResource(id, () => api.getEvent<EventDetail>(path))}>
-      {({ type, seq, created_at, occurred_at, ordering_key, queued_for, data, erased }) => (
+    <Loaded resource={event}>
+      {({ type, seq, created_at, occurred_at, tags, idempotency_key, ordering_key, queued_for, erased }) => (
         <>
           <PageHead
             title={type}
@@ -49,7 +56,7 @@ export function EventPage({ id }: { id: string }) {
             about={<Copyable text={id} what="the id" />}
             parent={['/events', 'Events']}
           >
-            <ActionBar actions={[isOperator && !erased && erasure(id)]} />
+            <ActionBar actions={[isAdmin && !erased && erasure(id)]} />
           </PageHead>
           <Card title="Data">
             <Facts
@@ -57,6 +64,17 @@ export function EventPage({ id }: { id: string }) {
                 Number: number(seq),
                 Occurred: dateAndTime(occurred_at),
                 Published: dateAndTime(created_at),
+                Found: match && <Matched match={match} />,
+                Tags: tags.length > 0 && (
+                  <div class="link-list">
+                    {tags.map((tag) => (
+                      <a key={tag} href={href('/events', { tag })}>
+                        {tag}
+                      </a>
+                    ))}
+                  </div>
+                ),
+                'Idempotency key': idempotency_key && <code>{idempotency_key}</code>,
                 'Ordering key': ordering_key && <code>{ordering_key}</code>,
                 'Still queued for': !erased && queued_for.length > 0 && <EndpointLinks ids={queued_for} />,
               }}
@@ -64,7 +82,7 @@ export function EventPage({ id }: { id: string }) {
             {erased ? (
               <p class="muted">Erased. Its data is gone, and it is never sent again.</p>
             ) : (
-              <CodeBlock text={data} what="the data" kind="json" />
+              <CodeBlock text={data as string} what="the data" kind="json" />
             )}
           </Card>
           <Card title="Deliveries">

@@ -1,9 +1,11 @@
 import { useCatalogue } from '../../api/catalogue.ts';
 import { useSession } from '../../shell/session.ts';
+import { ActionButton } from '../../ui/actions.tsx';
 import { CodeBlock } from '../../ui/code.tsx';
 import { FilterBar, InputFilter, NoMatches, SpanFilter, useFilters } from '../../ui/filters.tsx';
 import { Empty } from '../../ui/loaded.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
+import { EraseTagDialog } from './erase-tag-dialog.tsx';
 import { EventTable } from './event-table.tsx';
 
 function NoEvents() {
@@ -23,10 +25,14 @@ function NoEvents() {
 }
 
 export function EventsPage() {
-  const filters = useFilters('type', 'since', 'until');
+  const filters = useFilters('type', 'tag', 'since', 'until');
+  const { tag } = filters.values;
+  const { isAdmin } = useSession();
   return (
     <>
-      <PageHead title="Events" about="Everything that was published for this account." />
+      <PageHead title="Events" about="Everything that was published for this account.">
+        {isAdmin && tag && <ActionButton label="Erase by this tag" look="danger" does={<EraseTagDialog tag={tag} />} />}
+      </PageHead>
       <FilterBar filters={filters}>
         <InputFilter name="type" label="Type" placeholder="Any, or order.*" list="event-types" />
         <datalist id="event-types">
@@ -34,6 +40,7 @@ export function EventsPage() {
             <option key={type} value={type} />
           ))}
         </datalist>
+        <InputFilter name="tag" label="Tag" placeholder="Any" />
         <SpanFilter />
       </FilterBar>
       <Card>

@@ -16,10 +16,12 @@ const columnsOf = (title: string): Column<Access>[] => [
   {
     title,
     kind: 'main',
-    cell: ({ id, key_last4 }) => (
+    cell: (access) => (
       <>
-        <code>••••••••{key_last4}</code>
-        <small>{id}</small>
+        <span>
+          {'actor' in access ? access.actor : access.name} <code>••••••••{access.key_last4}</code>
+        </span>
+        <small>{access.id}</small>
       </>
     ),
   },

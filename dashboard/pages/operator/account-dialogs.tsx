@@ -42,7 +42,10 @@ export function AccountForm({ account }: { account?: Account }) {
 
 export function KeyForm({ accountId }: { accountId: string }) {
   async function create(api: Api, form: FormData) {
-    const { key } = await api.write<NewKey>('POST', `/v1/accounts/${accountId}/keys`, { role: form.get('role') });
+    const { key } = await api.write<NewKey>('POST', `/v1/accounts/${accountId}/keys`, {
+      role: form.get('role'),
+      name: textOf(form, 'name'),
+    });
     return (
       <InfoDialog title="Key created">
         <ShownOnce text={key} what="the key" />
@@ -51,6 +54,7 @@ export function KeyForm({ accountId }: { accountId: string }) {
   }
   return (
     <FormDialog title="New API key" action="Create key" onSubmit={create}>
+      <Input name="name" label="Name" placeholder="Optional" hint="The audit log names it so." />
       {roleChoices('manage', 'read', 'publish')}
     </FormDialog>
   );
@@ -58,7 +62,11 @@ export function KeyForm({ accountId }: { accountId: string }) {
 
 export function PortalLinkForm({ accountId }: { accountId: string }) {
   async function create(api: Api, form: FormData) {
-    const fields = { role: form.get('role'), expires_in: Number(form.get('expires_in')) };
+    const fields = {
+      role: form.get('role'),
+      actor: textOf(form, 'actor') || undefined,
+      expires_in: Number(form.get('expires_in')),
+    };
     const { url, expires_at } = await api.write<PortalSession>(
       'POST',
       `/v1/accounts/${accountId}/portal_sessions`,
@@ -79,6 +87,7 @@ export function PortalLinkForm({ accountId }: { accountId: string }) {
       <p>
         A link that opens this dashboard for <strong>{accountId}</strong> alone, with no key to type.
       </p>
+      <Input name="actor" label="For whom" placeholder="Optional" hint="The audit log names this person." />
       {roleChoices('manage', 'read')}
       <Select
         name="expires_in"

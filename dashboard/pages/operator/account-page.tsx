@@ -10,14 +10,16 @@ import { willDrop } from '../shared/dropping.ts';
 import { NotifyEmailsCard } from '../shared/notify-emails.tsx';
 import { KeysCard, PortalLinksCard } from './account-access.tsx';
 import { AccountForm } from './account-dialogs.tsx';
+import { LimitsCard } from './account-limits.tsx';
 import { AccountTools } from './accounts-page.tsx';
 
 const BUILT_IN = ['default', '_operator'];
 
 export function AccountPage({ id }: { id: string }) {
-  const { api } = useSession();
+  const { api, isAdmin, mayMakeLinks } = useSession();
   const path = `/v1/accounts/${id}`;
   const remove =
+    isAdmin &&
     !BUILT_IN.includes(id) &&
     deleteAction({
       path,
@@ -44,9 +46,10 @@ export function AccountPage({ id }: { id: string }) {
             <AccountTools id={id} />
             <ActionBar actions={[]} more={[{ label: 'Rename', does: <AccountForm account={account} /> }, remove]} />
           </PageHead>
+          <LimitsCard account={account} />
           <NotifyEmailsCard accountId={id} />
-          <KeysCard accountId={id} />
-          <PortalLinksCard accountId={id} />
+          {isAdmin && <KeysCard accountId={id} />}
+          {mayMakeLinks && <PortalLinksCard accountId={id} />}
         </>
       )}
     </Loaded>

@@ -1,5 +1,6 @@
 import type { Account } from '../../api/types.ts';
 import { go, href } from '../../shell/place.ts';
+import { useSession } from '../../shell/session.ts';
 import { ActionButton } from '../../ui/actions.tsx';
 import { textOf } from '../../ui/form-values.ts';
 import { Card, PageHead } from '../../ui/page.tsx';
@@ -17,7 +18,9 @@ export const AccountTools = ({ id }: { id: string }) => (
     <a class="button" href={href('/', { account: id })}>
       Open
     </a>
-    <ActionButton label="Portal link" does={<PortalLinkForm accountId={id} />} />
+    {useSession().mayMakeLinks && (
+      <ActionButton label="Portal link" does={<PortalLinkForm accountId={id} />} needsNoManage />
+    )}
   </div>
 );
 

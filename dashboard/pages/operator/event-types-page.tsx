@@ -2,10 +2,11 @@ import type { Api } from '../../api/api.ts';
 import { Problem } from '../../api/problem.ts';
 import type { EventType } from '../../api/types.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
-import { CodeInput, Input } from '../../ui/fields.tsx';
+import { Choice, CodeInput, Input } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { jsonOf, textOf } from '../../ui/form-values.ts';
 import { Empty } from '../../ui/loaded.tsx';
+import { Badge } from '../../ui/notice.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { LiveTable } from '../../ui/table.tsx';
 import { changesTo } from '../shared/changes.ts';
@@ -22,9 +23,20 @@ async function withChanges(api: Api, opened: EventType, fields: object): Promise
 
 function EventTypeForm({ entry }: { entry?: EventType }) {
   async function save(api: Api, form: FormData) {
-    const fields = { description: textOf(form, 'description'), example: jsonOf(form, 'example') };
-    const { description, example } = entry ? await withChanges(api, entry, fields) : fields;
-    const body = { description, example: example === 'null' ? undefined : example, create_only: !entry };
+    const fields = {
+      description: textOf(form, 'description'),
+      example: jsonOf(form, 'example'),
+      schema: jsonOf(form, 'schema'),
+      deprecated: form.has('deprecated'),
+    };
+    const { description, example, schema, deprecated } = entry ? await withChanges(api, entry, fields) : fields;
+    const body = {
+      description,
+      schema,
+      deprecated,
+      example: example === 'null' ? undefined : example,
+      create_only: !entry,
+    };
     await api.write('PUT', pathOf(textOf(form, 'type')), body);
     return 'Saved the event type.';
   }
@@ -46,12 +58,21 @@ function EventTypeForm({ entry }: { entry?: EventType }) {
         placeholder='{"id": 1}'
         hint="Optional. A test of this type sends it."
       />
+      <CodeInput
+        name="schema"
+        label="Schema"
+        initial={entry?.schema === 'null' ? '' : entry?.schema}
+        placeholder='{"type": "object", "properties": {"id": {"type": "integer"}}}'
+        hint="Optional. A JSON Schema of the data, from which the catalogue shows its fields."
+      />
+      <Choice type="checkbox" name="deprecated" label="Deprecated" defaultChecked={entry?.deprecated} />
     </FormDialog>
   );
 }
 
 export function EventTypesPage() {
-  const consequence = 'It leaves the picker. Events of this type are still published and sent.';
+  const consequence =
+    'It leaves the picker and the catalogue. Events of this type are still published and sent, unless event types are strict.';
   const tools = (entry: EventType) => (
     <ActionBar
       actions={[{ label: 'Edit', does: <EventTypeForm entry={entry} /> }]}
@@ -74,7 +95,15 @@ export function EventTypesPage() {
           }
           columns={[
             { title: 'Type', cell: ({ type }) => <code class="clipped">{type}</code> },
-            { title: 'Description', kind: 'main', cell: ({ description }) => <span>{description}</span> },
+            {
+              title: 'Description',
+              kind: 'main',
+              cell: ({ description, deprecated }) => (
+                <span>
+                  {deprecated && <Badge tone="warn">Deprecated</Badge>} {description}
+                </span>
+              ),
+            },
             { title: 'Actions', kind: 'tools', cell: tools },
           ]}
         />

@@ -31,14 +31,21 @@ export const ShownOnce = ({ text, what }: { text: string; what: string }) => (
 interface Props {
   title: string;
   signature: Signature;
-  /** For what can be looked up again, unlike `secret`. */
+  /** Shown in place of a secret. */
   lasting?: { what: string; text: string };
   secret?: string;
 }
 
 export const SecretDialog = ({ title, signature, secret, lasting }: Props) => (
   <InfoDialog title={title}>
-    {secret && <ShownOnce text={secret} what="the signing secret" />}
+    {secret && (
+      <>
+        <p>Give your receiver this signing secret. You can reveal it again later.</p>
+        <div class="secret">
+          <Copyable text={secret} what="the signing secret" />
+        </div>
+      </>
+    )}
     {lasting && (
       <>
         <p>Your receiver checks requests with {lasting.what}:</p>

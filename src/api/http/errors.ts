@@ -17,6 +17,10 @@ export const errorReply = z
   })
   .meta({ id: 'Error' });
 
+export const presentRefusal = ({ code, message, details }: Refusal) => ({
+  error: { code, message, field: details.field, resume_after: details.resumeAfter },
+});
+
 function refusalOf(error: unknown, requestId: string): Refusal {
   if (error instanceof Refusal) return error;
   if (isUnavailable(error)) return new Refusal('unavailable', 'Storage is not available just now.', { cause: error });
@@ -34,9 +38,9 @@ export function answerErrors(log: Logger): Middleware {
       await next();
     } catch (error) {
       refusal = refusalOf(error, requestId);
-      const { code, message, details } = refusal;
+      const { code, details } = refusal;
       ctx.status = STATUS_BY_CODE[code];
-      ctx.body = { error: { code, message, field: details.field, resume_after: details.resumeAfter } };
+      ctx.body = presentRefusal(refusal);
       if (code === 'rate_limited' || code === 'unavailable')
         ctx.set('Retry-After', String(details.retryAfterSeconds ?? 2));
       if (code === 'unauthorized') ctx.set('WWW-Authenticate', 'Bearer');

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Backlog, Described } from '../../engine/backlog.ts';
 import { ENDPOINT_KINDS, type Endpoint, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
-import { DEFAULT_PROBE_SECONDS, FORMATS, onExhausted, ordered, SIGNATURES } from '../../model/endpoint-settings.ts';
+import { FORMATS, onExhausted, ordered, SIGNATURES, settingsOf } from '../../model/endpoint-settings.ts';
 import { type Health, shownHealth } from '../../model/health.ts';
 import { latest } from '../../model/instant.ts';
 import { abandonTimes, isProbed } from '../../model/outage.ts';
-import { presentSubscription, subscriptionReply, time } from './fields.ts';
+import { jsonObject, presentJson, presentSubscription, subscriptionReply, time } from './fields.ts';
 
 export const pauseReply = { status: z.enum(['active', 'paused']), paused_reason: z.enum(PAUSE_REASONS).nullable() };
 
@@ -63,7 +63,9 @@ export const endpointReply = z
     account_name: z.string().optional().describe('In the list across accounts only.'),
     kind: z.enum(ENDPOINT_KINDS).describe('`address` and `connection` are where alerts are sent.'),
     url: z.string(),
+    uid: z.string().nullable(),
     description: z.string(),
+    metadata: jsonObject,
     ...subscriptionReply,
     enabled: z.boolean(),
     disabled_at: time.nullable().describe('When it was last disabled. It stays after it is enabled.'),
@@ -105,25 +107,12 @@ export const presentEndpoint = ({
   id: endpoint._id,
   account_id: endpoint.accountId,
   kind: endpoint.kind,
-  url: endpoint.url,
-  description: endpoint.description,
+  ...settingsOf(endpoint),
   ...presentSubscription(endpoint),
-  enabled: endpoint.enabled,
+  metadata: presentJson(endpoint.metadata ?? '{}'),
   disabled_at: endpoint.lastDisabled?.since ?? null,
   enabled_at: endpoint.lastDisabled?.until ?? null,
-  ordered: endpoint.ordered,
-  max_in_flight: endpoint.max_in_flight,
-  format: endpoint.format,
-  max_batch_events: endpoint.max_batch_events,
-  signature: endpoint.signature,
-  timeout_seconds: endpoint.timeout_seconds,
-  retry_schedule: endpoint.retry_schedule,
-  on_exhausted: endpoint.on_exhausted,
-  probe_seconds: endpoint.probe_seconds ?? DEFAULT_PROBE_SECONDS,
-  abandon_after_days: endpoint.abandon_after_days ?? null,
-  rate_limit: endpoint.rate_limit,
   headers: Object.fromEntries(endpoint.headerNames.map((name) => [name, null])),
-  workflow_per: endpoint.workflow_per,
   secret,
   secret_last4: endpoint.secretLast4,
   old_secrets: presentOldSecrets(endpoint),

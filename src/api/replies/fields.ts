@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { storedJson } from '../../model/raw-json.ts';
 
 /** A Date in the handler, ISO 8601 in UTC on the wire. */
 export const time = z.date();
@@ -12,15 +13,20 @@ export const rawJson = z
   .transform((bytes) => bytes as Buffer)
   .describe('Any JSON value up to 1 MiB, nested up to 64 deep. It is kept byte for byte.');
 
+export const jsonObject = z.record(z.string(), z.unknown());
+
+/** As bytes, which go into the reply as they are: parsing would round large integers. */
+export const presentJson = <Text extends string | null>(text: Text) =>
+  storedJson(text) as unknown as Text extends string ? Record<string, unknown> : null;
+
 export const subscriptionReply = {
   events: z.array(z.string()).nullable(),
-  filter: z.record(z.string(), z.unknown()).nullable(),
+  filter: jsonObject.nullable(),
 };
 
 export const presentSubscription = ({ events, filter }: { events: string[] | null; filter: string | null }) => ({
   events,
-  // As bytes, which go into the reply as they are: parsing would round large integers.
-  filter: filter === null ? null : (Buffer.from(filter) as unknown as Record<string, unknown>),
+  filter: presentJson(filter),
 });
 
 /** Many languages write an unset field as null. */

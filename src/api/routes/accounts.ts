@@ -6,29 +6,37 @@ import {
   deleteAccount,
   putAccount,
 } from '../../engine/control/accounts.ts';
-import { type Account, ROLES } from '../../model/account.ts';
+import { type Account, accountId, limits, NO_LIMITS, ROLES } from '../../model/account.ts';
 import { notifyEmails } from '../../model/mail.ts';
+import { metadata } from '../../model/metadata.ts';
+import { SCOPES } from '../../model/operator-key.ts';
 import { found } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
+import { may } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
-import { time } from '../replies/fields.ts';
+import { jsonObject, presentJson, time } from '../replies/fields.ts';
 import { route } from '../route.ts';
 import { alreadyExists, createOnly } from './shared.ts';
 
-const accountId = z
-  .string()
-  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'must be 1 to 64 letters, digits or _ - . and start with a letter or digit');
-
 const accountReply = z
-  .object({ id: z.string(), name: z.string(), notify_emails: z.array(z.string()), created_at: time })
+  .object({
+    id: z.string(),
+    name: z.string(),
+    notify_emails: z.array(z.string()),
+    limits,
+    metadata: jsonObject,
+    created_at: time,
+  })
   .meta({ id: 'Account' });
 
-const present = ({ id, name, notifyEmails: emails = [], createdAt }: Account) => ({
-  id,
-  name,
-  notify_emails: emails,
-  created_at: createdAt,
+const present = (account: Account) => ({
+  id: account.id,
+  name: account.name,
+  notify_emails: account.notifyEmails ?? [],
+  limits: { ...NO_LIMITS, ...account.limits },
+  metadata: presentJson(account.metadata ?? '{}'),
+  created_at: account.createdAt,
 });
 
 export const accountRoutes = [
@@ -37,7 +45,7 @@ export const accountRoutes = [
     path: '/v1/accounts',
     name: 'listAccounts',
     summary: 'List accounts',
-    access: 'operator',
+    access: 'operatorRead',
     query: pageQuery,
     reply: listOf(accountReply),
     handle: async ({ engine, query }) => presentPage(await engine.store.accounts.list(query), present),
@@ -47,10 +55,12 @@ export const accountRoutes = [
     path: '/v1/accounts/{id}',
     name: 'putAccount',
     summary: 'Create an account under your own id, or change the given fields',
-    access: 'operator',
+    access: 'operatorManage',
     body: z.strictObject({
       name: words(200).optional(),
       notify_emails: notifyEmails.optional(),
+      limits: limits.partial().optional().describe('Those that are left out stay. Null removes one.'),
+      metadata: metadata.optional(),
       create_only: createOnly,
     }),
     statuses: [200, 201],
@@ -60,7 +70,7 @@ export const accountRoutes = [
       const { account, created } = await putAccount(
         engine,
         id,
-        { name: body.name, notifyEmails: body.notify_emails },
+        { name: body.name, notifyEmails: body.notify_emails, limits: body.limits, metadata: body.metadata },
         body.create_only,
       );
       if (created) setStatus(201);
@@ -73,7 +83,7 @@ export const accountRoutes = [
     path: '/v1/accounts/{id}',
     name: 'getAccount',
     summary: 'Read an account',
-    access: 'operator',
+    access: 'operatorRead',
     reply: accountReply,
     handle: async ({ engine, path }) => present(found(await engine.recent.accounts.read(path.id), 'account')),
   }),
@@ -113,27 +123,45 @@ export const accountRoutes = [
     access: 'anyKey',
     reply: z
       .object({
-        role: z.enum(['admin', ...ROLES]),
-        account: accountReply.nullable().describe('Null for the admin key.'),
+        role: z
+          .enum(['admin', 'operator', ...ROLES])
+          .describe('`operator` is an operator key without the scope `admin`.'),
+        scopes: z.array(z.enum(SCOPES)).describe("Empty for an account's key."),
+        account: accountReply.nullable().describe('Null for an operator.'),
         expires_at: time.nullable(),
         brand: z.string(),
         show_alerts: z.boolean().describe('Whether the dashboard offers alerts.'),
         sends_mail: z.boolean().describe('Whether `notify_emails` get any mail from this installation.'),
-        temporal_workflows_url: z.string().nullable().describe("For the admin key: add `/` and a workflow's id."),
+        temporal_workflows_url: z.string().nullable().describe("For operators: add `/` and a workflow's id."),
       })
       .meta({ id: 'Caller' }),
-    async handle({ engine, settings: { temporalUi, showAlerts }, caller: { key } }) {
+    async handle({ engine, settings: { temporalUi, showAlerts }, caller }) {
+      const { key, operator } = caller;
       const workflows =
         temporalUi && `${temporalUi.url}/namespaces/${encodeURIComponent(temporalUi.namespace)}/workflows`;
       return {
-        role: key?.role ?? ('admin' as const),
+        role: key?.role ?? (may(caller, 'operator') ? ('admin' as const) : ('operator' as const)),
+        scopes: operator?.scopes ?? [],
         account: key ? present(await accountNamed(engine, key.accountId)) : null,
-        expires_at: key?.expiresAt ?? null,
+        expires_at: (key ?? operator)?.expiresAt ?? null,
         brand: engine.settings.brand,
         show_alerts: showAlerts,
         sends_mail: engine.settings.sendsMail,
-        temporal_workflows_url: (!key && workflows) || null,
+        temporal_workflows_url: (may(caller, 'operatorRead') && workflows) || null,
       };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/owner',
+    name: 'findOwner',
+    summary: 'Find the account of an endpoint or a delivery',
+    access: 'operatorRead',
+    query: z.strictObject({ id: z.string() }),
+    reply: z.object({ account_id: z.string().nullable() }),
+    async handle({ engine: { store }, query: { id } }) {
+      const [row] = await (id.startsWith('we_') ? store.leases.withIds([id]) : store.openDeliveries.withIds([id]));
+      return { account_id: (row && (await store.accounts.find(row.account)))?.id ?? null };
     },
   }),
 ];

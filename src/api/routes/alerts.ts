@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Standing, withStandings } from '../../engine/alert-standing.ts';
+import { checkSubscription } from '../../engine/catalogue/strict.ts';
 import {
   type AlertView,
   addressOf,
@@ -18,11 +19,11 @@ import { byId } from '../../model/lists.ts';
 import { subscriptionFields } from '../../model/subscription.ts';
 import { words } from '../../model/text.ts';
 import type { Store } from '../../store/store.ts';
-import { actorOf, type Caller } from '../access.ts';
+import { actorOf, type Caller, may } from '../access.ts';
 import { listOf, nextPlace, nextSeq, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
 import { alertReply, presentAlert } from '../replies/alert.ts';
 import { presentSend, sendReply } from '../replies/delivery.ts';
-import { feedItemReply, presentFeedItem } from '../replies/event.ts';
+import { feedItemReply, presentFeedItem, preview, shortened } from '../replies/event.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { rotation } from './endpoint-actions.ts';
@@ -60,6 +61,8 @@ export const alertRoutes = [
       );
       const addressesById = byId(addresses);
       const views = page.rows.map((alert) => viewOf(engine, alert, addressesById.get(alert.endpoint ?? '')));
+      if (may(caller, 'manage') && addresses.length > 0)
+        await engine.secretReads.ofAlerts(engine.author, account, account.id);
       const data = (await withStandings(engine, account._id, views)).map((view) => presentAlert(view, caller));
       return { data, next_cursor: nextPlace(page) };
     },
@@ -74,8 +77,10 @@ export const alertRoutes = [
     body: alertFields.partial().extend({ name, channel }).meta({ id: 'NewAlert' }),
     statuses: [201],
     reply: alertReply,
-    handle: async ({ engine, caller, account, body, idempotencyKey }) =>
-      present(engine, await createAlert(engine, account._id, body, idempotencyKey), caller),
+    async handle({ engine, caller, account, body, idempotencyKey }) {
+      await checkSubscription(engine, account, body.events);
+      return present(engine, await createAlert(engine, account._id, body, idempotencyKey), caller);
+    },
   }),
   route({
     method: 'get',
@@ -84,8 +89,11 @@ export const alertRoutes = [
     summary: 'Read an alert',
     access: 'read',
     reply: alertReply,
-    handle: async ({ engine, caller, account, path }) =>
-      present(engine, await findAlert(engine, account._id, path.id), caller),
+    async handle({ engine, caller, account, path }) {
+      const view = await findAlert(engine, account._id, path.id);
+      if (may(caller, 'manage') && view.secret) await engine.secretReads.ofAlerts(engine.author, account, path.id);
+      return present(engine, view, caller);
+    },
   }),
   route({
     method: 'patch',
@@ -99,6 +107,7 @@ export const alertRoutes = [
       .meta({ id: 'AlertChange' }),
     reply: z.object({ ...alertReply.shape, ...droppedReply.shape }).meta({ id: 'ChangedAlert' }),
     async handle({ engine, caller, account, path, body }) {
+      await checkSubscription(engine, account, body.events);
       const { dropped, ...view } = await changeAlert(engine, account._id, path.id, body, actorOf(caller));
       return { ...(await present(engine, view, caller)), dropped };
     },
@@ -123,12 +132,15 @@ export const alertRoutes = [
     name: 'listAlertMatches',
     summary: 'List what an alert matched, sent or not, newest first',
     access: 'read',
-    query: numberedPageQuery,
+    query: numberedPageQuery.extend({ preview }),
     reply: listOf(feedItemReply),
     async handle({ engine, account, path, query }) {
       const { alert } = await findAlert(engine, account._id, path.id);
       const page = await engine.store.events.list(account._id, { ...query, alert: alert._id });
-      return { data: page.rows.map(presentFeedItem), next_cursor: nextSeq(page) };
+      return {
+        data: page.rows.map((event) => ({ ...presentFeedItem(event), ...shortened(event, query) })),
+        next_cursor: nextSeq(page),
+      };
     },
   }),
   route({

@@ -11,7 +11,7 @@ import { sendTest } from '../../engine/control/test-send.ts';
 import { listDeliveries } from '../../engine/delivery-log.ts';
 import { retrySchedule, secret, url } from '../../model/endpoint-settings.ts';
 import type { Store } from '../../store/store.ts';
-import { actorOf, type Caller } from '../access.ts';
+import { actorOf, type Caller, may } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { connectionReply, presentConnection } from '../replies/alert.ts';
 import { presentSend, sendReply } from '../replies/delivery.ts';
@@ -38,7 +38,11 @@ export const connectionRoutes = [
     summary: "Read the connection, which gets every alert's matches",
     access: 'read',
     reply: connectionReply,
-    handle: async ({ engine, caller, account }) => present(engine, await findConnection(engine, account._id), caller),
+    async handle({ engine, caller, account }) {
+      const view = await findConnection(engine, account._id);
+      if (may(caller, 'manage')) await engine.secretReads.ofAlerts(engine.author, account, view.address._id);
+      return present(engine, view, caller);
+    },
   }),
   route({
     method: 'put',

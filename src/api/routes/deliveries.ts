@@ -5,6 +5,8 @@ import { listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
 import { previewRequest } from '../../engine/preview.ts';
 import { STATUSES } from '../../model/delivery.ts';
 import { found } from '../../model/refusal.ts';
+import { tag } from '../../model/text.ts';
+import { typePattern } from '../../model/type-pattern.ts';
 import { listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
 import {
   deliveryDetailReply,
@@ -27,14 +29,20 @@ export const deliveryRoutes = [
       endpoint_id: z.string().optional(),
       event_id: z.string().optional(),
       status: z.enum(STATUSES).optional(),
+      tag: tag.optional(),
+      event_type: typePattern
+        .describe('`*` stands for any text. Follow `next_cursor`, even from an empty page.')
+        .optional(),
       ...spanFields,
     }),
+    scans: (query) => query.event_type !== undefined,
     reply: listOf(deliveryReply),
-    async handle({ engine, account, query: { endpoint_id, event_id, ...query } }) {
+    async handle({ engine, account, query: { endpoint_id, event_id, event_type, ...query } }) {
       const page = await listDeliveries(engine, account._id, {
         ...query,
         endpoint: endpoint_id,
         event: event_id,
+        type: event_type,
       });
       return presentPage(page, presentDelivery);
     },

@@ -5,6 +5,7 @@ import { rotateEndpoint } from '../../engine/control/endpoints.ts';
 import { pauseEndpoint, resumeEndpoint } from '../../engine/control/pause.ts';
 import { replaySpan } from '../../engine/control/replay.ts';
 import { retryEndpoint } from '../../engine/control/retries.ts';
+import { revealSecret } from '../../engine/control/secrets.ts';
 import { sendTest } from '../../engine/control/test-send.ts';
 import { secret } from '../../model/endpoint-settings.ts';
 import { timeBound } from '../../model/instant.ts';
@@ -15,7 +16,7 @@ import { actorOf } from '../access.ts';
 import { encodeNumber, listOf, numberCursor, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
 import { blockedKeyReply, presentBlockedKey } from '../replies/delivery.ts';
 import { endpointReply, presentEndpoint, resumeReply } from '../replies/endpoint.ts';
-import { eventReply, presentEvent } from '../replies/event.ts';
+import { listedEventReply, presentListedEvent, preview } from '../replies/event.ts';
 import { unsetIfNull } from '../replies/fields.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
@@ -46,13 +47,27 @@ export const endpointActionRoutes = [
     method: 'post',
     path: '/v1/webhook_endpoints/{id}/rotate',
     name: 'rotateEndpoint',
-    summary: 'Give an endpoint a new secret, shown once',
+    summary: 'Give an endpoint a new secret',
     access: 'manage',
     idempotent: true,
     body: rotation,
     reply: endpointReply,
     handle: async ({ engine, account, path, body, idempotencyKey }) =>
       presentEndpoint(await rotateEndpoint(engine, account._id, path.id, body, idempotencyKey)),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/webhook_endpoints/{id}/secret',
+    name: 'getEndpointSecret',
+    summary: "Read an endpoint's signing secret; the audit log records that",
+    access: 'manage',
+    reply: z.object({ secret: z.string().nullable().describe('Null with ed25519, whose private key is never shown.') }),
+    async handle({ engine, account, path }) {
+      const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
+      const revealed = revealSecret(engine, endpoint) ?? null;
+      if (revealed) await engine.secretReads.ofEndpoint(engine.author, account, endpoint._id);
+      return { secret: revealed };
+    },
   }),
   route({
     method: 'post',
@@ -108,7 +123,7 @@ export const endpointActionRoutes = [
     summary: "Queue a span's events, at most 10,000 a call",
     access: 'manage',
     idempotent: true,
-    scans: true,
+    scans: () => true,
     body: replayRequest,
     reply: z.object({ queued: z.int(), next_cursor: z.string().nullable() }),
     async handle({ engine, account, path, body, idempotencyKey }) {
@@ -122,12 +137,12 @@ export const endpointActionRoutes = [
     name: 'listBacklog',
     summary: "List the events in an endpoint's queue, oldest first",
     access: 'read',
-    query: numberedPageQuery,
-    reply: listOf(eventReply),
+    query: numberedPageQuery.extend({ preview }),
+    reply: listOf(listedEventReply),
     async handle({ engine, account, path, query }) {
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
       const { events, last } = await queuedEvents(engine, endpoint, query);
-      return { data: events.map(presentEvent), next_cursor: encodeNumber(last) };
+      return { data: events.map((event) => presentListedEvent(event, query)), next_cursor: encodeNumber(last) };
     },
   }),
   route({

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { allBacklogs } from '../../engine/all-backlogs.ts';
 import { describe, describeAll } from '../../engine/backlog.ts';
+import { checkSubscription } from '../../engine/catalogue/strict.ts';
 import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../engine/control/endpoints.ts';
 import { ENDPOINT_KINDS } from '../../model/endpoint.ts';
 import { endpointChange, newEndpoint } from '../../model/endpoint-settings.ts';
 import { found } from '../../model/refusal.ts';
-import { actorOf, requireAdmin } from '../access.ts';
+import { actorOf, requireOperator } from '../access.ts';
 import { flag, listOf, nextPlace, pageQuery } from '../paging.ts';
 import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
 import { time } from '../replies/fields.ts';
@@ -23,7 +24,7 @@ export const endpointRoutes = [
       status: z.enum(['active', 'paused']).optional(),
       enabled: flag.optional(),
       failing: flag.describe('A disabled endpoint does not count as failing.').optional(),
-      all_accounts: flag.describe('Admin key only.').optional(),
+      all_accounts: flag.describe('For operators.').optional(),
       include_alerts: flag.describe('Also list the addresses of alerts, and the connection.').optional(),
     }),
     spansAccounts: (query) => Boolean(query.all_accounts),
@@ -31,7 +32,7 @@ export const endpointRoutes = [
     async handle(request) {
       const { engine, caller } = request;
       const { all_accounts, include_alerts, ...query } = request.query;
-      if (all_accounts) requireAdmin(caller, 'all_accounts');
+      if (all_accounts) requireOperator(caller, 'all_accounts');
       const { accounts, endpoints } = engine.store;
       const selection = { ...query, kinds: include_alerts ? [...ENDPOINT_KINDS] : ['endpoint' as const] };
       const page = await (all_accounts
@@ -50,14 +51,15 @@ export const endpointRoutes = [
     method: 'post',
     path: '/v1/webhook_endpoints',
     name: 'createEndpoint',
-    summary: 'Create an endpoint; the reply shows its secret once',
+    summary: 'Create an endpoint; the reply shows its secret',
     access: 'manage',
     idempotent: true,
     body: newEndpoint.meta({ id: 'NewEndpoint' }),
     statuses: [201],
     reply: endpointReply,
     async handle({ engine, caller, account, body, idempotencyKey }) {
-      if (body.workflow_per) requireAdmin(caller, 'workflow_per');
+      if (body.workflow_per) requireOperator(caller, 'workflow_per');
+      await checkSubscription(engine, account, body.events);
       return presentEndpoint(await createEndpoint(engine, account._id, body, idempotencyKey));
     },
   }),
@@ -83,7 +85,8 @@ export const endpointRoutes = [
     body: endpointChange.meta({ id: 'EndpointChange' }),
     reply: endpointReply,
     async handle({ engine, caller, account, path, body }) {
-      if (body.workflow_per) requireAdmin(caller, 'workflow_per');
+      if (body.workflow_per) requireOperator(caller, 'workflow_per');
+      await checkSubscription(engine, account, body.events);
       return presentEndpoint(
         await describe(engine, await changeEndpoint(engine, account._id, path.id, body, actorOf(caller))),
       );
@@ -107,7 +110,7 @@ export const endpointRoutes = [
     path: '/v1/backlog',
     name: 'getBacklog',
     summary: 'What waits across all accounts, and what has waited longest',
-    access: 'operator',
+    access: 'operatorRead',
     reply: z
       .object({
         events: z.int().describe('Counted once for each endpoint that they wait for.'),

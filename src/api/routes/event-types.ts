@@ -1,22 +1,29 @@
 import { z } from 'zod';
-import type { EventType } from '../../model/account.ts';
-import { found } from '../../model/refusal.ts';
+import { catalogueDocument } from '../../engine/catalogue/openapi.ts';
+import { deleteEventType, putEventType } from '../../engine/control/event-types.ts';
+import type { EventType } from '../../model/event-type.ts';
+import { storedJson } from '../../model/raw-json.ts';
 import { eventTypeName, words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
-import { anyJson, rawJson, time } from '../replies/fields.ts';
+import { anyJson, jsonObject, presentJson, rawJson, time } from '../replies/fields.ts';
 import { route } from '../route.ts';
 import { alreadyExists, createOnly } from './shared.ts';
 
 const eventTypeReply = z
-  .object({ type: z.string(), description: z.string(), example: anyJson, created_at: time })
+  .object({
+    type: z.string(),
+    description: z.string(),
+    example: anyJson,
+    schema: jsonObject.nullable(),
+    deprecated: z.boolean(),
+    created_at: time,
+  })
   .meta({ id: 'EventType' });
 
-const present = ({ _id, description, example, createdAt }: EventType) => ({
-  type: _id,
-  description,
-  example: example === null ? null : Buffer.from(example),
-  created_at: createdAt,
+const present = ({ _id, description, example, schema = null, deprecated = false, createdAt }: EventType) => ({
+  ...{ type: _id, description, example: storedJson(example) },
+  ...{ schema: presentJson(schema), deprecated, created_at: createdAt },
 });
 
 export const eventTypeRoutes = [
@@ -31,29 +38,43 @@ export const eventTypeRoutes = [
     handle: async ({ engine, query }) => presentPage(await engine.store.eventTypes.list(query), present),
   }),
   route({
+    method: 'get',
+    path: '/v1/event_types/openapi.json',
+    name: 'getEventTypesOpenApi',
+    summary: 'The catalogue, as the `webhooks` of an OpenAPI 3.1 document',
+    access: 'anyKey',
+    reply: z.looseObject({}),
+    handle: async ({ engine: { store, settings } }) =>
+      catalogueDocument(settings.brand, await store.eventTypes.all(), settings.endpointDefaults.format === 'raw'),
+  }),
+  route({
     method: 'put',
     path: '/v1/event_types/{type}',
     name: 'putEventType',
     summary: 'Add or replace an event type in the catalogue',
-    access: 'operator',
+    access: 'operatorManage',
     maxBytes: 64 * 1024,
     rawField: { name: 'example' },
     body: z.strictObject({
       description: words(2000),
-      example: rawJson.optional().describe('The data of a test event.'),
+      example: rawJson.optional().describe('The data of a test event. It must fit the schema.'),
+      schema: jsonObject.nullish().describe('A JSON Schema of its data, draft 2020-12 or 7.'),
+      deprecated: z.boolean().default(false),
       create_only: createOnly,
     }),
     statuses: [200, 201],
     reply: eventTypeReply,
-    async handle({ engine, path, body, setStatus }) {
-      const entry = { description: body.description, example: body.example?.toString() ?? null };
-      const { eventType, created } = await engine.store.eventTypes.put(
-        validate(eventTypeName, path.type, 'type'),
-        entry,
-        body.create_only,
-      );
+    async handle({ engine, path, body: { example, schema, create_only, ...fields }, setStatus }) {
+      const _id = validate(eventTypeName, path.type, 'type');
+      const entry = {
+        _id,
+        ...fields,
+        example: example?.toString() ?? null,
+        schema: schema ? JSON.stringify(schema) : null,
+      };
+      const { eventType, created } = await putEventType(engine, entry, create_only);
       if (created) setStatus(201);
-      else if (body.create_only) throw alreadyExists('event type', 'type');
+      else if (create_only) throw alreadyExists('event type', 'type');
       return present(eventType);
     },
   }),
@@ -62,7 +83,7 @@ export const eventTypeRoutes = [
     path: '/v1/event_types/{type}',
     name: 'deleteEventType',
     summary: 'Remove an event type from the catalogue',
-    access: 'operator',
-    handle: async ({ engine, path }) => found(await engine.store.eventTypes.remove(path.type), 'event type'),
+    access: 'operatorManage',
+    handle: ({ engine, path }) => deleteEventType(engine, path.type),
   }),
 ];

@@ -1,29 +1,97 @@
+import { z } from 'zod';
 import { queuedFor } from '../../engine/backlog.ts';
-import { eraseEvent } from '../../engine/control/erase-event.ts';
-import { found } from '../../model/refusal.ts';
-import { typePattern } from '../../model/subscription.ts';
-import { listOf, nextSeq, numberedPageQuery, spanFields } from '../paging.ts';
-import { eventDetailReply, eventReply, presentEvent } from '../replies/event.ts';
+import { eraseEvent, eraseTag } from '../../engine/control/erase.ts';
+import type { Engine } from '../../engine/engine.ts';
+import { searchEvents } from '../../engine/event-search.ts';
+import { byId } from '../../model/lists.ts';
+import { found, invalid } from '../../model/refusal.ts';
+import { tag, words } from '../../model/text.ts';
+import { typePattern } from '../../model/type-pattern.ts';
+import { validate } from '../../model/validate.ts';
+import { requireOperator } from '../access.ts';
+import {
+  encodeNumber,
+  flag,
+  limit,
+  listOf,
+  nextPlace,
+  nextSeq,
+  numberCursor,
+  placeCursor,
+  spanFields,
+} from '../paging.ts';
+import { eventDetailReply, listedEventReply, presentEvent, presentListedEvent, preview } from '../replies/event.ts';
+import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
+
+const listQuery = z.strictObject({
+  limit,
+  cursor: z.string().describe('The `next_cursor` of the page before.').optional(),
+  type: typePattern.describe('`*` stands for any text, as in `order.*`.').optional(),
+  tag: tag.optional(),
+  idempotency_key: words(256).optional(),
+  event_id: z.string().optional(),
+  q: words(256)
+    .describe('Text anywhere in `data`, in any letter case. Follow `next_cursor`, even from an empty page.')
+    .optional(),
+  all_accounts: flag.describe('For operators, with `tag`, `idempotency_key` or `event_id`.').optional(),
+  preview,
+  ...spanFields,
+});
+
+type ListQuery = z.output<typeof listQuery>;
+
+const searched = z
+  .object({ events: z.int(), back_to: time.nullable().describe('The `created_at` of the last of them.') })
+  .optional()
+  .describe('With `q`: how far this call got.');
+
+const selectionOf = ({ limit, type, tag, idempotency_key, event_id, since, until }: ListQuery) => ({
+  ...{ limit, tag, since, until, dedupeKey: idempotency_key, id: event_id },
+  type: type === '*' ? undefined : type,
+});
+
+async function listAcrossAccounts({ store }: Engine, query: ListQuery) {
+  const stray = (['q', 'type'] as const).find((name) => query[name]);
+  if (stray) throw invalid(stray, 'cannot be given with all_accounts; name the account');
+  if (!query.tag && !query.idempotency_key && !query.event_id)
+    throw invalid('all_accounts', 'needs tag, idempotency_key or event_id');
+  const cursor = validate(placeCursor.optional(), query.cursor, 'cursor');
+  const page = await store.events.acrossAccounts.list({ ...selectionOf(query), cursor });
+  const accounts = byId(await store.accounts.table.withIds([...new Set(page.rows.map(({ account }) => account))]));
+  const data = page.rows.flatMap((event) => {
+    const account = accounts.get(event.account);
+    const isShown = account && !account.deletedAt && (!query.tag || event.tags?.includes(query.tag));
+    return isShown ? { ...presentListedEvent(event, query), account_id: account.id } : [];
+  });
+  return { data, next_cursor: nextPlace(page) };
+}
 
 export const eventRoutes = [
   route({
     method: 'get',
     path: '/v1/events',
     name: 'listEvents',
-    summary: 'List events, newest first',
+    summary: 'List or search events, newest first',
     access: 'read',
-    query: numberedPageQuery.extend({
-      type: typePattern.describe('`order.*` matches a prefix.').optional(),
-      ...spanFields,
-    }),
-    reply: listOf(eventReply),
-    async handle({ engine, account, query }) {
-      const page = await engine.store.events.list(account._id, {
-        ...query,
-        type: query.type === '*' ? undefined : query.type,
-      });
-      return { data: page.rows.map(presentEvent), next_cursor: nextSeq(page) };
+    query: listQuery,
+    spansAccounts: (query) => Boolean(query.all_accounts),
+    scans: (query) => query.q !== undefined,
+    reply: listOf(listedEventReply).extend({ searched }),
+    async handle(request) {
+      const { engine, caller, query } = request;
+      if (request.spansAccounts) {
+        requireOperator(caller, 'all_accounts');
+        return listAcrossAccounts(engine, query);
+      }
+      const selection = { ...selectionOf(query), cursor: validate(numberCursor.optional(), query.cursor, 'cursor') };
+      if (query.q === undefined) {
+        const page = await engine.store.events.list(request.account._id, selection);
+        return { data: page.rows.map((event) => presentListedEvent(event, query)), next_cursor: nextSeq(page) };
+      }
+      const { matches, next, events, backTo } = await searchEvents(engine, request.account._id, query.q, selection);
+      const data = matches.map((event) => ({ ...presentListedEvent(event, query), match: event.match }));
+      return { data, next_cursor: encodeNumber(next), searched: { events, back_to: backTo } };
     },
   }),
   route({
@@ -45,5 +113,18 @@ export const eventRoutes = [
     summary: "Erase an event's data and the responses to it",
     access: 'admin',
     handle: ({ engine, account, path }) => eraseEvent(engine, account._id, path.id),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/events/erase',
+    name: 'eraseTag',
+    summary: "Erase all of the account's events with a tag, and the tag",
+    access: 'admin',
+    body: z.strictObject({
+      tag,
+      dry_run: z.boolean().default(false).describe('Answer with the count, and erase nothing.'),
+    }),
+    reply: z.object({ erased: z.int().describe('The events with the tag.') }),
+    handle: ({ engine, account, body }) => eraseTag(engine, account._id, body.tag, body.dry_run),
   }),
 ];

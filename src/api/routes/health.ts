@@ -31,7 +31,7 @@ export const healthRoutes = [
     path: '/metrics',
     name: 'getMetrics',
     summary: 'Metrics for Prometheus',
-    access: 'operator',
+    access: 'metrics',
     reply: z.string(),
     textType: 'text/plain; version=0.0.4; charset=utf-8',
     handle: ({ engine }) => metricsText(engine),

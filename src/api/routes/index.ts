@@ -3,6 +3,7 @@ import { openApiDocument } from '../openapi.ts';
 import { type Route, route } from '../route.ts';
 import { accountRoutes } from './accounts.ts';
 import { alertRoutes } from './alerts.ts';
+import { auditRoutes } from './audit.ts';
 import { connectionRoutes } from './connection.ts';
 import { deliveryRoutes } from './deliveries.ts';
 import { endpointActionRoutes } from './endpoint-actions.ts';
@@ -12,6 +13,7 @@ import { eventRoutes } from './events.ts';
 import { feedRoutes } from './feed.ts';
 import { healthRoutes } from './health.ts';
 import { keyRoutes } from './keys.ts';
+import { operatorKeyRoutes } from './operator-keys.ts';
 import { publishRoutes } from './publish.ts';
 import { statsRoutes } from './stats.ts';
 
@@ -38,7 +40,7 @@ const routesByTag: Record<string, Route[]> = {
   Endpoints: [...endpointRoutes, ...endpointActionRoutes],
   Deliveries: [...deliveryRoutes, ...statsRoutes],
   Alerts: [...alertRoutes, ...connectionRoutes],
-  Accounts: [...accountRoutes, ...keyRoutes],
+  Accounts: [...accountRoutes, ...keyRoutes, ...operatorKeyRoutes, ...auditRoutes],
   Service: [...healthRoutes, openApiRoute],
 };
 

@@ -1,16 +1,19 @@
 import { z } from 'zod';
-import { accountNamed, createKey, revokeKey, revokeSession, revokeSessions } from '../../engine/control/accounts.ts';
+import { accountNamed } from '../../engine/control/accounts.ts';
+import { createKey, revokeKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
 import { type ApiKey, ROLES } from '../../model/account.ts';
+import { words } from '../../model/text.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
 
 const MAX_SESSION_SECONDS = 7 * 24 * 3600;
 
-const keyFields = { id: z.string(), role: z.enum(ROLES), key_last4: z.string(), created_at: time };
+const keyFields = { id: z.string(), name: z.string(), role: z.enum(ROLES), key_last4: z.string(), created_at: time };
 
-const present = ({ _id, role, last4, createdAt }: ApiKey) => ({
+const present = ({ _id, name = '', role, last4, createdAt }: ApiKey) => ({
   id: _id,
+  name,
   role,
   key_last4: last4,
   created_at: createdAt,
@@ -35,15 +38,14 @@ export const keyRoutes = [
     summary: 'Create a key, shown once',
     access: 'operator',
     idempotent: true,
-    body: z.strictObject({ role: z.enum(ROLES) }),
+    body: z.strictObject({ role: z.enum(ROLES), name: words(120).optional() }),
     statuses: [201],
     reply: z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewKey' }),
     async handle({ engine, path, body, idempotencyKey }) {
       const { stored, key } = await createKey(
         engine,
         (await accountNamed(engine, path.id))._id,
-        body.role,
-        null,
+        { ...body, expiresAt: null },
         idempotencyKey,
       );
       return { ...present(stored), key };
@@ -62,11 +64,12 @@ export const keyRoutes = [
     path: '/v1/accounts/{id}/portal_sessions',
     name: 'createPortalSession',
     summary: "Create a link that opens an account's dashboard",
-    access: 'operator',
+    access: 'portal',
     idempotent: true,
     body: z.strictObject({
       role: z.enum(['manage', 'read']).default('manage'),
       expires_in: z.int().min(1).max(MAX_SESSION_SECONDS).default(3600).describe('Seconds.'),
+      actor: words(200).optional().describe('The person whom it is for, as the audit log is to name them.'),
     }),
     statuses: [201],
     reply: z.object({ id: z.string(), url: z.string(), expires_at: time }).meta({ id: 'PortalSession' }),
@@ -75,8 +78,7 @@ export const keyRoutes = [
       const { stored, key } = await createKey(
         engine,
         (await accountNamed(engine, path.id))._id,
-        body.role,
-        expiresAt,
+        { role: body.role, actor: body.actor, expiresAt },
         idempotencyKey,
       );
       // In the fragment, which browsers send to no server.
@@ -88,12 +90,18 @@ export const keyRoutes = [
     path: '/v1/accounts/{id}/portal_sessions',
     name: 'listPortalSessions',
     summary: "List an account's links that still open",
-    access: 'operator',
+    access: 'portal',
     query: pageQuery,
-    reply: listOf(z.object({ ...keyFields, expires_at: time }).meta({ id: 'OpenPortalSession' })),
+    reply: listOf(
+      z.object({ ...keyFields, actor: z.string().nullable(), expires_at: time }).meta({ id: 'OpenPortalSession' }),
+    ),
     async handle({ engine, path, query }) {
       const page = await engine.store.keys.listSessions((await accountNamed(engine, path.id))._id, query);
-      return presentPage(page, (session) => ({ ...present(session), expires_at: session.expiresAt as Date }));
+      return presentPage(page, (session) => ({
+        ...present(session),
+        actor: session.actor ?? null,
+        expires_at: session.expiresAt as Date,
+      }));
     },
   }),
   route({
@@ -101,7 +109,7 @@ export const keyRoutes = [
     path: '/v1/accounts/{id}/portal_sessions/{session_id}',
     name: 'revokePortalSession',
     summary: 'End a link',
-    access: 'operator',
+    access: 'portal',
     handle: async ({ engine, path }) =>
       revokeSession(engine, (await accountNamed(engine, path.id))._id, path.session_id),
   }),
@@ -110,7 +118,7 @@ export const keyRoutes = [
     path: '/v1/accounts/{id}/portal_sessions',
     name: 'revokePortalSessions',
     summary: "End all of an account's links; its keys stay",
-    access: 'operator',
+    access: 'portal',
     reply: z.object({ revoked: z.int() }),
     handle: async ({ engine, path }) => revokeSessions(engine, (await accountNamed(engine, path.id))._id),
   }),

@@ -1,31 +1,67 @@
 import { z } from 'zod';
+import { checkEvent, isStrictFor } from '../../engine/catalogue/strict.ts';
+import { type BulkEvent, publishBulk } from '../../engine/publish/bulk.ts';
+import { accountId, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { MAX_CALL_BYTES, MAX_DATA_BYTES, MAX_EVENTS_PER_CALL, type Receipt } from '../../model/event.ts';
 import { exactInstant } from '../../model/instant.ts';
-import { eventTypeName, words } from '../../model/text.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { eventTypeName, tag, words } from '../../model/text.ts';
+import { validate } from '../../model/validate.ts';
+import { type Caller, requireOperator } from '../access.ts';
+import { errorReply, presentRefusal } from '../http/errors.ts';
 import { presentReceipt, receiptReply } from '../replies/event.ts';
 import { rawJson, unsetIfNull } from '../replies/fields.ts';
 import { route } from '../route.ts';
 
 const ENVELOPE_BYTES = 64 * 1024;
+const MAX_TAGS = 10;
 
-const newEvent = z
-  .strictObject({
-    type: eventTypeName,
-    data: rawJson,
-    occurred_at: unsetIfNull(exactInstant),
-    text: unsetIfNull(words(2000)).describe('One line in words, for batches.'),
-    idempotency_key: unsetIfNull(words(256).min(1)).describe(
-      'A repeat gives the first answer while the event is kept.',
-    ),
-    ordering_key: unsetIfNull(words(256).min(1)).describe('Endpoints with `ordered: "key"` keep order within it.'),
-    endpoint_id: unsetIfNull(z.string().max(64)).describe('Send it to this endpoint only.'),
-    endpoint_url: unsetIfNull(z.string().trim()).describe('Send it only to the endpoint with this URL.'),
-  })
-  .refine((event) => event.endpoint_id === undefined || event.endpoint_url === undefined, {
-    path: ['endpoint_url'],
-    message: 'cannot be given together with endpoint_id',
-  })
-  .meta({ id: 'NewEvent' });
+const eventWith = <More extends z.ZodRawShape>(more: More) =>
+  z
+    .strictObject({
+      ...more,
+      type: eventTypeName,
+      data: rawJson,
+      occurred_at: unsetIfNull(exactInstant),
+      text: unsetIfNull(words(2000)).describe('One line in words, for batches.'),
+      tags: unsetIfNull(z.array(tag).max(MAX_TAGS)).describe(
+        'To find it by, and to erase it by. Receivers do not get them.',
+      ),
+      idempotency_key: unsetIfNull(words(256).min(1)).describe(
+        'A repeat gives the first answer while the event is kept.',
+      ),
+      ordering_key: unsetIfNull(words(256).min(1)).describe('Endpoints with `ordered: "key"` keep order within it.'),
+      endpoint_id: unsetIfNull(z.string().max(256)).describe('Send it only to the endpoint with this id or uid.'),
+      endpoint_url: unsetIfNull(z.string().trim()).describe('Send it only to the endpoint with this URL.'),
+    })
+    .refine((event: Record<string, unknown>) => event.endpoint_id === undefined || event.endpoint_url === undefined, {
+      path: ['endpoint_url'],
+      message: 'cannot be given together with endpoint_id',
+    });
+
+const newEvent = eventWith({}).meta({ id: 'NewEvent' });
+const bulkEvent = eventWith({
+  account: z.union([z.literal(OPERATOR_ACCOUNT), accountId], "must be an account's id"),
+}).meta({ id: 'BulkEvent' });
+
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_EVENTS_PER_CALL);
+const bulkOf = <Item extends z.ZodType>(item: Item) =>
+  z.strictObject({
+    events: listOf(item),
+    create_accounts: z.boolean().default(false).describe('Create those that are missing.'),
+  });
+
+function readBulkEvent(item: unknown, { key }: Caller): BulkEvent | Refusal {
+  try {
+    const { data } = Object(item);
+    if (data instanceof Refusal) return data;
+    const event = validate(bulkEvent, item, 'event');
+    return !key || key.accountId === event.account ? event : new Refusal('not_found', 'No such account.');
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
 
 export const publishRoutes = [
   route({
@@ -41,6 +77,7 @@ export const publishRoutes = [
     statuses: [202],
     reply: receiptReply,
     async handle({ engine, account, body, idempotencyKey }) {
+      if (isStrictFor(engine, account)) await checkEvent(engine, body);
       const [receipt] = await engine.publisher.publish(account, { events: [body], batch: false, idempotencyKey });
       return presentReceipt(receipt as Receipt);
     },
@@ -54,12 +91,37 @@ export const publishRoutes = [
     idempotent: true,
     maxBytes: MAX_CALL_BYTES,
     rawField: { name: 'data', inList: 'events' },
-    body: z.strictObject({ events: z.array(newEvent).min(1).max(MAX_EVENTS_PER_CALL) }),
+    body: z.strictObject({ events: listOf(newEvent) }),
     statuses: [202],
     reply: z.object({ data: z.array(receiptReply) }),
-    async handle({ engine, account, body, idempotencyKey }) {
-      const receipts = await engine.publisher.publish(account, { events: body.events, batch: true, idempotencyKey });
+    async handle({ engine, account, body: { events }, idempotencyKey }) {
+      if (isStrictFor(engine, account))
+        for (const [index, event] of events.entries()) await checkEvent(engine, event, `events[${index}].`);
+      const receipts = await engine.publisher.publish(account, { events, batch: true, idempotencyKey });
       return { data: receipts.map(presentReceipt) };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/events/bulk',
+    name: 'publishBulk',
+    summary: 'Publish up to 1000 events for any accounts; each is stored or refused by itself',
+    access: 'publish',
+    spansAccounts: () => true,
+    idempotent: true,
+    maxBytes: MAX_CALL_BYTES,
+    rawField: { name: 'data', inList: 'events', keepsRefusals: true },
+    body: bulkOf(z.unknown()),
+    documentedBody: bulkOf(bulkEvent),
+    statuses: [202],
+    reply: z.object({ data: z.array(z.union([receiptReply, errorReply])).describe('For each event in turn.') }),
+    async handle({ engine, caller, body, idempotencyKey }) {
+      if (body.create_accounts) requireOperator(caller, 'create_accounts');
+      const events = body.events.map((item) => readBulkEvent(item, caller));
+      const answers = await publishBulk(engine, events, { createsAccounts: body.create_accounts, idempotencyKey });
+      return {
+        data: answers.map((answer) => (answer instanceof Refusal ? presentRefusal(answer) : presentReceipt(answer))),
+      };
     },
   }),
 ];

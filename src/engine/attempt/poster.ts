@@ -34,6 +34,8 @@ const revisionOf = ({ _id, revision }: Endpoint) => `${_id} ${revision}`;
 export class Poster {
   readonly slots = new FairLimiter(ATTEMPT_SLOTS);
   readonly #slowEndpoints = new LRUCache<string, true>({ max: 20_000 });
+  /** Endpoints and accounts whose near moments were all taken just now, so that asking again is no use. */
+  readonly #crowded = new LRUCache<string, true>({ max: 10_000, ttl: MOST_PACING_MS / 4 });
   readonly #ramps = new Ramps();
   /** Endpoints whose receiver has just asked for a wait, by id and revision. Recording that raises the revision. */
   readonly #askedToWait = new LRUCache<string, true>({ max: 10_000, ttl: PROMPT_MS });
@@ -56,12 +58,22 @@ export class Poster {
     };
   }
 
-  /** Waits for the endpoint's next moment under its rate limit, unless the near ones are all taken. */
-  async pace(endpoint: Endpoint): Promise<'go' | 'crowded'> {
-    if (endpoint.rate_limit === null) return 'go';
-    const wait = await this.parts.store.slots.take(endpoint, 1000 / endpoint.rate_limit, MOST_PACING_MS);
-    if (wait > MOST_PACING_MS) return 'crowded';
-    if (wait > 0) await sleep(wait);
+  /** Waits for the next moment that the endpoint's rate limit and its account's allow, unless the near ones are all taken. */
+  async pace({ _id, account, rate_limit, accountRateLimit }: Endpoint): Promise<'go' | 'crowded'> {
+    // The account's comes last, so that no other wait can bring its attempts closer together.
+    for (const [id, perSecond] of [
+      [_id, rate_limit],
+      [account, accountRateLimit],
+    ] as const) {
+      if (!perSecond) continue;
+      if (this.#crowded.has(id)) return 'crowded';
+      const wait = await this.parts.store.slots.take(id, 1000 / perSecond, MOST_PACING_MS);
+      if (wait > MOST_PACING_MS) {
+        this.#crowded.set(id, true);
+        return 'crowded';
+      }
+      if (wait > 0) await sleep(wait);
+    }
     return 'go';
   }
 

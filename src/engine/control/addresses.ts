@@ -37,6 +37,8 @@ function differences({ parts }: Change, address: Endpoint, given: AddressFields)
 
 export async function adjust(change: Change, address: Endpoint, given: AddressFields): Promise<Endpoint> {
   const fields = differences(change, address, given);
+  if (fields.secrets)
+    await change.record({ action: 'endpoint.rotated', objectId: address._id, new: { old_secrets: 0, imported: true } });
   return Object.keys(fields).length > 0 ? change.revise(address, fields) : address;
 }
 

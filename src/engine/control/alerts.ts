@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { MAX_ALERTS } from '../../model/account.ts';
 import type { Alert } from '../../model/alert.ts';
+import { differences } from '../../model/audit.ts';
+import { alertValues } from '../../model/audited-values.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
@@ -95,6 +97,7 @@ export async function createAlert(
       createdAt: new Date(),
     };
     await alerts.save(alert, change.tx);
+    await change.record({ action: 'alert.created', objectId: alert._id, new: alertValues(alert, address) });
     return viewOf(parts, alert, address);
   });
 }
@@ -126,6 +129,8 @@ export async function changeAlert(
     const paused = given.status ? given.status === 'paused' : before.alert.paused;
     const alert = { ...before.alert, name, events, filter, paused, endpoint: address?._id ?? null };
     await parts.store.alerts.save(alert, change.tx);
+    const values = differences(alertValues(before.alert, before.address), alertValues(alert, address));
+    if (values) await change.record({ action: 'alert.updated', objectId: id, ...values });
     const dropped = before.address && !address ? await countDropped(change, before.address, id) : 0;
     if (before.address && before.address._id !== address?._id)
       await leaveAddress(change, alert, before.address, address);
@@ -140,6 +145,7 @@ export const deleteAlert = (parts: ChangeDependencies, account: AccountKey, id: 
     const { alerts, endpoints } = parts.store;
     const { alert, address } = await findAlert(parts, account, id, change.tx);
     await alerts.remove(account, id, change.tx);
+    await change.record({ action: 'alert.deleted', objectId: id, old: alertValues(alert, address) });
     const leave = async (left: Endpoint | null | undefined) => {
       if (!left) return 0;
       const dropped = await countDropped(change, left, id);

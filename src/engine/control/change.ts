@@ -1,4 +1,5 @@
 import type { Account } from '../../model/account.ts';
+import { type Author, type Happening, newAuditEntry } from '../../model/audit.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { EndpointDefaults } from '../../model/endpoint-settings.ts';
 import { hintAbout } from '../../model/hint.ts';
@@ -26,6 +27,8 @@ class OutrunBySenders extends Error {}
 
 /** What any change needs, to commit and to tell the senders. */
 export interface ChangeDependencies {
+  /** Whom the audit log names. */
+  author: Author;
   store: Store;
   vault: Vault;
   settings: { brand: string; endpointDefaults: EndpointDefaults };
@@ -53,6 +56,11 @@ export class Change {
 
   async endpoint(id: string): Promise<Endpoint> {
     return found(await this.parts.store.endpoints.find(this.account._id, id, this.tx), 'endpoint');
+  }
+
+  /** Adds to the audit log, in this transaction. */
+  async record(happening: Happening): Promise<void> {
+    await this.parts.store.audit.insert(newAuditEntry(this.parts.author, this.account, happening), this.tx);
   }
 
   async revise(endpoint: Endpoint, fields: Partial<Endpoint> = {}): Promise<Endpoint> {

@@ -10,7 +10,7 @@ import type { Vault } from '../vault.ts';
 import { type AddressFields, adjust, findAddress, urlTaken } from './addresses.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
-import { admit, insertEndpoint, removeAndReport, urlFields } from './endpoints.ts';
+import { admit, insertEndpoint, recordUpdate, removeAndReport, urlFields } from './endpoints.ts';
 import { type Actor, pause, resumeAndReport } from './pause.ts';
 import { bringRetriesForward } from './retries.ts';
 import { type Rotation, revealSecret, rotate } from './secrets.ts';
@@ -62,6 +62,7 @@ export async function setConnection(
     const current = await parts.store.endpoints.findConnection(account, change.tx);
     const url = found(create || current ? (given.webhook_url ?? current?.url) : undefined, 'connection');
     let address = await adjust(change, await pointAt(change, current, url, given), given);
+    if (current) await recordUpdate(change, current, address);
     if (current) address = await bringRetriesForward(change, current, address);
     if (given.status === 'paused') address = await pause(change, address, by);
     if (given.status !== 'active') return { ...viewOf(parts, address), resumed: false, dropped: 0 };

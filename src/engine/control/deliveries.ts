@@ -23,6 +23,12 @@ export const retryDelivery = (parts: ChangeDependencies, account: AccountKey, id
     const rule = 'Only one that is retrying, or holds up its key, can be tried now.';
     const { delivery, endpoint } = await deliveryFor(change, id, isWaiting, rule);
     await endAskedWait(change, await change.revise(requireSending(endpoint)));
+    await change.record({
+      action: 'delivery.retried',
+      objectId: id,
+      old: { status: delivery.status },
+      new: { status: 'pending' },
+    });
     const scheduledAt = delivery.status === 'retrying' ? delivery.nextAttemptAt : null;
     const dueNow = { status: 'pending', nextAttemptAt: new Date(), scheduledAt } as const;
     return found(await parts.store.deliveries.changeOne(account, id, dueNow, change.tx), 'delivery');
@@ -30,8 +36,14 @@ export const retryDelivery = (parts: ChangeDependencies, account: AccountKey, id
 
 export const skipDelivery = (parts: ChangeDependencies, account: AccountKey, id: string) =>
   commitChange(parts, account, {}, async (change) => {
-    const { endpoint } = await deliveryFor(change, id, isOpen, 'Only an unfinished one can be skipped.');
+    const { delivery, endpoint } = await deliveryFor(change, id, isOpen, 'Only an unfinished one can be skipped.');
     await change.revise(endpoint);
+    await change.record({
+      action: 'delivery.skipped',
+      objectId: id,
+      old: { status: delivery.status },
+      new: { status: 'skipped' },
+    });
     const skipped = await parts.store.deliveries.changeOne(account, id, ended('skip', new Date()), change.tx);
     await dismissFailuresIfIdle(change, endpoint);
     return found(skipped, 'delivery');

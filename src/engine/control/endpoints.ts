@@ -1,4 +1,6 @@
 import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../../model/account.ts';
+import { differences } from '../../model/audit.ts';
+import { endpointValues } from '../../model/audited-values.ts';
 import { ended, GRACE_MS } from '../../model/delivery.ts';
 import type { Endpoint, EndpointKind } from '../../model/endpoint.ts';
 import {
@@ -59,6 +61,7 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
     createdAt,
     deletedAt: null,
     ...settings,
+    accountRateLimit: account.limits?.attempts_per_second,
     ...(!settings.enabled && { lastDisabled: { since: createdAt, until: null } }),
     ...secretFields(parts, settings.signature, secrets.secret),
     ...headerFields(parts, secrets.headers ?? {}),
@@ -68,7 +71,37 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
   };
   await parts.store.endpoints.insert(endpoint, tx);
   change.created.push(endpoint);
+  await change.record({
+    action: 'endpoint.created',
+    objectId: endpoint._id,
+    new: { kind, ...endpointValues(endpoint) },
+  });
   return endpoint;
+}
+
+/** The account's lock keeps two calls from both passing this. */
+async function checkUid({ parts, account, tx }: Change, uid: string | null | undefined): Promise<void> {
+  const other = uid && (await parts.store.endpoints.findByUid(account._id, uid, tx));
+  if (other) throw new Refusal('conflict', `uid is already that of the endpoint ${other._id}`, { field: 'uid' });
+}
+
+/** Takes an endpoint's id or its uid. One that is neither comes back as it is, and finds nothing. */
+export async function endpointIdOf(
+  { store }: Pick<ChangeDependencies, 'store'>,
+  account: AccountKey,
+  name: string,
+): Promise<string> {
+  return name.startsWith('we_') ? name : ((await store.endpoints.findByUid(account, name))?._id ?? name);
+}
+
+export async function recordUpdate(
+  change: Change,
+  before: Endpoint,
+  after: Endpoint,
+  givenSecrets: string[] = [],
+): Promise<void> {
+  const values = differences(endpointValues(before), endpointValues(after), givenSecrets);
+  if (values) await change.record({ action: 'endpoint.updated', objectId: after._id, ...values });
 }
 
 export async function createEndpoint(
@@ -86,9 +119,10 @@ export async function createEndpoint(
     const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
     const { secret, headers, ...fields } = { ...defaults, ...given };
     checkTogether(withDefaults(fields));
-    if ((await parts.store.endpoints.count(account, change.tx)) >= MAX_ENDPOINTS) {
-      throw conflict(`An account has at most ${MAX_ENDPOINTS} endpoints.`);
-    }
+    await checkUid(change, fields.uid);
+    const most = change.account.limits?.endpoints ?? MAX_ENDPOINTS;
+    if ((await parts.store.endpoints.count(account, change.tx)) >= most)
+      throw conflict(`This account may have at most ${most} endpoints.`);
     const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), { secret, headers });
     return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(parts, endpoint) };
   });
@@ -153,6 +187,7 @@ export async function changeEndpoint(
   return commitChange(parts, account, { reroutes: true }, async (change) => {
     const before = await change.endpoint(id);
     await checkChange(change, before, given);
+    if (given.uid !== before.uid) await checkUid(change, given.uid);
     const { headers, ...fields } = given;
     const now = new Date();
     const revised = await change.revise(before, {
@@ -163,6 +198,7 @@ export async function changeEndpoint(
       ...urlFields(before, fields.url ?? before.url, headers !== undefined),
       ...(headers && headerFields(parts, headers)),
     });
+    await recordUpdate(change, before, revised, headers && ['headers']);
     const endpoint = await bringRetriesForward(change, before, revised);
     if (!fields.enabled) return endpoint;
     if (!before.enabled) await store.deliveries.changeOpen(endpoint, {}, change.tx);
@@ -174,6 +210,7 @@ export async function changeEndpoint(
 export async function remove(change: Change, endpoint: Endpoint): Promise<void> {
   await change.parts.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', new Date()), change.tx);
   await change.revise(endpoint, tombstone());
+  await change.record({ action: 'endpoint.deleted', objectId: endpoint._id, old: endpointValues(endpoint) });
 }
 
 export async function removeAndReport(change: Change, endpoint: Endpoint) {

@@ -1,3 +1,4 @@
+import type { Action, Values } from '../../model/audit.ts';
 import { ended } from '../../model/delivery.ts';
 import { type Endpoint, outranks } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
@@ -12,9 +13,13 @@ import { countDropped, dismissFailuresIfIdle } from './waiting.ts';
 export type Actor = 'operator' | 'user';
 export type ResumeFrom = 'stopped' | 'now';
 
+const recordPause = (change: Change, { _id, pausedReason }: Endpoint, action: Action, values: Values) =>
+  change.record({ action, objectId: _id, old: { paused_reason: pausedReason }, new: values });
+
 export async function pause(change: Change, endpoint: Endpoint, reason: Actor): Promise<Endpoint> {
   if (!outranks(reason, endpoint.pausedReason)) return endpoint;
   if (!endpoint.pausedReason) await change.parts.notices.store(endpoint, ['endpoint.paused'], { reason }, change.tx);
+  await recordPause(change, endpoint, 'endpoint.paused', { paused_reason: reason });
   return change.revise(endpoint, { pausedReason: reason, warnedAt: null });
 }
 
@@ -29,6 +34,7 @@ export async function resume(change: Change, endpoint: Endpoint, by: Actor, from
   if (from === 'now') await deliveries.changeOpen(endpoint, ended('resumed_from_now', now), tx);
   else await parts.store.writeAll(deliveries.resuming(endpoint, now), tx);
   await parts.notices.store(endpoint, ['endpoint.resumed'], { from }, tx);
+  await recordPause(change, endpoint, 'endpoint.resumed', { paused_reason: null, from });
   const skipThrough = from === 'now' ? account.lastPosition : endpoint.skipThrough;
   const resumed = await change.revise(endpoint, {
     ...resumedFields(endpoint, now),

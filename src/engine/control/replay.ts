@@ -105,6 +105,11 @@ export async function replaySpan(
     // Read again under the account's lock, which retention and erasure take too.
     const events = await select(parts, endpoint, seqs, only, change.tx);
     await append(change, endpoint, events);
+    await change.record({
+      action: 'endpoint.replayed',
+      objectId: id,
+      new: { since, until: request.until, only, queued: events.length },
+    });
     return { queued: events.length, last };
   });
 }
@@ -135,7 +140,10 @@ export const replayDelivery = (
         }
       }
       const events = await store.events.liveHeadsWithSeqs(account, delivery.seqs, change.tx);
-      if (!dryRun) await append(change, endpoint, events, { alert: delivery.alert?.id, alone: true });
-      return { queued: events.length };
+      const result = { queued: events.length };
+      if (dryRun) return result;
+      await append(change, endpoint, events, { alert: delivery.alert?.id, alone: true });
+      await change.record({ action: 'delivery.replayed', objectId: id, new: result });
+      return result;
     },
   );

@@ -40,7 +40,9 @@ async function retryAll({ parts: { store }, tx }: Change, endpoint: Endpoint): P
 export const retryEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string) =>
   commitChange(parts, account, { onlyAdds: true }, async (change) => {
     const endpoint = await endAskedWait(change, await change.revise(requireSending(await change.endpoint(id))));
-    return { retried: await retryAll(change, endpoint) };
+    const result = { retried: await retryAll(change, endpoint) };
+    await change.record({ action: 'endpoint.retried', objectId: id, new: result });
+    return result;
   });
 
 async function shortenWaits({ parts: { store }, tx }: Change, before: Endpoint, after: Endpoint): Promise<void> {

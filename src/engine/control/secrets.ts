@@ -39,7 +39,7 @@ export interface Rotation {
   secret?: string | undefined;
 }
 
-export function rotate(change: Change, endpoint: Endpoint, { overlap, secret }: Rotation): Promise<Endpoint> {
+export async function rotate(change: Change, endpoint: Endpoint, { overlap, secret }: Rotation): Promise<Endpoint> {
   const signsOnce = endpoint.signature === 'sha256';
   if (signsOnce && overlap) throw invalid('overlap', 'cannot be true: the sha256 signature holds one value only');
   const now = Date.now();
@@ -54,5 +54,10 @@ export function rotate(change: Change, endpoint: Endpoint, { overlap, secret }: 
     throw conflict(`${MAX_OLD_SECRETS} old secrets still sign. Wait for one to lapse, or rotate with overlap: false.`);
   }
   const fields = secretFields(change.parts, endpoint.signature, secret);
+  await change.record({
+    action: 'endpoint.rotated',
+    objectId: endpoint._id,
+    new: { old_secrets: old.length, imported: secret !== undefined },
+  });
   return change.revise(endpoint, { ...fields, secrets: [...fields.secrets, ...old] });
 }

@@ -1,5 +1,6 @@
+import { TEMPORAL_SIGNAL } from '../../model/audit.ts';
 import type { AccountKey } from '../../model/ids.ts';
-import { Refusal } from '../../model/refusal.ts';
+import { ignoreNotFound } from '../../model/refusal.ts';
 import type { ChangeDependencies } from './change.ts';
 import { commitChange } from './change.ts';
 import { pause, type ResumeFrom, resume } from './pause.ts';
@@ -26,14 +27,11 @@ export async function applySignal(
   const earlier = await signals.find(account, id);
   if (earlier && (earlier.run === run || (await cameWithReset()))) return;
 
-  await commitChange(parts, account, {}, async (change) => {
+  await commitChange({ ...parts, author: TEMPORAL_SIGNAL }, account, {}, async (change) => {
     if ((await signals.find(account, id, change.tx))?.run !== earlier?.run) return;
     await signals.save({ _id: id, account, endpoint, run }, change.tx);
     const target = await change.endpoint(endpoint);
     if (command.name === 'pause') await pause(change, target, 'operator');
     else await resume(change, target, 'operator', command.from);
-  }).catch((error) => {
-    // The endpoint or its account was deleted, so nothing is left to pause.
-    if (!(error instanceof Refusal && error.code === 'not_found')) throw error;
-  });
+  }).catch(ignoreNotFound);
 }

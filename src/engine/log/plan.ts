@@ -84,7 +84,10 @@ export class LogPlan {
   }
 
   #insert(endpoint: Endpoint, { endpoint: signedUnder, delivery: given, outcome }: NewDelivery): Delivery {
-    const delivery: Delivery = { ...given, ...(this.snapshot.erased.has(given._id) && { erased: true }) };
+    const delivery: Delivery = {
+      ...given,
+      ...(this.snapshot.erased.has(given._id) && { erased: true, tags: undefined }),
+    };
     if (outcome) {
       const { change, attempt } = this.#judge(endpoint, delivery, outcome, signedUnder);
       Object.assign(delivery, change, { attempts: [attempt] });

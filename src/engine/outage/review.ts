@@ -3,7 +3,7 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { newMailItem } from '../../model/mail.ts';
 import { newNotices } from '../../model/notice.ts';
 import { reviewOutage } from '../../model/outage.ts';
-import { Refusal } from '../../model/refusal.ts';
+import { ignoreNotFound } from '../../model/refusal.ts';
 import type { Tx } from '../../store/transaction.ts';
 import { type Change, type ChangeDependencies, commitChange } from '../control/change.ts';
 import { disabledFields } from '../control/endpoints.ts';
@@ -26,6 +26,7 @@ async function abandon(change: Change, endpoint: Endpoint, now: Date): Promise<v
     ...{ skipThrough: account.lastPosition, abandoned: { after, through: account.lastPosition, at: now } },
     ...{ failuresDismissed: true, warnedAt: null, reviewAt: null, probeAt: null },
   });
+  await change.record({ action: 'endpoint.abandoned', objectId: endpoint._id, new: { enabled: false, dropped } });
   await parts.notices.store(endpoint, ['endpoint.abandoned'], { failing_since: failingSince, dropped }, tx);
 }
 
@@ -59,8 +60,6 @@ export async function reviewOutages(parts: Dependencies, now = new Date()): Prom
     await commitChange(parts, account, { reroutes: true }, async (change) => {
       const endpoint = await change.endpoint(_id);
       if (reviewOutage(endpoint, now).abandons) await abandon(change, endpoint, now);
-    }).catch((error) => {
-      if (!(error instanceof Refusal && error.code === 'not_found')) throw error;
-    });
+    }).catch(ignoreNotFound);
   }
 }

@@ -10,6 +10,7 @@ import {
   type Receipt,
 } from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
+import { countAgainstLimit } from '../../model/publish-rate.ts';
 import { type QueueSegment, SegmentBuilder } from '../../model/queue.ts';
 import { invalid, Refusal } from '../../model/refusal.ts';
 import type { Route } from '../../model/routing.ts';
@@ -23,6 +24,8 @@ export interface Call {
   events: NewEvent[];
   /** Whether errors name fields as `events[3].type`. */
   batch: boolean;
+  /** A refused event leaves the others to be stored. */
+  eachAlone?: boolean;
   idempotencyKey?: IdempotencyKey | undefined;
 }
 
@@ -31,13 +34,50 @@ type Keyed = Receipt & Pick<Event, 'fingerprint'>;
 const fingerprintOf = ({ type, data }: NewEvent) =>
   createHash('sha256').update(`${type} `).update(data).digest('base64');
 
-const receiptOf = ({ id, seq, type, createdAt, orderingKey }: Receipt): Receipt => ({
+const receiptOf = ({ id, seq, type, createdAt, orderingKey, tags, dedupeKey }: Receipt): Receipt => ({
   id,
   seq,
   type,
   createdAt,
-  ...(orderingKey && { orderingKey }),
+  orderingKey,
+  tags,
+  dedupeKey,
 });
+
+/** An event's receipt. In a call whose events are each stored or refused alone, it may be a refusal. */
+export type Answer = Receipt | Refusal;
+
+type StoredAnswer = Receipt | { refusal: ConstructorParameters<typeof Refusal> };
+
+/** Tags are left out, as erasing one would not reach them here. The repeat's own body has the same. */
+const toStored = (answer: Answer): StoredAnswer =>
+  answer instanceof Refusal
+    ? { refusal: [answer.code, answer.message, answer.details] }
+    : { ...answer, tags: undefined };
+
+const fromStored = (answer: StoredAnswer, event: NewEvent | undefined): Answer =>
+  'refusal' in answer ? new Refusal(...answer.refusal) : { ...answer, tags: event && tagsOf(event) };
+
+const tagsOf = ({ tags }: NewEvent) => (tags?.length ? [...new Set(tags)] : undefined);
+
+function orRefusal<Result>(work: () => Result): Result | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+function checkQueued(routes: (Route | Refusal)[]): void {
+  const queued = routes.reduce((sum, route) => sum + (route instanceof Refusal ? 0 : route.recipients.length), 0);
+  if (queued > MAX_QUEUED_PER_CALL) {
+    throw invalid(
+      'events',
+      `would be queued ${queued} times, and one call may queue ${MAX_QUEUED_PER_CALL}. Publish fewer at once`,
+    );
+  }
+}
 
 /** Lays out what a group of publish calls writes. A call that is refused adds nothing and disturbs no other. */
 export class Commit {
@@ -53,7 +93,7 @@ export class Commit {
   constructor(
     private readonly parts: { store: Store; vault: Vault },
     private readonly before: Account,
-    now: Date,
+    private readonly now: Date,
   ) {
     this.account = { ...before, lastEventAt: new Date(Math.max(now.getTime(), before.lastEventAt.getTime())) };
   }
@@ -73,32 +113,45 @@ export class Commit {
     for (const event of events) this.#keyed.set(event.dedupeKey ?? '', event);
   }
 
-  add(call: Call, routes: (Route | Refusal)[]): Receipt[] | Refusal {
-    try {
-      const { idempotencyKey } = call;
+  add(call: Call, routes: (Route | Refusal)[]): Answer[] | Refusal {
+    return orRefusal(() => {
+      const { idempotencyKey, events } = call;
       const earlier = idempotencyKey && this.#responses.get(idempotencyKey.id);
-      if (earlier) return openResponse(this.parts, earlier, idempotencyKey);
+      if (earlier)
+        return openResponse<StoredAnswer[]>(this.parts, earlier, idempotencyKey).map((answer, index) =>
+          fromStored(answer, events[index]),
+        );
 
-      const fingerprints = this.#check(call, routes);
-      const receipts = call.events.map((event, index) => {
-        const repeated = this.#keyed.get(event.idempotency_key ?? '');
-        return receiptOf(repeated ?? this.#append(event, routes[index] as Route, fingerprints[index]));
-      });
+      checkQueued(routes);
+      const addAlone = (event: NewEvent, index: number) =>
+        orRefusal(() => this.#addAll({ events: [event], batch: false }, routes.slice(index, index + 1)));
+      const answers = call.eachAlone ? events.flatMap<Answer>(addAlone) : this.#addAll(call, routes);
       if (idempotencyKey) {
-        const response = newStoredResponse(this.parts, this.account._id, idempotencyKey, receipts);
+        const response = newStoredResponse(this.parts, this.account._id, idempotencyKey, answers.map(toStored));
         this.#responses.set(idempotencyKey.id, response);
         this.#newResponses.push(response);
       }
-      return receipts;
-    } catch (error) {
-      if (error instanceof Refusal) return error;
-      throw error;
-    }
+      return answers;
+    });
   }
 
-  insertions(): Write[] {
-    const { events, queue, deliveries, responses } = this.parts.store;
+  /** Adds all of the events, or throws and adds none. */
+  #addAll(call: Call, routes: (Route | Refusal)[]): Receipt[] {
+    const fingerprints = this.#check(call, routes);
+    const repeatOf = (event: NewEvent) => this.#keyed.get(event.idempotency_key ?? '');
+    countAgainstLimit(this.account, call.events.filter((event) => !repeatOf(event)).length, this.now);
+    return call.events.map((event, index) =>
+      receiptOf(repeatOf(event) ?? this.#append(event, routes[index] as Route, fingerprints[index])),
+    );
+  }
+
+  writes(): Write[] {
+    const { accounts, events, queue, deliveries, responses } = this.parts.store;
+    const { _id, publishedUntil } = this.account;
     return [
+      ...(publishedUntil === this.before.publishedUntil
+        ? []
+        : [accounts.table.updateOfIds([_id], { $set: { publishedUntil } })]),
       ...this.events.map((event) => events.table.insertion(event)),
       ...this.segments.map((segment) => queue.table.insertion(segment)),
       ...this.#ended.map((delivery) => deliveries.table.insertion(delivery)),
@@ -108,13 +161,6 @@ export class Commit {
 
   /** Refuses the call before any of it is added. Gives the fingerprints of its keyed events. */
   #check({ events, batch }: Call, routes: (Route | Refusal)[]): (string | undefined)[] {
-    const queued = routes.reduce((sum, route) => sum + (route instanceof Refusal ? 0 : route.recipients.length), 0);
-    if (queued > MAX_QUEUED_PER_CALL) {
-      throw invalid(
-        'events',
-        `would be queued ${queued} times, and one call may queue ${MAX_QUEUED_PER_CALL}. Publish fewer at once`,
-      );
-    }
     const inCall = new Map<string, Pick<Keyed, 'fingerprint'>>();
     return events.map((event, index) => {
       const key = event.idempotency_key;
@@ -150,6 +196,7 @@ export class Commit {
       opensCommit: this.events.length === 0 || undefined,
       target: route.target,
       alerts: route.alerts.length > 0 ? route.alerts : undefined,
+      tags: tagsOf(given),
       orderingKey: given.ordering_key,
       dedupeKey: given.idempotency_key,
       fingerprint,

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import type { Account } from '../../model/account.ts';
-import type { Receipt } from '../../model/event.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { byId } from '../../model/lists.ts';
 import { found, Refusal } from '../../model/refusal.ts';
@@ -12,7 +11,7 @@ import type { Meter } from '../meter.ts';
 import { Batcher } from '../support/batcher.ts';
 import { commitTogether } from '../support/commit-together.ts';
 import type { Vault } from '../vault.ts';
-import { type Call, Commit } from './commit.ts';
+import { type Answer, type Call, Commit } from './commit.ts';
 import { Routers, type Routes, type Routing } from './routers.ts';
 
 const MOST_SHARED_ROWS = 400;
@@ -38,7 +37,7 @@ interface Group {
 interface Committed {
   commit: Commit;
   routing: Routing;
-  results: (Receipt[] | Refusal)[];
+  results: (Answer[] | Refusal)[];
 }
 
 function rowsOf({ calls, routes }: Group): number {
@@ -114,7 +113,7 @@ export class Committer {
       if (!account || account.deletedAt || account.routesVersion !== group.routing.version) return undefined;
       const committed = add(group, new Commit(this.parts, account, now));
       // What is refused now may be the repeat of a call that was accepted.
-      return committed.results.some((result) => result instanceof Refusal) ? undefined : committed;
+      return committed.results.flat().some((result) => result instanceof Refusal) ? undefined : committed;
     });
     await this.#write(
       all.flatMap((each) => each?.commit ?? []),
@@ -139,7 +138,7 @@ export class Committer {
     const { accounts, writeAll } = this.parts.store;
     const counts = new Map(commits.map(({ account, events }) => [account._id, events.length]));
     // Grouped by collection, since MongoDB inserts neighbours together.
-    const insertions = commits.flatMap((commit) => commit.insertions());
+    const insertions = commits.flatMap((commit) => commit.writes());
     insertions.sort((one, other) => Number(one.namespace > other.namespace) - Number(one.namespace < other.namespace));
     return writeAll([...accounts.countingEvents(counts, now), ...insertions], tx);
   }

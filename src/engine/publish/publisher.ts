@@ -4,7 +4,7 @@ import type { AccountKey } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { Background } from '../support/background.ts';
 import type { KeyedMutex } from '../support/keyed-mutex.ts';
-import type { Call } from './commit.ts';
+import type { Answer, Call } from './commit.ts';
 import { Committer, type CommitterDependencies } from './committer.ts';
 
 interface Dependencies extends CommitterDependencies {
@@ -16,7 +16,7 @@ interface Waiting {
   /** As the caller read it. */
   account: Account;
   call: Call;
-  resolve(receipts: Receipt[]): void;
+  resolve(answers: Answer[]): void;
   reject(error: unknown): void;
 }
 
@@ -34,7 +34,16 @@ export class Publisher {
   }
 
   /** Resolves once the events, and the duty to deliver them, are on disk. */
-  publish(account: Account, call: Call): Promise<Receipt[]> {
+  publish(account: Account, call: Omit<Call, 'eachAlone'>): Promise<Receipt[]> {
+    return this.#enqueue(account, call) as Promise<Receipt[]>;
+  }
+
+  /** The same, but each event is stored or refused by itself. */
+  publishEach(account: Account, call: Pick<Call, 'events' | 'idempotencyKey'>): Promise<Answer[]> {
+    return this.#enqueue(account, { ...call, batch: false, eachAlone: true });
+  }
+
+  #enqueue(account: Account, call: Call): Promise<Answer[]> {
     return new Promise((resolve, reject) => {
       const waiting = this.#waiting.get(account._id) ?? [];
       if (waiting.length >= MAX_WAITING_CALLS) {

@@ -1,0 +1,66 @@
+import type { Api } from '../../api/api.ts';
+import type { Account } from '../../api/types.ts';
+import { number } from '../../text/format.ts';
+import { ActionButton } from '../../ui/actions.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { FormDialog } from '../../ui/form-dialog.tsx';
+import { numberOf } from '../../ui/form-values.ts';
+import { Card, Facts } from '../../ui/page.tsx';
+import { changesTo, UNCHANGED } from '../shared/changes.ts';
+import { MetadataField, metadataOf, metadataText } from '../shared/metadata-field.tsx';
+
+const LIMITS = Object.entries({
+  endpoints: 'Endpoints',
+  events_per_second: 'Events a second',
+  attempts_per_second: 'Requests a second',
+}) as [keyof Account['limits'], string][];
+
+function LimitsForm({ account }: { account: Account }) {
+  async function save(api: Api, form: FormData) {
+    const limits = changesTo(
+      account.limits,
+      Object.fromEntries(LIMITS.map(([name]) => [name, numberOf(form, `limits.${name}`) ?? null])),
+    );
+    const changes = changesTo(account, {
+      metadata: metadataOf(form),
+      limits: Object.keys(limits).length > 0 ? limits : undefined,
+    });
+    if (Object.keys(changes).length === 0) return UNCHANGED;
+    await api.write('PUT', `/v1/accounts/${account.id}`, changes);
+    return 'Saved the account.';
+  }
+  return (
+    <FormDialog title="Limits and metadata" action="Save" onSubmit={save}>
+      {LIMITS.map(([name, label]) => (
+        <Input
+          key={name}
+          name={`limits.${name}`}
+          label={label}
+          inputMode="numeric"
+          initial={account.limits[name]}
+          placeholder="No limit"
+        />
+      ))}
+      <MetadataField initial={account.metadata} />
+    </FormDialog>
+  );
+}
+
+export const LimitsCard = ({ account }: { account: Account }) => (
+  <Card
+    title="Limits and metadata"
+    tools={<ActionButton label="Edit limits" does={<LimitsForm account={account} />} />}
+  >
+    <Facts
+      facts={{
+        ...Object.fromEntries(
+          LIMITS.map(([name, label]) => [
+            label,
+            account.limits[name] === null ? 'No limit' : number(account.limits[name]),
+          ]),
+        ),
+        Metadata: metadataText(account.metadata) && <code>{metadataText(account.metadata)}</code>,
+      }}
+    />
+  </Card>
+);

@@ -1,0 +1,50 @@
+import { timingSafeEqual } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { hashKey, OPERATOR_KEY_PREFIX } from '../engine/control/keys.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Author } from '../model/audit.ts';
+import { Refusal } from '../model/refusal.ts';
+import type { Caller } from './access.ts';
+import type { ApiSettings } from './route.ts';
+
+const NOTE_USE_EVERY_MS = 60_000;
+
+const inEnvironment = (key: string | undefined, _id: string, name: string) =>
+  key
+    ? [{ hash: Buffer.from(hashKey(key)), operator: { _id, name, scopes: ['admin' as const], expiresAt: null } }]
+    : [];
+
+function unexpired<Key extends { expiresAt: Date | null }>(key: Key | undefined): Key {
+  if (key && !(key.expiresAt && key.expiresAt <= new Date())) return key;
+  throw new Refusal('unauthorized', 'This key is unknown, revoked or expired.');
+}
+
+/** Gives the function that tells from an `Authorization` header who is calling. */
+export function authenticator({ recent, store, background }: Engine, { adminKey, oldAdminKey }: ApiSettings) {
+  const adminKeys = [
+    ...inEnvironment(adminKey, 'admin', 'The admin key'),
+    ...inEnvironment(oldAdminKey, 'old_admin', 'The old admin key'),
+  ];
+  const usedLately = new LRUCache<string, true>({ max: 1000, ttl: NOTE_USE_EVERY_MS });
+
+  return async (authorization: string): Promise<Caller> => {
+    const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    if (!token) throw new Refusal('unauthorized', 'Send a key in the header `Authorization: Bearer <key>`.');
+    const hash = hashKey(token);
+    const admin = adminKeys.find((each) => timingSafeEqual(Buffer.from(hash), each.hash));
+    if (admin) return { operator: admin.operator };
+    if (!token.startsWith(`${OPERATOR_KEY_PREFIX}_`)) return { key: unexpired(await recent.keys.get(hash)) };
+
+    const operator = unexpired(await recent.operatorKeys.get(hash));
+    if (!usedLately.has(hash)) {
+      usedLately.set(hash, true);
+      background.run("noting a key's use", store.operatorKeys.noteUse(operator._id));
+    }
+    return { operator };
+  };
+}
+
+export function authorOf({ key, operator }: Caller, address: string | undefined): Author {
+  const keyName = operator?.name ?? key?.name ?? (key?.expiresAt ? 'A portal link' : '');
+  return { keyId: (operator ?? key)?._id ?? '', keyName, actor: key?.actor, address, isOperator: !key };
+}

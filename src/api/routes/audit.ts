@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { ACTIONS, type AuditEntry } from '../../model/audit.ts';
+import { type Caller, requireOperator } from '../access.ts';
+import { flag, listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
+import { jsonObject, presentJson, time } from '../replies/fields.ts';
+import { route } from '../route.ts';
+
+const entryReply = z
+  .object({
+    id: z.string(),
+    action: z.enum(ACTIONS),
+    account_id: z.string().nullable(),
+    object_id: z.string(),
+    key_id: z.string().describe('Or `admin`, `old_admin`, `temporal` for a signal, or `service`.'),
+    key_name: z.string(),
+    actor: z.string().nullable().describe("The portal session's."),
+    address: z.string().nullable().describe("Where the call came from. An account's keys do not see the operator's."),
+    old: jsonObject.nullable().describe('The fields that changed, as they were.'),
+    new: jsonObject.nullable(),
+    created_at: time,
+  })
+  .meta({ id: 'AuditEntry' });
+
+const present = (entry: AuditEntry, { operator }: Caller) => ({
+  id: entry._id,
+  action: entry.action,
+  account_id: entry.accountId,
+  object_id: entry.objectId,
+  key_id: entry.keyId,
+  key_name: entry.keyName,
+  actor: entry.actor ?? null,
+  address: ((operator || !entry.isOperator) && entry.address) || null,
+  old: presentJson(entry.old),
+  new: presentJson(entry.new),
+  created_at: entry.createdAt,
+});
+
+export const auditRoutes = [
+  route({
+    method: 'get',
+    path: '/v1/audit_log',
+    name: 'listAuditLog',
+    summary: 'List who changed what, newest first',
+    access: 'read',
+    query: pageQuery.extend({
+      object_id: z.string().optional(),
+      key_id: z.string().optional(),
+      action: z.enum(ACTIONS).optional(),
+      all_accounts: flag.describe('For operators, who also get this by naming no account.').optional(),
+      ...spanFields,
+    }),
+    spansAccounts: (query, namesNone) => query.all_accounts ?? namesNone,
+    reply: listOf(entryReply),
+    async handle(request) {
+      const { engine, caller, spansAccounts } = request;
+      const { object_id: objectId, key_id: keyId, all_accounts: _, ...query } = request.query;
+      if (spansAccounts) requireOperator(caller, 'all_accounts');
+      const page = await engine.store.audit.list(spansAccounts ? 'all' : request.account._id, {
+        ...query,
+        objectId,
+        keyId,
+      });
+      return presentPage(page, (entry) => present(entry, caller));
+    },
+  }),
+];

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { createOperatorKey, revokeOperatorKey } from '../../engine/control/keys.ts';
+import { timeBound } from '../../model/instant.ts';
+import { type OperatorKey, SCOPES } from '../../model/operator-key.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { words } from '../../model/text.ts';
+import { listOf, pageQuery, presentPage } from '../paging.ts';
+import { time, unsetIfNull } from '../replies/fields.ts';
+import { route } from '../route.ts';
+
+const keyFields = {
+  id: z.string(),
+  name: z.string(),
+  scopes: z.array(z.enum(SCOPES)),
+  key_last4: z.string(),
+  expires_at: time.nullable(),
+  last_used_at: time.nullable().describe('Up to a minute behind.'),
+  created_at: time,
+};
+
+const present = ({ _id, name, scopes, last4, expiresAt, lastUsedAt, createdAt }: OperatorKey) => ({
+  ...{ id: _id, name, scopes, key_last4: last4 },
+  ...{ expires_at: expiresAt, last_used_at: lastUsedAt, created_at: createdAt },
+});
+
+export const operatorKeyRoutes = [
+  route({
+    method: 'get',
+    path: '/v1/operator_keys',
+    name: 'listOperatorKeys',
+    summary: 'List the keys that act across accounts',
+    access: 'operator',
+    query: pageQuery,
+    reply: listOf(z.object(keyFields).meta({ id: 'OperatorKey' })),
+    handle: async ({ engine, query }) => presentPage(await engine.store.operatorKeys.list(query), present),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/operator_keys',
+    name: 'createOperatorKey',
+    summary: 'Create a key that acts across accounts, shown once',
+    access: 'operator',
+    idempotent: true,
+    body: z.strictObject({
+      name: words(120).trim().min(1),
+      scopes: z.array(z.enum(SCOPES)).min(1),
+      expires_at: unsetIfNull(timeBound.refine((instant) => instant > new Date(), 'must be in the future')),
+    }),
+    statuses: [201],
+    reply: z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewOperatorKey' }),
+    async handle({ engine, caller, body: { name, scopes, expires_at: expiresAt = null }, idempotencyKey }) {
+      const ownEnd = caller.operator?.expiresAt;
+      if (ownEnd && !(expiresAt && expiresAt <= ownEnd)) {
+        const message = `expires_at must be no later than this key's own, ${ownEnd.toISOString()}`;
+        throw new Refusal('forbidden', message, { field: 'expires_at' });
+      }
+      const { stored, key } = await createOperatorKey(
+        engine,
+        { name, scopes: [...new Set(scopes)], expiresAt },
+        idempotencyKey,
+      );
+      return { ...present(stored), key };
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/operator_keys/{id}',
+    name: 'revokeOperatorKey',
+    summary: 'Revoke an operator key',
+    access: 'operator',
+    handle: ({ engine, path }) => revokeOperatorKey(engine, path.id),
+  }),
+];

@@ -1,0 +1,65 @@
+import { type Command, Option } from 'commander';
+import { apiCommand, examples, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
+
+const numberOrNone = (text: string) => (text === 'none' ? text : wholeNumberFrom(0)(text));
+
+function addAccounts(program: Command): void {
+  const accounts = program.command('accounts').description("change an account's settings");
+  const load = () => import('./accounts.ts');
+  apiCommand(accounts, 'notify [addresses...]', "show or set who is mailed about its endpoints' outages")
+    .option('--nobody', 'remove all addresses')
+    .action(async (addresses, options) => (await load()).notify(addresses, options));
+  apiCommand(accounts, 'limits', 'show or set its limits; "none" removes one')
+    .option('--endpoints <count>', 'the most endpoints', numberOrNone)
+    .option('--events-per-second <count>', 'the most events published', numberOrNone)
+    .option('--attempts-per-second <count>', 'the most requests to all its endpoints', numberOrNone)
+    .action(async (options) => (await load()).limits(options));
+}
+
+function addPortalSessions(program: Command): void {
+  const sessions = program.command('portal-sessions').description("list and end the links to an account's dashboard");
+  const load = () => import('./portal-sessions.ts');
+  listCommand(sessions, 'list the links that still open, newest first').action(async (options) =>
+    (await load()).list(options),
+  );
+  apiCommand(sessions, 'revoke [id]', 'end one link, or all of them')
+    .option('--all', "end all of the account's links")
+    .addHelpText('after', examples('portal-sessions revoke --all --account acme'))
+    .action(async (id, options) => (await load()).revoke(id, options));
+}
+
+function addOperatorKeys(program: Command): void {
+  const keys = program.command('operator-keys').description('create, list and revoke keys that act across accounts');
+  const load = () => import('./operator-keys.ts');
+  apiCommand(keys, 'create <name>', 'create one, and print it')
+    .requiredOption('--scopes <scopes>', 'of publish, portal, read, manage, metrics and admin, with commas between')
+    .option('--expires-at <time>', 'ISO 8601 with a zone; by default never')
+    .addHelpText('after', examples('operator-keys create Prometheus --scopes metrics'))
+    .action(async (name, options) => (await load()).create(name, options));
+  listCommand(keys, 'list them, with their last use').action(async (options) => (await load()).list(options));
+  apiCommand(keys, 'revoke <id>', 'refuse it from now on').action(async (id, options) =>
+    (await load()).revoke(id, options),
+  );
+}
+
+function addAuditLog(program: Command): void {
+  withSpan(listCommand(program, 'list who changed what, newest first', 'audit-log'))
+    .option('--object <id>', 'changes to this')
+    .option('--key-id <id>', 'changes by this key')
+    .option('--action <action>', 'such as endpoint.updated')
+    .action(async (options) => (await import('./audit.ts')).list(options));
+}
+
+function addRelay(program: Command): void {
+  const relay = program.command('relay').description('publish the rows of an outbox table');
+  apiCommand(relay, 'postgres', 'publish a PostgreSQL table, in order and each row once')
+    .addOption(new Option('--database <url>', 'a postgres:// URL').env('DATABASE_URL').makeOptionMandatory())
+    .option('--table <name>', 'with its schema, if need be', 'postrider_outbox')
+    .option('--create-accounts', 'create the accounts that are missing')
+    .option('--once', 'stop when no row is left')
+    .action(async (options) => (await import('./relay/postgres.ts')).relayPostgres(options));
+}
+
+export function addOperatorCommands(program: Command): void {
+  for (const add of [addAccounts, addPortalSessions, addOperatorKeys, addAuditLog, addRelay]) add(program);
+}

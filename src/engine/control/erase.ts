@@ -1,0 +1,86 @@
+import { ended } from '../../model/delivery.ts';
+import { type AccountKey, randomHex } from '../../model/ids.ts';
+import { found, ignoreNotFound } from '../../model/refusal.ts';
+import type { Erasure } from '../../store/erasures.ts';
+import { type Change, type ChangeDependencies, commitChange } from './change.ts';
+
+const CHUNK = 100;
+const TAKEN_MS = 15_000;
+const LINGER_MS = 3000;
+
+/** Erases the events' data and text, and the responses to them. Where one is still queued, the drain logs it skipped. */
+async function eraseSeqs(change: Change, seqs: number[], tag?: string): Promise<void> {
+  const { events, deliveries, endpoints } = change.parts.store;
+  const { tx } = change;
+  const account = change.account._id;
+  await events.erase(account, seqs, tag, tx);
+  await deliveries.eraseResponses(account, seqs, tag, tx);
+
+  const open = await deliveries.withSeqs(account, seqs, { open: true }, tx);
+  if (open.length === 0) return;
+  const heads = await events.liveHeadsWithSeqs(account, [...new Set(open.flatMap((delivery) => delivery.seqs))], tx);
+  const live = new Set(heads.map(({ seq }) => seq));
+  const emptied = open.filter((delivery) => !delivery.seqs.some((seq) => live.has(seq)));
+  await deliveries.changeMany(
+    emptied.map(({ _id }) => _id),
+    ended('event_erased', new Date()),
+    tx,
+  );
+  for (const id of new Set(emptied.map(({ endpoint }) => endpoint))) {
+    const endpoint = await endpoints.find(account, id, tx);
+    if (endpoint) await change.revise(endpoint);
+  }
+}
+
+export const eraseEvent = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
+    const { seq } = found(await parts.store.events.find(account, id, change.tx), 'event');
+    await parts.store.endpoints.reviseAll(account, change.tx);
+    await eraseSeqs(change, [seq]);
+    await change.record({ action: 'event.erased', objectId: id });
+  });
+
+/** Tells whether that was the last of them. */
+async function eraseChunk(change: Change, { tag, through }: Pick<Erasure, 'tag' | 'through'>): Promise<boolean> {
+  const seqs = await change.parts.store.events.seqsWithTag(change.account._id, tag, through, CHUNK, change.tx);
+  if (seqs.length > 0) await eraseSeqs(change, seqs, tag);
+  return seqs.length < CHUNK;
+}
+
+/** Erases the account's events with this tag, and the tag. Past the first few, `finishErasures` rewrites them. */
+export async function eraseTag(parts: ChangeDependencies, account: AccountKey, tag: string, dryRun: boolean) {
+  const { accounts, events, endpoints, erasures } = parts.store;
+  const { lastSeq: through } = found(await accounts.find(account), 'account');
+  // Counted first, so that a great many do not keep the account locked.
+  const erased = await events.countWithTag(account, tag, through);
+  if (dryRun) return { erased };
+  await commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
+    await endpoints.reviseAll(account, change.tx);
+    const erasure = { _id: randomHex(24), account, tag, through, dueAt: new Date() };
+    if (!(await eraseChunk(change, erasure))) await erasures.insert(erasure, change.tx);
+    // Without the tag, which may be just what has to be forgotten.
+    await change.record({ action: 'tag.erased', objectId: change.account.id, new: { events: erased } });
+  });
+  return { erased };
+}
+
+/** Rewrites a chunk at a time, of each erasure in turn. */
+export async function finishErasures(parts: ChangeDependencies): Promise<void> {
+  const { store, background } = parts;
+  const inMs = (ms: number) => new Date(Date.now() + ms);
+  while (!background.stopping.aborted) {
+    const erasure = await store.erasures.take(inMs(TAKEN_MS));
+    if (!erasure) return;
+    const startedAt = performance.now();
+    const isLast =
+      erasure.isDone ??
+      (await commitChange(parts, erasure.account, { onlyAdds: true }, (change) => eraseChunk(change, erasure)).catch(
+        ignoreNotFound,
+      ));
+    if (erasure.isDone || isLast === undefined) await store.erasures.remove(erasure._id);
+    else
+      await store.erasures.change(erasure._id, isLast ? { isDone: true, dueAt: inMs(LINGER_MS) } : { dueAt: inMs(0) });
+    // The account's publishes need its lock too.
+    await background.pause(performance.now() - startedAt);
+  }
+}

@@ -1,0 +1,42 @@
+import { differences, newAuditEntry } from '../../model/audit.ts';
+import { eventTypeValues } from '../../model/audited-values.ts';
+import type { EventType } from '../../model/event-type.ts';
+import { found } from '../../model/refusal.ts';
+import { checkAgainst, checkSchema } from '../catalogue/schema-check.ts';
+import type { ChangeDependencies } from './change.ts';
+
+type Dependencies = Pick<ChangeDependencies, 'store' | 'author' | 'freshness'> & {
+  settings: { strictEventTypes: boolean };
+};
+
+/** Only a strict service keeps any of the catalogue in memory. */
+const settle = ({ settings, freshness }: Dependencies) => settings.strictEventTypes && freshness.settle();
+
+/** With `createOnly`, a type that exists is left as it is. */
+export async function putEventType(parts: Dependencies, entry: Omit<EventType, 'createdAt'>, createOnly = false) {
+  const { store, author } = parts;
+  if (entry.schema) checkSchema(entry.schema);
+  if (entry.schema && entry.example !== null) checkAgainst(entry.schema, entry.example, 'example');
+  const result = await store.transaction(async (tx) => {
+    const before = await store.eventTypes.find(entry._id, tx);
+    if (before && createOnly) return { eventType: before, created: false };
+    const eventType = { ...entry, createdAt: before?.createdAt ?? new Date() };
+    await store.eventTypes.save(eventType, tx);
+    const values = eventTypeValues(eventType);
+    const change = before ? differences(eventTypeValues(before), values) : { new: values };
+    const action = before ? 'event_type.updated' : 'event_type.created';
+    if (change) await store.audit.insert(newAuditEntry(author, null, { action, objectId: entry._id, ...change }), tx);
+    return { eventType, created: !before };
+  });
+  await settle(parts);
+  return result;
+}
+
+export async function deleteEventType(parts: Dependencies, type: string): Promise<void> {
+  const { store, author } = parts;
+  await store.transaction(async (tx) => {
+    const old = eventTypeValues(found(await store.eventTypes.remove(type, tx), 'event type'));
+    await store.audit.insert(newAuditEntry(author, null, { action: 'event_type.deleted', objectId: type, old }), tx);
+  });
+  await settle(parts);
+}

@@ -1,0 +1,98 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { ApiKey } from '../../model/account.ts';
+import { newAuditEntry } from '../../model/audit.ts';
+import { type AccountKey, newKeyId } from '../../model/ids.ts';
+import type { OperatorKey } from '../../model/operator-key.ts';
+import { found } from '../../model/refusal.ts';
+import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
+import { type Change, type ChangeDependencies, commitChange } from './change.ts';
+
+export const OPERATOR_KEY_PREFIX = 'pro';
+/** Stands where an account would, for the stored answers of calls that are on none. */
+const NO_ACCOUNT = '' as AccountKey;
+
+/** Keys are long and random, so a fast hash protects them as well as a slow one would. */
+export const hashKey = (key: string) => createHash('sha256').update(key).digest('hex');
+
+function newKey(prefix: string) {
+  const key = `${prefix}_${randomBytes(32).toString('base64url')}`;
+  return { key, fields: { _id: newKeyId(), hash: hashKey(key), last4: key.slice(-4), createdAt: new Date() } };
+}
+
+const valuesOf = ({ role, name, actor, expiresAt }: ApiKey) =>
+  expiresAt ? { role, actor, expires_at: expiresAt } : { role, name };
+
+/** With `expiresAt`, a portal session. */
+export function createKey(
+  parts: ChangeDependencies,
+  account: AccountKey,
+  given: Pick<ApiKey, 'role' | 'expiresAt' | 'name' | 'actor'>,
+  idempotencyKey?: IdempotencyKey,
+) {
+  const { key, fields } = newKey(given.expiresAt ? 'prs' : 'prk');
+  // The route names the account by its id, which an account that was deleted may have had too.
+  const keyHere = idempotencyKey && { ...idempotencyKey, id: account + idempotencyKey.id };
+  return commitChange(parts, account, { onlyAdds: true, idempotencyKey: keyHere }, async (change) => {
+    const stored: ApiKey = { ...fields, ...given, account, accountId: change.account.id };
+    await parts.store.keys.insert(stored, change.tx);
+    await change.record({
+      action: given.expiresAt ? 'portal_session.created' : 'key.created',
+      objectId: stored._id,
+      new: valuesOf(stored),
+    });
+    return { stored, key };
+  });
+}
+
+const recordRevoked = (change: Change, key: ApiKey) =>
+  change.record({
+    action: key.expiresAt ? 'portal_session.revoked' : 'key.revoked',
+    objectId: key._id,
+    old: valuesOf(key),
+  });
+
+export const revokeKey = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, {}, async (change) =>
+    recordRevoked(change, found(await parts.store.keys.remove(account, id, change.tx), 'key')),
+  );
+
+export const revokeSession = (parts: ChangeDependencies, account: AccountKey, id: string) =>
+  commitChange(parts, account, {}, async (change) =>
+    recordRevoked(change, found(await parts.store.keys.removeSession(account, id, change.tx), 'portal session')),
+  );
+
+export const revokeSessions = (parts: ChangeDependencies, account: AccountKey) =>
+  commitChange(parts, account, {}, async (change) => {
+    const revoked = await parts.store.keys.removeSessions(account, change.tx);
+    await change.record({ action: 'portal_session.revoked', objectId: change.account.id, new: { revoked } });
+    return { revoked };
+  });
+
+type NewOperatorKey = Pick<OperatorKey, 'name' | 'scopes' | 'expiresAt'>;
+
+const operatorValuesOf = ({ name, scopes, expiresAt }: NewOperatorKey) => ({ name, scopes, expires_at: expiresAt });
+
+export function createOperatorKey(parts: ChangeDependencies, given: NewOperatorKey, idempotencyKey?: IdempotencyKey) {
+  const { store, author } = parts;
+  const { key, fields } = newKey(OPERATOR_KEY_PREFIX);
+  const result = { key, stored: { ...fields, ...given, lastUsedAt: null } satisfies OperatorKey };
+  // Another key that guessed the `Idempotency-Key` must not be shown this one.
+  const keyHere = idempotencyKey && { ...idempotencyKey, id: author.keyId + idempotencyKey.id };
+  return store.transaction(async (tx) => {
+    const first = await firstResponse<typeof result>(parts, NO_ACCOUNT, keyHere, tx);
+    if (first) return first;
+    await store.operatorKeys.insert(result.stored, tx);
+    const created = { action: 'operator_key.created', objectId: fields._id, new: operatorValuesOf(given) } as const;
+    await store.audit.insert(newAuditEntry(author, null, created), tx);
+    if (keyHere) await store.responses.insert(newStoredResponse(parts, NO_ACCOUNT, keyHere, result), tx);
+    return result;
+  });
+}
+
+export async function revokeOperatorKey({ store, author, freshness }: ChangeDependencies, id: string): Promise<void> {
+  await store.transaction(async (tx) => {
+    const old = operatorValuesOf(found(await store.operatorKeys.remove(id, tx), 'operator key'));
+    await store.audit.insert(newAuditEntry(author, null, { action: 'operator_key.revoked', objectId: id, old }), tx);
+  });
+  await freshness.settle();
+}

@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AccountRef } from './account.ts';
+import { type AccountKey, randomHex, sortable } from './ids.ts';
+import { toJsonBytes } from './raw-json.ts';
+
+export const ACTIONS = [
+  ...(['account.created', 'account.updated', 'account.deleted'] as const),
+  ...(['key.created', 'key.revoked', 'operator_key.created', 'operator_key.revoked'] as const),
+  ...(['portal_session.created', 'portal_session.revoked'] as const),
+  ...(['endpoint.created', 'endpoint.updated', 'endpoint.deleted', 'endpoint.paused', 'endpoint.resumed'] as const),
+  ...([
+    'endpoint.rotated',
+    'endpoint.secret_read',
+    'endpoint.retried',
+    'endpoint.replayed',
+    'endpoint.abandoned',
+  ] as const),
+  ...(['delivery.retried', 'delivery.skipped', 'delivery.replayed', 'event.erased', 'tag.erased'] as const),
+  ...(['alert.created', 'alert.updated', 'alert.deleted', 'alert.secret_read'] as const),
+  ...(['event_type.created', 'event_type.updated', 'event_type.deleted'] as const),
+] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** Who made a change. */
+export interface Author {
+  keyId: string;
+  keyName: string;
+  /** The person behind a portal session. */
+  actor?: string | undefined;
+  address?: string | undefined;
+  isOperator: boolean;
+}
+
+export const THE_SERVICE: Author = { keyId: 'service', keyName: 'The service itself', isOperator: true };
+export const TEMPORAL_SIGNAL: Author = { keyId: 'temporal', keyName: 'A signal in Temporal', isOperator: true };
+
+/** Fields under the API's names, and never a secret. A Buffer holds JSON. */
+export type Values = Record<string, unknown>;
+
+export interface Happening {
+  action: Action;
+  objectId: string;
+  old?: Values | undefined;
+  new?: Values | undefined;
+}
+
+export interface AuditEntry extends Author, Pick<Happening, 'action' | 'objectId'> {
+  _id: string;
+  /** Null where the change is to no one account, or must outlast it. */
+  account: AccountKey | null;
+  accountId: string | null;
+  /** JSON text, since users' own field names may be ones that MongoDB refuses. */
+  old: string | null;
+  new: string | null;
+  createdAt: Date;
+}
+
+/** Keeps the entries of one millisecond in order. */
+let made = 0;
+
+export function newAuditEntry(author: Author, account: AccountRef | null, happening: Happening): AuditEntry {
+  const textOf = (values: Values | undefined) => (values ? toJsonBytes(values).toString() : null);
+  return {
+    _id: `aud_${sortable(made++)}${randomHex(17)}`,
+    ...{ account: account?._id ?? null, accountId: account?.id ?? null, ...author, ...happening },
+    ...{ old: textOf(happening.old), new: textOf(happening.new), createdAt: new Date() },
+  };
+}
+
+/** The fields that differ, and those that are named in `always`. Undefined if there are none. */
+export function differences(
+  before: Values,
+  after: Values,
+  always: string[] = [],
+): Pick<Happening, 'old' | 'new'> | undefined {
+  const names = Object.keys(after).filter(
+    (name) => always.includes(name) || !isDeepStrictEqual(before[name], after[name]),
+  );
+  const pick = (values: Values) => Object.fromEntries(names.map((name) => [name, values[name] ?? null]));
+  return names.length > 0 ? { old: pick(before), new: pick(after) } : undefined;
+}

@@ -1,0 +1,33 @@
+/** What the audit log keeps of each kind of object. */
+import { type Account, NO_LIMITS } from './account.ts';
+import type { Alert } from './alert.ts';
+import type { Values } from './audit.ts';
+import type { Endpoint } from './endpoint.ts';
+import { settingsOf } from './endpoint-settings.ts';
+import type { EventType } from './event-type.ts';
+import { storedJson } from './raw-json.ts';
+
+export const accountValues = ({ name, notifyEmails = [], limits, metadata = '{}' }: Account): Values => ({
+  name,
+  notify_emails: notifyEmails,
+  limits: { ...NO_LIMITS, ...limits },
+  metadata: storedJson(metadata),
+});
+
+export function endpointValues(endpoint: Endpoint): Values {
+  const settings = settingsOf(endpoint);
+  const { filter, metadata } = settings;
+  return { ...settings, filter: storedJson(filter), metadata: storedJson(metadata), headers: endpoint.headerNames };
+}
+
+export const alertValues = ({ name, events, filter, paused }: Alert, address: Endpoint | undefined): Values => ({
+  ...{ name, events, filter: storedJson(filter), matching: !paused },
+  ...{ webhook_url: address?.url ?? null, retry_schedule: address?.retry_schedule ?? null },
+});
+
+export const eventTypeValues = ({ description, example, schema = null, deprecated = false }: EventType): Values => ({
+  description,
+  example: storedJson(example),
+  schema: storedJson(schema),
+  deprecated,
+});

@@ -1,0 +1,40 @@
+import type { Db } from 'mongodb';
+import type { Action, AuditEntry } from '../model/audit.ts';
+import type { AccountKey } from '../model/ids.ts';
+import type { Span } from '../model/instant.ts';
+import type { PageRequest } from '../model/page.ts';
+import { Table } from './table.ts';
+import type { Tx } from './transaction.ts';
+
+const KEPT_SECONDS = 400 * 24 * 3600;
+const IN_ORDER = { createdAt: 1, _id: 1 };
+
+interface Selection extends Span, PageRequest {
+  objectId?: string | undefined;
+  keyId?: string | undefined;
+  action?: Action | undefined;
+}
+
+/** It has no way to change an entry. */
+export function auditStore(db: Db) {
+  const table = new Table<AuditEntry>(db, 'audit_log', [
+    { name: 'by_account', key: { account: 1, ...IN_ORDER } },
+    { name: 'by_object', key: { objectId: 1, ...IN_ORDER } },
+    { name: 'by_key', key: { keyId: 1, ...IN_ORDER } },
+    { name: 'by_action', key: { action: 1, ...IN_ORDER } },
+    { name: 'all', key: IN_ORDER },
+    { key: { createdAt: 1 }, expireAfterSeconds: KEPT_SECONDS },
+  ]);
+
+  return {
+    table,
+
+    insert: (entry: AuditEntry, tx?: Tx) => table.rows.insertOne(entry, { session: tx }),
+
+    list(account: AccountKey | 'all', { objectId, keyId, action, ...page }: Selection) {
+      const across = keyId ? 'by_key' : action ? 'by_action' : 'all';
+      const hint = objectId ? 'by_object' : account === 'all' ? across : 'by_account';
+      return table.page({ account: account === 'all' ? undefined : account, objectId, keyId, action }, page, { hint });
+    },
+  };
+}

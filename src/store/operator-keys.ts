@@ -1,0 +1,22 @@
+import type { Db } from 'mongodb';
+import type { OperatorKey } from '../model/operator-key.ts';
+import type { PageRequest } from '../model/page.ts';
+import { Table } from './table.ts';
+import type { Tx } from './transaction.ts';
+
+export function operatorKeyStore(db: Db) {
+  const table = new Table<OperatorKey>(db, 'operator_keys', [
+    { key: { hash: 1 }, unique: true },
+    { key: { createdAt: -1, _id: -1 } },
+  ]);
+  const { rows } = table;
+
+  return {
+    table,
+    insert: (key: OperatorKey, tx: Tx) => rows.insertOne(key, { session: tx }),
+    withHashes: (hashes: string[]) => rows.find({ hash: { $in: hashes } }).toArray(),
+    list: (page: PageRequest) => table.page({}, page),
+    noteUse: (id: string) => rows.updateOne({ _id: id }, { $max: { lastUsedAt: new Date() } }),
+    remove: (id: string, tx: Tx) => rows.findOneAndDelete({ _id: id }, { session: tx }),
+  };
+}

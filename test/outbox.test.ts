@@ -1,0 +1,146 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { builtFile } from '../src/model/built-file.ts';
+import { Api, numbers } from './support/api.ts';
+import { killCommands, startCommand } from './support/command.ts';
+import { eventually } from './support/eventually.ts';
+import { initdb, startPostgres } from './support/postgres.ts';
+import { useService } from './support/service.ts';
+
+const service = useService();
+const publisher = async () =>
+  new Api(service.url, (await service.admin.post('/v1/operator_keys', { name: 'relay', scopes: ['publish'] })).key);
+const dataOf = async (account) =>
+  (await service.admin.on(account).list('/v1/events?limit=1000')).map(({ data }) => data).reverse();
+
+describe.concurrent('the bulk route', () => {
+  test("stores each account's events in order, and a bad one stops no other", async () => {
+    const { accountId: known } = await service.admin.newAccount();
+    const event = (account, data, more) => JSON.stringify({ account, type: 'a', data, ...more });
+    const events = [
+      event(known, 1, { tags: ['t'] }),
+      event('bulk-new', 1),
+      event(known, 2, { type: 'not a type' }),
+      event(known, 'x'.repeat(1024 * 1024)),
+      `{"account":"${known}","type":"a","data":${'['.repeat(70)}${']'.repeat(70)}}`,
+      event(known, 2, { endpoint_id: 'we_none' }),
+      '7',
+      event(known, 3),
+    ];
+    const api = await publisher();
+    const reply = await api.call('POST', '/v1/events/bulk', `{"events":[${events}]}`, { 'Idempotency-Key': 'k' });
+    expect(reply.status).toBe(202);
+    const outcomes = reply.body.data.map(({ seq, error }) => seq ?? `${error.code} ${error.field ?? ''}`.trim());
+    expect(outcomes).toEqual([
+      1,
+      'not_found',
+      'invalid type',
+      'too_large data',
+      'invalid data',
+      'invalid endpoint_id',
+      'invalid event',
+      2,
+    ]);
+    expect(await api.post('/v1/events/bulk', `{"events":[${events}]}`, { 'Idempotency-Key': 'k' })).toEqual(reply.body);
+    expect(await dataOf(known)).toEqual([1, 3]);
+
+    const creating = `{"create_accounts":true,"events":[${event('bulk-new', 1)},${event('bulk-new', 2)}]}`;
+    await Promise.all([1, 2].map(() => api.post('/v1/events/bulk', creating)));
+    expect(await dataOf('bulk-new')).toEqual([1, 2, 1, 2]);
+  });
+
+  test("an account's own key reaches no other", async () => {
+    const [own, other] = await Promise.all([1, 2].map(() => service.admin.newAccount()));
+    const api = await own.withKey('publish');
+    const events = [own, other].map(({ accountId }) => ({ account: accountId, type: 'a', data: 1 }));
+    expect((await api.post('/v1/events/bulk', { events })).data).toMatchObject([
+      { seq: 1 },
+      { error: { code: 'not_found' } },
+    ]);
+    expect(await api.refusal('POST', '/v1/events/bulk', { events, create_accounts: true })).toMatchObject({
+      status: 403,
+    });
+  });
+});
+
+describe.skipIf(!initdb)('the relay', () => {
+  const TABLE = /```sql\n(.*?)```/s.exec(readFileSync('docs/outbox.md', 'utf8'))[1];
+  let postgres;
+  let key;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+    ({ key } = await publisher());
+  });
+  afterAll(() => {
+    killCommands();
+    return postgres.stop();
+  });
+
+  const relay = (table, ...more) =>
+    startCommand(
+      [process.execPath, builtFile('cli.js'), 'relay', 'postgres', '--table', table, '--create-accounts', ...more],
+      {
+        env: { DATABASE_URL: postgres.url, POSTRIDER_URL: service.url, POSTRIDER_KEY: key },
+      },
+    );
+  async function newTable(table) {
+    await postgres.pool.query(TABLE.replaceAll('postrider_outbox', table));
+    return {
+      insert: (account, values, client = postgres.pool) =>
+        client.query(
+          `insert into ${table} (account, type, data) select $1, 'a', value::json from unnest($2::text[]) as value`,
+          [account, values],
+        ),
+      count: async (where) =>
+        Number((await postgres.pool.query(`select count(*) from ${table} where ${where}`)).rows[0].count),
+    };
+  }
+
+  test('publishes each row once and in order, across a crash and two relays, and one that commits late', async () => {
+    const { insert, count } = await newTable('twice');
+    const late = await postgres.pool.connect();
+    await late.query('begin');
+    await insert('relay-a', [0], late);
+    await insert('relay-a', numbers(1200));
+    // Rows that were published and not yet marked, as a crash leaves them.
+    await postgres.pool.query(`create function stall() returns trigger language plpgsql as 'begin perform pg_sleep(600); return new; end';
+      create trigger stall before update on twice for each statement execute function stall()`);
+    const doomed = relay('twice');
+    const stalled = "select pid from pg_stat_activity where wait_event = 'PgSleep'";
+    await eventually(() => postgres.pool.query(stalled)).toMatchObject({ rowCount: 1 });
+    await doomed.stop('SIGKILL');
+    await postgres.pool.query(
+      "create or replace function stall() returns trigger language plpgsql as 'begin return new; end'",
+    );
+    await postgres.pool.query(`select pg_terminate_backend(pid) from (${stalled}) as stalled`);
+    expect([await count('published_at is not null'), (await dataOf('relay-a')).length]).toEqual([0, 1000]);
+
+    const relays = [relay('twice'), relay('twice')];
+    await eventually(() => count('event_id is not null')).toBe(1200);
+    await late.query('commit');
+    late.release();
+    await eventually(() => count('event_id is not null')).toBe(1201);
+    expect(await dataOf('relay-a')).toEqual([...numbers(1200), 0]);
+    for (const each of relays) expect((await each.stop('SIGTERM')).code).toBe(0);
+  });
+
+  test('marks a refused row with the reason, and keeps the order of an account at its limit', async () => {
+    const { insert, count } = await newTable('refusing');
+    await service.admin.put('/v1/accounts/relay-slow', { limits: { events_per_second: 4 } });
+    await insert('relay-slow', numbers(7));
+    await insert('not an id', [1]);
+    await insert('relay-b', [JSON.stringify('x'.repeat(1024 * 1024)), '{"id": 7188340912345678901}']);
+    await postgres.pool.query(
+      "insert into refusing (account, type, data, tags) values ('relay-b', 'a', '1', array_fill('t'::text, array[40000]))",
+    );
+    const { code, stdout } = await relay('refusing', '--once').ended;
+    expect([code, stdout]).toEqual([0, 'Published 8 rows, and marked 3 as refused.\n']);
+    expect(await count("error like 'account must be%' or error = 'data is larger than 1 MiB'")).toBe(2);
+    expect(await dataOf('relay-slow')).toEqual(numbers(7));
+    expect((await service.admin.on('relay-b').call('GET', '/v1/events')).text).toContain('{"id": 7188340912345678901}');
+  });
+
+  test('stops at a table that does not exist', async () => {
+    expect(await relay('missing').ended).toMatchObject({ code: 1, stderr: expect.stringContaining('does not exist') });
+  });
+});

@@ -1,0 +1,49 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import getPort from 'get-port';
+import pg from 'pg';
+import { eventually } from './eventually.ts';
+import { installFromDebian, obtain, onPath } from './programs.ts';
+
+const DEBIAN_HOME = '/usr/lib/postgresql';
+const NOBODY = 65_534;
+
+function findInitdb() {
+  const fromDebian = existsSync(DEBIAN_HOME)
+    ? readdirSync(DEBIAN_HOME).map((version) => join(DEBIAN_HOME, version, 'bin/initdb'))
+    : [];
+  return [...onPath('initdb'), ...fromDebian].find(existsSync);
+}
+
+export const initdb = obtain('PostgreSQL', findInitdb, () => installFromDebian('postgresql'));
+
+/** A new PostgreSQL on loopback. */
+export async function startPostgres() {
+  const dir = mkdtempSync(join(tmpdir(), 'postrider-postgres-'));
+  chmodSync(dir, 0o777);
+  // It refuses to run as root.
+  const options = { cwd: dir, stdio: 'ignore', ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }) };
+  execFileSync(initdb, ['-D', 'data', '-U', 'test', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'], options);
+  const port = await getPort({ host: '127.0.0.1' });
+  const server = spawn(
+    join(dirname(initdb), 'postgres'),
+    ['-D', 'data', '-h', '127.0.0.1', '-p', port, '-k', '', '-F'],
+    options,
+  );
+  const url = `postgres://test@127.0.0.1:${port}/postgres`;
+  const pool = new pg.Pool({ connectionString: url });
+  await eventually(() => pool.query('select 1')).toMatchObject({ rowCount: 1 });
+  return {
+    url,
+    pool,
+    async stop() {
+      await pool.end();
+      server.kill('SIGTERM');
+      await once(server, 'close');
+      rmSync(dir, { recursive: true });
+    },
+  };
+}
