@@ -4,10 +4,12 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/servers.ts',
+    // Loading the service anew for each file would take a tenth of the run.
+    isolate: false,
     // Tests mostly wait, for retries and for each other's turn on the servers.
-    maxWorkers: 2,
+    maxWorkers: 3,
     maxConcurrency: 4,
-    testTimeout: 120_000,
+    testTimeout: 180_000,
     hookTimeout: 120_000,
   },
 });

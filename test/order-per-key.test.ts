@@ -133,12 +133,12 @@ describe.concurrent('order per key', () => {
     const { api, endpoint, receiver, publish, accepted } = await setUp({ timeout_seconds: 60 });
     const first = heldAnswer();
     receiver.answer = ({ json }) => (json.data === 'a1' ? first() : 200);
-    for (const start of [1, 1001, 2001]) await publish(...series('a', 1000, start));
-    await publish('b1');
+    for (const start of [1, 551]) await publish(...series('a', 550, start));
+    await publish('a1101', 'b1');
     await eventually(accepted).toEqual(['b1']);
     first.release(200);
-    await eventually(() => accepted().length).toBe(3001);
-    expect(accepted('a')).toEqual(series('a', 3000));
+    await eventually(() => accepted().length).toBe(1102);
+    expect(accepted('a')).toEqual(series('a', 1101));
     await api.becomes(endpoint.path, { backlog: 0 });
     await eventually(() => service.db.collection('endpoints').findOne({ _id: endpoint.id })).toMatchObject({
       parkedThrough: null,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shownHealth } from '../src/model/endpoint.ts';
 import { withDefaults } from '../src/model/endpoint-settings.ts';
+import { shownHealth } from '../src/model/health.ts';
 import { judge } from '../src/model/outcome.ts';
 import { isReplayed } from '../src/model/replay.ts';
 import { soonerTime } from '../src/model/retry-times.ts';
@@ -41,13 +41,15 @@ test('only `all` replays what was sent or still waits, and the order in which a 
   fc.assert(property, { seed: 14 });
 });
 
-test('a new schedule moves a retry only forward, and only to one of its own steps', () => {
+test('a new schedule moves a retry only forward, and only to one of its own steps, with its jitter', () => {
   const schedule = fc.array(fc.integer({ min: 1, max: 9000 }), { maxLength: 5 });
   const property = fc.property(schedule, schedule, fc.integer({ min: 1, max: 5 }), (before, after, step) => {
     fc.pre(step <= before.length);
     const waiting = { step, failedAt: new Date(0), due: new Date(before[step - 1] * 1000) };
     const seconds = (soonerTime(waiting, before, after) ?? waiting.due) / 1000;
-    expect(seconds).toBe(Math.min(before[step - 1], after[step - 1] ?? after.at(-1) ?? 0));
+    const soonest = Math.min(before[step - 1], after[step - 1] ?? after.at(-1) ?? 0);
+    expect(seconds).toBeGreaterThanOrEqual(soonest);
+    expect(seconds).toBeLessThanOrEqual(Math.min(before[step - 1], soonest < 60 ? soonest : soonest * 1.1));
   });
   fc.assert(property, { seed: 15 });
 });

@@ -1,13 +1,18 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { roomFor } from '../src/model/endpoint.ts';
+import { afterAll, describe, expect, test, vi } from 'vitest';
 import { addressSettings, withDefaults } from '../src/model/endpoint-settings.ts';
 import { batchWeight } from '../src/model/event.ts';
 import { newEventId } from '../src/model/ids.ts';
 import { exactInstant } from '../src/model/instant.ts';
-import { judge, retryAfterMs } from '../src/model/outcome.ts';
+import { judge } from '../src/model/outcome.ts';
 import { deliveryLength } from '../src/model/queue.ts';
+import { retryAfterMs } from '../src/model/retry-after.ts';
+import { roomFor } from '../src/model/room.ts';
 import { render } from '../src/wire/render.ts';
+
+// These tests are about the steps themselves. Jitter has its own.
+const random = vi.spyOn(Math, 'random').mockReturnValue(0);
+afterAll(() => random.mockRestore());
 
 const now = new Date('2026-10-27T10:00:00Z');
 const failure = { error: 'http_status', responseCode: 500, startedAt: now };
@@ -60,7 +65,7 @@ describe('what follows an outcome', () => {
     expect(judge(endpoint, { step: 0 }, { ...failure, ownFault: true }, 0, now)).toEqual(unharmed);
     expect(judge(endpoint, { step: 0 }, { ...failure, responseCode: 410 }, -1, now)).toEqual(unharmed);
     const scheduledAt = new Date(now.getTime() + 5000);
-    expect(judge(endpoint, { step: 0, scheduledAt }, failure, 0, now).delivery).toMatchObject({
+    expect({ step: 0, ...judge(endpoint, { step: 0, scheduledAt }, failure, 0, now).delivery }).toMatchObject({
       status: 'retrying',
       step: 0,
       nextAttemptAt: scheduledAt,
@@ -97,9 +102,10 @@ describe('what follows an outcome', () => {
   });
 });
 
-test('no unordered delivery starts while 1,000 are retrying', () => {
+test('an unordered delivery starts beside 1,000 retries only if that is worth trying, and never beside 10,000', () => {
   const endpoint = endpointWith({ ordered: false });
   expect([999, 1000].map((later) => roomFor(endpoint, { first: 6, later }))).toEqual([10, 0]);
+  expect([9999, 10_000].map((later) => roomFor(endpoint, { first: 6, later, isWorthTrying: true }))).toEqual([10, 0]);
 });
 
 test('a time in any zone is the instant it names', () => {

@@ -31,6 +31,7 @@ const story = fc.record({
 
 /** Each event is in the queue or in the log, once. An unfinished delivery is marked, unless its endpoint is stopped. */
 async function expectRuleToHold(id, published) {
+  await service.db.client.connect();
   const { endpoint, runs, deliveries } = await service.db.client.withSession({ snapshot: true }, async (session) => {
     const find = (name, filter) => service.db.collection(name).find(filter, { session }).toArray();
     const [endpoint] = await find('endpoints', { _id: id });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { retryAfterMs } from '../model/outcome.ts';
+import { retryAfterMs } from '../model/retry-after.ts';
 import { ConnectionError, PostriderError } from './errors.ts';
 
 export interface Retry {

@@ -3,6 +3,7 @@ import type { Endpoint, PauseReason } from './endpoint.ts';
 import { HEALTHY, type Health, shownHealth } from './health.ts';
 import type { NoticeType } from './notice.ts';
 import { firstReviewTime, nextProbeTime } from './outage.ts';
+import { retryAfterMs } from './retry-after.ts';
 import { withJitter } from './retry-times.ts';
 
 /** What came of one POST. */
@@ -12,20 +13,8 @@ export interface Outcome extends Omit<Attempt, 'number'> {
   ownFault?: boolean;
 }
 
-const MAX_RETRY_AFTER_MS = 3_600_000;
 const OWN_FAULT_WAIT_MS = 1000;
 const FAILING_AFTER = 3;
-const HTTP_DATE = /^[a-z]{3,9},? .+ \d\d:\d\d:\d\d (GMT|UTC|[+-]\d{4}|\d{4})$/i;
-
-/** The wait that a `Retry-After` header asks for; 0 for junk. */
-export function retryAfterMs(header: string | undefined, now: Date): number {
-  const text = header?.trim() ?? '';
-  let wait = 0;
-  if (/^\d+(\.\d+)?$/.test(text)) wait = Number(text) * 1000;
-  // The asctime form ends with the year and names no zone, but means GMT.
-  else if (HTTP_DATE.test(text)) wait = Date.parse(text.replace(/ \d{4}$/, '$& GMT')) - now.getTime();
-  return wait > 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : 0;
-}
 
 /** How long the receiver asks that nothing at all be sent to it. */
 export const askedWaitOf = ({ responseCode, retryAfter }: Outcome, now: Date) =>

@@ -6,9 +6,12 @@ export const ADMIN_KEY = 'the-admin-key-of-the-tests';
 
 export const newEncryptionKey = () => randomBytes(32).toString('base64');
 
-/** The settings of an installation with a new database on the shared servers, and a way to look into it. */
-export function newInstallation(overrides = {}) {
-  const name = `test_${randomBytes(6).toString('hex')}`;
+/** Emptied databases. Making the collections and indexes anew would take seconds for each file. */
+const spare = [];
+
+/** The settings of an installation with an empty database on the shared servers, and a way to look into it. */
+export function newInstallation(overrides = {}, { mayBeUsed = false } = {}) {
+  const name = (mayBeUsed && spare.pop()) || `test_${randomBytes(6).toString('hex')}`;
   const uri = inject('mongoUri').replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/${name}`);
   // As the service reads. Otherwise a test could see a commit that the service does not see yet, and run ahead of it.
   const client = new MongoClient(uri, { promoteBuffers: true, readConcernLevel: 'majority' });
@@ -36,7 +39,12 @@ export function newInstallation(overrides = {}) {
     },
 
     async drop() {
-      await db.dropDatabase();
+      if (!mayBeUsed) await db.dropDatabase();
+      for (const collection of await db.collections()) {
+        const isCapped = ['hints', 'system.profile'].includes(collection.collectionName);
+        await (isCapped ? collection.drop() : collection.deleteMany({}));
+      }
+      if (mayBeUsed) spare.push(name);
       await client.close();
     },
   };

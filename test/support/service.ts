@@ -32,7 +32,7 @@ export async function runService(env, options = {}) {
 export function useService(env = {}, options = {}) {
   const shared = {};
   beforeAll(async () => {
-    const installation = newInstallation(env);
+    const installation = newInstallation(env, { mayBeUsed: true });
     const connection = Connection.lazy({ address: installation.env.TEMPORAL_ADDRESS });
     Object.assign(shared, installation, await runService(installation.env, options), {
       temporal: new Client({ connection }),
