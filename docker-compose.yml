@@ -9,6 +9,8 @@ x-long-running: &long-running
 x-postrider: &postrider
   <<: *long-running
   build: .
+  pull_policy: build # Otherwise `up` would keep the image of an older checkout.
+  env_file: .env
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -19,13 +21,12 @@ x-postrider: &postrider
     POSTRIDER_ENCRYPTION_KEY: ${POSTRIDER_ENCRYPTION_KEY:?see .env.example}
     POSTRIDER_PUBLIC_URL: ${POSTRIDER_PUBLIC_URL:-http://127.0.0.1:${POSTRIDER_PORT:-8080}}
     POSTRIDER_TEMPORAL_UI_URL: ${POSTRIDER_TEMPORAL_UI_URL:-http://127.0.0.1:${TEMPORAL_UI_PORT:-8233}}
-    POSTRIDER_BRAND: ${POSTRIDER_BRAND:-}
-    POSTRIDER_ALLOW_DESTINATIONS: ${POSTRIDER_ALLOW_DESTINATIONS:-}
-    POSTRIDER_ENDPOINT_DEFAULTS: ${POSTRIDER_ENDPOINT_DEFAULTS:-}
-    POSTRIDER_RETENTION_DAYS: ${POSTRIDER_RETENTION_DAYS:-}
-    POSTRIDER_LOG_LEVEL: ${POSTRIDER_LOG_LEVEL:-}
-    POSTRIDER_SHOW_ALERTS: ${POSTRIDER_SHOW_ALERTS:-}
-    POSTRIDER_FRAME_ANCESTORS: ${POSTRIDER_FRAME_ANCESTORS:-}
+    # In .env, POSTRIDER_PORT is the port on the host.
+    POSTRIDER_HOST: 0.0.0.0
+    POSTRIDER_PORT: 8080
+    # Only their own containers need these.
+    MONGODB_PASSWORD: ""
+    POSTGRES_PASSWORD: ""
 
 x-temporal-job: &temporal-job
   image: temporalio/admin-tools:1.31.4 # Keep equal to the server's version: it carries the schema.
@@ -38,6 +39,7 @@ services:
   api:
     <<: *postrider
     command: [node, dist/cli.js, serve, --only, api]
+    stop_grace_period: 30s # Requests under way get 15 s.
     ports:
       - 127.0.0.1:${POSTRIDER_PORT:-8080}:8080
     # Not Temporal: the API accepts events while that is down.

@@ -6,6 +6,7 @@ export default defineConfig({
     globalSetup: 'test/support/servers.ts',
     // Loading the service anew for each file would take a tenth of the run.
     isolate: false,
+    setupFiles: 'test/support/after-each-file.ts',
     // Tests mostly wait, for retries and for each other's turn on the servers.
     maxWorkers: 3,
     maxConcurrency: 4,

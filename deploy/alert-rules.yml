@@ -9,6 +9,13 @@ groups:
         annotations:
           summary: MongoDB does not answer, so publishes get 503.
 
+      - alert: PostriderProxyDown
+        expr: sum(increase(postrider_attempts_total{outcome="proxy"}[2m])) > 0
+        for: 3m
+        labels: { severity: page }
+        annotations:
+          summary: The egress proxy is down or refuses our credentials, so webhooks wait.
+
       - alert: PostriderSendingLags
         expr: max(postrider_oldest_overdue_seconds) > 300
         for: 10m

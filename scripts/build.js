@@ -16,7 +16,7 @@ const forNode = {
 async function buildService() {
   const { metafile } = await build({
     ...forNode,
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', 'transform-thread': 'src/wire/transform/thread.ts' },
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     metafile: true,

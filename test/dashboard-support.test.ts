@@ -5,6 +5,7 @@ import {
   dialog,
   fill,
   follow,
+  fromMenu,
   press,
   row,
   sees,
@@ -83,3 +84,34 @@ describe.skipIf(!browser.available)('the dashboard', () => {
     for (const text of ['Deprecated', 'cents']) await sees(card(page, 'paid'), text);
   });
 });
+
+test.skipIf(!browser.available)(
+  'a customer gives an endpoint a password and a script, and sees what the script makes',
+  async () => {
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver();
+    const page = await asCustomer(api, '/endpoints');
+    await page.getByRole('button', { name: 'Add endpoint' }).first().click();
+    await fill(page, { URL: 'https://hooks.slack.com/services/T0/B0/x' });
+    await sees(dialog(page), 'chosen below as its body: A Slack message');
+    await fill(page, { URL: receiver.url });
+    await dialog(page).getByText('Filter, retries, headers and more').click();
+    await dialog(page).getByLabel('Authentication').selectOption('basic');
+    await submit(page, 'Add endpoint', { 'User name': 'me', Password: ' p ' });
+    await press(page, 'Done');
+    const [{ id, format }] = await api.list('/v1/webhook_endpoints');
+    expect(format).toBe('event');
+
+    await page.goto(`${service.url}/#/endpoints/${id}`);
+    await sees(page, 'User name and password, as me');
+    await fromMenu(page, 'Transformation');
+    await fill(page, { Script: 'function handler(w) { w.payload = { said: w.eventType + 6 * 7 }; return w; }' });
+    await sees(dialog(page), 'webhook.test42');
+    await submit(page, 'Save');
+    await toasts(page, 'Saved the transformation.');
+    await api.publish();
+    expect(await receiver.gets(1)).toMatchObject([
+      { json: { said: 'order.created42' }, headers: { authorization: `Basic ${btoa('me: p ')}` } },
+    ]);
+  },
+);

@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { prune } from '../src/engine/upkeep/prune.ts';
 import { builtFile } from '../src/model/built-file.ts';
+import { makeCertificates } from './support/certificates.ts';
 import { eventually } from './support/eventually.ts';
 import { newEncryptionKey } from './support/installation.ts';
 import { heldAnswer, startReceiver } from './support/receiver.ts';
@@ -126,7 +127,12 @@ test('the encryption key can be changed, and one that does not fit stops start-u
   const receiver = await startReceiver();
   const creation = [
     '/v1/webhook_endpoints',
-    { url: receiver.url, headers: { 'X-Token': 't' } },
+    {
+      url: receiver.url,
+      headers: { 'X-Token': 't' },
+      auth: { type: 'basic', username: 'u', password: 'p' },
+      tls: { ca: makeCertificates('a.test').ca },
+    },
     { 'Idempotency-Key': 'k' },
   ];
   const endpoint = await api.post(...creation);
@@ -146,6 +152,6 @@ test('the encryption key can be changed, and one that does not fit stops start-u
   const again = restarted.admin.on(api.accountId);
   expect(await again.post(...creation)).toEqual(endpoint);
   await again.post(`/v1/webhook_endpoints/${endpoint.id}/test`);
-  expect(receiver.requests[0].headers['x-token']).toBe('t');
+  expect(receiver.requests[0].headers).toMatchObject({ 'x-token': 't', authorization: `Basic ${btoa('u:p')}` });
   expect(signersOf(receiver.requests[0], [endpoint.secret])).toEqual([endpoint.secret]);
 });

@@ -23,7 +23,7 @@ afterAll(closeReceivers);
 
 /** Every name is 127.0.0.1. */
 function newSender(resolve = async () => ['127.0.0.1']) {
-  const sender = new HttpSender(new Guard([parseNetwork('127.0.0.1')], resolve), certificates.ca);
+  const sender = new HttpSender(new Guard([parseNetwork('127.0.0.1')], resolve), { ca: certificates.ca });
   onTestFinished(() => sender.close());
   const post = (url, timeoutSeconds = 10) => sender.post({ url, headers: {}, body: Buffer.from('{}'), timeoutSeconds });
   return { sender, post };

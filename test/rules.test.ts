@@ -8,7 +8,7 @@ import { judge } from '../src/model/outcome.ts';
 import { deliveryLength } from '../src/model/queue.ts';
 import { retryAfterMs } from '../src/model/retry-after.ts';
 import { roomFor } from '../src/model/room.ts';
-import { render } from '../src/wire/render.ts';
+import { renderBody } from '../src/wire/render.ts';
 
 // These tests are about the steps themselves. Jitter has its own.
 const random = vi.spyOn(Math, 'random').mockReturnValue(0);
@@ -148,7 +148,7 @@ test("a batch's body stays within 1 MiB, unless one event goes alone", () => {
       alert: { id: 'a'.repeat(36), name: '\u0000'.repeat(120) },
     };
     expect(length).toBeGreaterThan(0);
-    expect(render('B', { format: 'batch' }, message, now).body.length).toBeLessThanOrEqual(1024 * 1024);
+    expect(renderBody('B', 'batch', message, now).length).toBeLessThanOrEqual(1024 * 1024);
   });
   fc.assert(property, { seed: 7, numRuns: 60 });
 });

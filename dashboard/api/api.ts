@@ -56,9 +56,11 @@ export class Api {
     return cursor ? [...data, ...(await this.listAll<Row>(path, { ...query, cursor }))] : data;
   }
 
-  /** What a POST would do. It changes nothing. */
-  dryRun = async <Reply>(path: string, body: object) =>
-    parseObject<Reply>(await this.read(path, { ...body, dry_run: true }));
+  /** A POST that changes nothing. */
+  ask = async <Reply>(path: string, body: object) => parseObject<Reply>(await this.read(path, body));
+
+  /** What a POST would do. */
+  dryRun = <Reply>(path: string, body: object) => this.ask<Reply>(path, { ...body, dry_run: true });
 
   async write<Reply>(method: 'POST' | 'PUT' | 'PATCH' | 'DELETE', path: string, body?: object) {
     try {

@@ -22,6 +22,7 @@ export type OpenPortalSession = Schemas['OpenPortalSession'];
 export type PortalSession = Schemas['PortalSession'];
 export type Send = Schemas['Send'];
 export type Stats = Schemas['Stats'];
+export type TransformationTrial = Schemas['TransformationTrial'];
 export type TestResult = Schemas['TestResult'];
 
 export type Alert = AsText<Schemas['Alert'], 'filter'>;

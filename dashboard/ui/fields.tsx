@@ -39,10 +39,13 @@ export const Input = ({ name, label, hint, initial, ...rest }: InputProps) => (
 export const CodeInput = ({
   initial,
   placeholder,
+  rows = 3,
   ...labelled
-}: Labelled & { initial?: string; placeholder: string }) => (
+}: Labelled & { initial?: string; placeholder: string; rows?: number }) => (
   <Field {...labelled}>
-    {(wiring) => <textarea rows={3} spellcheck={false} defaultValue={initial} placeholder={placeholder} {...wiring} />}
+    {(wiring) => (
+      <textarea rows={rows} spellcheck={false} defaultValue={initial} placeholder={placeholder} {...wiring} />
+    )}
   </Field>
 );
 

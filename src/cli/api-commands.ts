@@ -113,7 +113,7 @@ function addListen(program: Command): void {
     .requiredOption('--forward <url>', 'where to post them')
     .option('--events <types>', 'only these, with commas between; * stands for any text')
     .option('--after <id>', 'start after this feed id; by default from now', wholeNumberFrom(0))
-    .option('--format <format>', 'event (the default), raw or batch')
+    .option('--format <format>', 'event (the default), raw, batch, cloudevents, slack or discord')
     .option('--signature <form>', 'timestamped (the default; sha256 for batch), sha256, standard, svix or ed25519')
     .addOption(new Option('--secret <secret>', 'by default one derived from the key').env('WEBHOOK_SECRET'))
     .addHelpText('after', examples('listen --forward http://localhost:3000/hooks'))

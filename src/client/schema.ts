@@ -325,6 +325,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhook_endpoints/{id}/try_transformation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run a script on an event, and give the request that it makes; nothing is sent or saved
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         */
+        post: operations["tryTransformation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhook_endpoints/{id}/pause": {
         parameters: {
             query?: never;
@@ -1332,7 +1352,7 @@ export interface components {
             ordered: boolean | "key";
             max_in_flight: number;
             /** @enum {string} */
-            format: "event" | "raw" | "batch";
+            format: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
             max_batch_events: number;
             /** @enum {string} */
             signature: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
@@ -1347,6 +1367,38 @@ export interface components {
             headers: {
                 [key: string]: null;
             };
+            /** @description Without its secret. */
+            auth: {
+                /** @enum {string} */
+                type: "basic";
+                username: string;
+            } | {
+                /** @enum {string} */
+                type: "oauth2";
+                token_url: string;
+                client_id: string;
+                /**
+                 * @default header
+                 * @enum {string}
+                 */
+                client_secret_in?: "header" | "body";
+                scope?: string;
+                audience?: string;
+            } | null;
+            tls: {
+                ca: {
+                    subject: string;
+                    /** Format: date-time */
+                    expires_at: string;
+                } | null;
+                cert: {
+                    subject: string;
+                    /** Format: date-time */
+                    expires_at: string;
+                } | null;
+            } | null;
+            success_statuses: number[];
+            transformation: string | null;
             /** @enum {string} */
             workflow_per: "delivery" | "failure";
             /** @description In the replies to create and rotate only. */
@@ -1446,16 +1498,49 @@ export interface components {
              * @description Fixed at creation.
              * @enum {string}
              */
-            format?: "event" | "raw" | "batch";
+            format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
             /**
              * @description Fixed at creation.
              * @enum {string}
              */
             signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
+            /** @description Statuses that count as delivered, besides any 2xx. */
+            success_statuses?: number[];
+            /** @description JavaScript with a `function handler(webhook)` that changes each request. */
+            transformation?: string | null;
             /** @description Extra request headers. Their values are stored encrypted and never shown again. */
             headers?: {
                 [key: string]: string;
             };
+            /** @description Replaced whole; null removes it. */
+            auth?: {
+                /** @enum {string} */
+                type: "basic";
+                username: string;
+                password: string;
+            } | {
+                /** @enum {string} */
+                type: "oauth2";
+                token_url: string;
+                client_id: string;
+                client_secret: string;
+                /**
+                 * @default header
+                 * @enum {string}
+                 */
+                client_secret_in?: "header" | "body";
+                scope?: string;
+                audience?: string;
+            } | null;
+            /** @description In PEM. Replaced whole; null removes it. */
+            tls?: {
+                /** @description The only authorities to trust for the receiver. */
+                ca?: string;
+                /** @description A client certificate, with any intermediate ones after it. */
+                cert?: string;
+                /** @description That certificate's private key. */
+                key?: string;
+            } | null;
             /** @description A secret to import. Leave it out to have one generated. */
             secret?: string;
         };
@@ -1500,16 +1585,49 @@ export interface components {
              * @description Fixed at creation.
              * @enum {string}
              */
-            format?: "event" | "raw" | "batch";
+            format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
             /**
              * @description Fixed at creation.
              * @enum {string}
              */
             signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
+            /** @description Statuses that count as delivered, besides any 2xx. */
+            success_statuses?: number[];
+            /** @description JavaScript with a `function handler(webhook)` that changes each request. */
+            transformation?: string | null;
             /** @description Extra request headers. Their values are stored encrypted and never shown again. */
             headers?: {
                 [key: string]: string;
             };
+            /** @description Replaced whole; null removes it. */
+            auth?: {
+                /** @enum {string} */
+                type: "basic";
+                username: string;
+                password: string;
+            } | {
+                /** @enum {string} */
+                type: "oauth2";
+                token_url: string;
+                client_id: string;
+                client_secret: string;
+                /**
+                 * @default header
+                 * @enum {string}
+                 */
+                client_secret_in?: "header" | "body";
+                scope?: string;
+                audience?: string;
+            } | null;
+            /** @description In PEM. Replaced whole; null removes it. */
+            tls?: {
+                /** @description The only authorities to trust for the receiver. */
+                ca?: string;
+                /** @description A client certificate, with any intermediate ones after it. */
+                cert?: string;
+                /** @description That certificate's private key. */
+                key?: string;
+            } | null;
         };
         Backlog: {
             /** @description Counted once for each endpoint that they wait for. */
@@ -1533,11 +1651,23 @@ export interface components {
             /** @description Why not, in words. */
             error: string | null;
             /** @enum {string|null} */
-            error_code: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | null;
+            error_code: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | null;
             /** @description The first 4 KiB of what the receiver answered. */
             response_body: string | null;
             seconds: number;
             events: number;
+        };
+        TransformationTrial: {
+            request: {
+                url: string;
+                /** @description Those that it adds. */
+                headers: {
+                    [key: string]: string;
+                };
+                body: string;
+            } | null;
+            cancelled: boolean;
+            error: string | null;
         };
         ResumedEndpoint: {
             id: string;
@@ -1573,7 +1703,7 @@ export interface components {
             ordered: boolean | "key";
             max_in_flight: number;
             /** @enum {string} */
-            format: "event" | "raw" | "batch";
+            format: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
             max_batch_events: number;
             /** @enum {string} */
             signature: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
@@ -1588,6 +1718,38 @@ export interface components {
             headers: {
                 [key: string]: null;
             };
+            /** @description Without its secret. */
+            auth: {
+                /** @enum {string} */
+                type: "basic";
+                username: string;
+            } | {
+                /** @enum {string} */
+                type: "oauth2";
+                token_url: string;
+                client_id: string;
+                /**
+                 * @default header
+                 * @enum {string}
+                 */
+                client_secret_in?: "header" | "body";
+                scope?: string;
+                audience?: string;
+            } | null;
+            tls: {
+                ca: {
+                    subject: string;
+                    /** Format: date-time */
+                    expires_at: string;
+                } | null;
+                cert: {
+                    subject: string;
+                    /** Format: date-time */
+                    expires_at: string;
+                } | null;
+            } | null;
+            success_statuses: number[];
+            transformation: string | null;
             /** @enum {string} */
             workflow_per: "delivery" | "failure";
             /** @description In the replies to create and rotate only. */
@@ -1676,13 +1838,13 @@ export interface components {
                  * @description What ended it, if not its own attempts.
                  * @enum {string|null}
                  */
-                ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
+                ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
                 /** @description One of its events was erased, and with it what its attempts sent and got. */
                 erased: boolean;
                 tries: number;
                 response_code: number | null;
                 /** @enum {string|null} */
-                error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
+                error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
                 error_message: string | null;
                 /** Format: date-time */
                 next_attempt_at: string | null;
@@ -1718,13 +1880,13 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
             error_message: string | null;
             /** Format: date-time */
             next_attempt_at: string | null;
@@ -1759,13 +1921,13 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
             error_message: string | null;
             /** Format: date-time */
             next_attempt_at: string | null;
@@ -1781,7 +1943,7 @@ export interface components {
             duration_ms: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
             error_message: string | null;
             /** @description Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
             url: string | null;
@@ -1810,7 +1972,7 @@ export interface components {
              * @description Why `body` is null.
              * @enum {string|null}
              */
-            body_missing: "not_attempted" | "erased" | "expired" | null;
+            body_missing: "not_attempted" | "erased" | "expired" | "transformation_changed" | null;
         };
         Stats: {
             bucket_seconds: number;
@@ -1991,13 +2153,13 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
             error_message: string | null;
             /** Format: date-time */
             next_attempt_at: string | null;
@@ -3062,6 +3224,51 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TestResult"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tryTransformation: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description By default the endpoint's own. */
+                    transformation?: string;
+                    /** @description By default a test event. */
+                    event_id?: string;
+                    /** @description Use this catalogue type's example. */
+                    type?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TransformationTrial"];
                 };
             };
             /** @description A refusal or a failure. */

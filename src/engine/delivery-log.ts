@@ -31,6 +31,7 @@ export async function listDeliveries(
 export function hasWorkflow({ hasWorkflow: noted, to, tries, attempts }: Addressed): boolean {
   const last = attempts.at(-1);
   // Version 0.2.0, whose attempts have no record of their request, started one for every delivery that failed.
-  const isOld = last !== undefined && last.request === undefined;
+  const isOld =
+    last !== undefined && last.request === undefined && last.error !== 'auth' && last.error !== 'transformation';
   return noted ?? (isOld && (to.workflow_per === 'delivery' || tries > 1 || last.error !== null));
 }

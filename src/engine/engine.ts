@@ -5,6 +5,7 @@ import { byId, keyBy } from '../model/lists.ts';
 import type { Store } from '../store/store.ts';
 import type { Guard } from '../wire/guard.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
+import { OpenCredentials } from './credentials.ts';
 import { Freshness } from './freshness.ts';
 import { Hints } from './hints.ts';
 import { Meter } from './meter.ts';
@@ -15,6 +16,7 @@ import { SecretReads } from './secret-reads.ts';
 import { Background } from './support/background.ts';
 import { KeyedMutex } from './support/keyed-mutex.ts';
 import { RecentReads } from './support/recent-reads.ts';
+import { Transformer } from './transformer.ts';
 import type { Vault } from './vault.ts';
 
 export interface EngineSettings {
@@ -59,6 +61,19 @@ export function createEngine(given: Dependencies) {
   const hints = new Hints(store, background);
   const publisher = new Publisher({ store, vault, hints, meter, accountLocks, background });
   const notices = new NoticeRelay({ store, recent, publisher, background });
+  const sending = { credentials: new OpenCredentials(given), transformer: new Transformer(given.settings.brand) };
   const audited = { author: THE_SERVICE, secretReads: new SecretReads(store) };
-  return { ...given, ...audited, freshness, recent, accountLocks, background, meter, hints, publisher, notices };
+  return {
+    ...given,
+    ...sending,
+    ...audited,
+    freshness,
+    recent,
+    accountLocks,
+    background,
+    meter,
+    hints,
+    publisher,
+    notices,
+  };
 }

@@ -3,11 +3,12 @@ import type { AccountKey } from '../model/ids.ts';
 import { found } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
 import { renderBody } from '../wire/render.ts';
-import { recordedRequest } from '../wire/request-record.ts';
+import { recordedRequest, transformationDigest } from '../wire/request-record.ts';
+import type { SendingDependencies } from './sign-and-post.ts';
 
 export { recordedRequest };
 
-export const BODY_MISSING_REASONS = ['not_attempted', 'erased', 'expired'] as const;
+export const BODY_MISSING_REASONS = ['not_attempted', 'erased', 'expired', 'transformation_changed'] as const;
 
 interface SentRequest {
   url: string | null;
@@ -20,21 +21,30 @@ const NO_REQUEST = { url: null, headers: {}, body: null };
 
 /** The request of a delivery's latest attempt. Bodies are not stored: one is rendered again if all its events remain. */
 export async function previewRequest(
-  { store }: { store: Store },
+  { store, transformer, settings }: Pick<SendingDependencies, 'transformer' | 'settings'> & { store: Store },
   account: AccountKey,
   id: string,
 ): Promise<SentRequest> {
   const delivery = found(await store.deliveries.find(account, id), 'delivery');
   const attempt = delivery.attempts.at(-1);
-  if (!attempt) return { ...NO_REQUEST, body_missing: 'not_attempted' };
+  if (!attempt || attempt.error === 'auth' || attempt.error === 'transformation')
+    return { ...NO_REQUEST, body_missing: 'not_attempted' };
   const events = await store.events.withSeqs(account, delivery.seqs);
   if (delivery.erased || !events.every(isLive)) return { ...NO_REQUEST, body_missing: 'erased' };
 
   const request = recordedRequest(delivery, attempt);
   const head = { url: request?.url ?? null, headers: request?.headers ?? {} };
-  const format = request?.format ?? (await store.endpoints.findEvenDeleted(account, delivery.endpoint))?.format;
-  if (!format || events.length < delivery.seqs.length) return { ...head, body: null, body_missing: 'expired' };
+  const endpoint = await store.endpoints.findEvenDeleted(account, delivery.endpoint);
+  if (!endpoint || events.length < delivery.seqs.length) return { ...head, body: null, body_missing: 'expired' };
 
   const message = { deliveryId: id, attempt: attempt.number, events, alert: delivery.alert };
-  return { ...head, body: renderBody(format, message, attempt.startedAt).toString(), body_missing: null };
+  const withBody = (body: Buffer) => ({ ...head, body: body.toString(), body_missing: null });
+  if (!request?.transformation)
+    return withBody(renderBody(request?.brand ?? settings.brand, endpoint.format, message, attempt.startedAt));
+  // A script gives the same body every time.
+  const again =
+    request.transformation === transformationDigest(endpoint) && (await transformer.applyNow(endpoint, message));
+  return again && 'body' in again
+    ? withBody(again.body)
+    : { ...head, body: null, body_missing: 'transformation_changed' };
 }

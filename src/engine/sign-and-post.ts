@@ -1,58 +1,100 @@
 import type { Endpoint } from '../model/endpoint.ts';
 import type { Outcome } from '../model/outcome.ts';
+import { AuthFailed } from '../wire/auth/authorizer.ts';
+import type { Failure } from '../wire/failure.ts';
+import type { Message } from '../wire/formats/format.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
 import { mask, spellingsOf } from '../wire/mask.ts';
-import type { Message } from '../wire/render.ts';
 import { signedRequest } from '../wire/request.ts';
 import { recordRequest } from '../wire/request-record.ts';
 import { firstValue, recordHeaders } from '../wire/response-headers.ts';
+import type { Transformed } from '../wire/transform/output.ts';
+import type { OpenCredentials } from './credentials.ts';
+import type { Transformer } from './transformer.ts';
 import type { Vault } from './vault.ts';
 
 export interface SendingDependencies {
   vault: Vault;
   sender: HttpSender;
+  credentials: OpenCredentials;
+  transformer: Transformer;
   settings: { brand: string };
 }
+
+const SUCCESS: Failure = { error: null, errorMessage: null };
+
+/** An attempt that ends before any request. */
+const unsent = (startedAt: Date, how: Failure & Partial<Outcome>): Outcome => ({
+  ...{ startedAt, durationMs: Date.now() - startedAt.getTime(), responseCode: null, responseBody: null },
+  ...how,
+});
+
+/** Later ones replace earlier ones of the same name, in any letter case. */
+const merged = (...all: Record<string, string>[]) =>
+  Object.fromEntries(new Map(all.flatMap(Object.entries).map((header) => [header[0].toLowerCase(), header])).values());
 
 /**
  * The one place where a request is signed and sent: first tries, retries and tests, in every format.
  * It signs before its first `await`, so a caller's check just before the call still holds.
  */
 export async function signAndPost(
-  { vault, sender, settings }: SendingDependencies,
+  parts: SendingDependencies,
   endpoint: Endpoint,
   message: Message,
+  transformed?: Transformed,
 ): Promise<Outcome> {
+  const { vault, sender, credentials } = parts;
+  const { brand } = parts.settings;
+  // The log derives the signature's timestamp from this, so it is the time of signing.
   const now = new Date();
+  if (transformed && 'isCancelled' in transformed) return unsent(now, { ...SUCCESS, isCancelled: true });
+  // The script's words may quote the event, so they go where an erasure will find them.
+  if (transformed && 'problem' in transformed)
+    return unsent(now, {
+      error: 'transformation',
+      errorMessage: 'The transformation failed.',
+      responseBody: transformed.problem,
+    });
+
   const secrets = endpoint.secrets
     .filter(({ expiresAt }) => expiresAt === null || expiresAt > now)
     .map(({ sealed }) => vault.openText(sealed));
-  const { brand } = settings;
-  const { headers, body, signatures } = signedRequest({ brand, endpoint, secrets }, message, now);
-  const custom: Record<string, string> = endpoint.sealedHeaders
-    ? JSON.parse(vault.openText(endpoint.sealedHeaders))
-    : {};
-  const result = await sender.post({
-    url: endpoint.url,
-    headers: endpoint.sealedHeaders ? { ...custom, ...headers } : headers,
-    body,
-    timeoutSeconds: endpoint.timeout_seconds,
-  });
+  const { headers, body, signatures } = signedRequest({ brand, endpoint, secrets }, message, now, transformed?.body);
+  const { tls, authorizer } = credentials.of(endpoint);
+  let custom: Record<string, string> = endpoint.sealedHeaders ? JSON.parse(vault.openText(endpoint.sealedHeaders)) : {};
+  if (transformed) custom = merged(custom, transformed.headers);
+  let timeoutSeconds = endpoint.timeout_seconds;
+  if (authorizer) {
+    const header = await authorizer
+      .header(timeoutSeconds)
+      .catch((error) => (error instanceof AuthFailed ? error : Promise.reject(error)));
+    if (header instanceof AuthFailed) return unsent(now, header.failure);
+    custom = merged(custom, { Authorization: header });
+    timeoutSeconds = Math.max(1, timeoutSeconds - Math.floor((Date.now() - now.getTime()) / 1000));
+  }
 
+  const url = transformed?.url ?? endpoint.url;
   const customNames = Object.keys(custom);
-  const hidden = spellingsOf(secrets, Object.values(custom));
+  const result = await sender.post({
+    url,
+    headers: customNames.length > 0 ? { ...custom, ...headers } : headers,
+    body,
+    timeoutSeconds,
+    tls,
+  });
+  const { response } = result;
   const outcome: Outcome = {
-    // The log derives the signature's timestamp from this, so it is the time of signing.
     startedAt: now,
     durationMs: result.durationMs,
-    ...result.failure,
-    request: recordRequest(endpoint, { brand, bodyBytes: body.length, signatures, customNames }),
+    ...(response && endpoint.success_statuses?.includes(response.status) ? SUCCESS : result.failure),
+    request: recordRequest(endpoint, { url, brand, bodyBytes: body.length, signatures, customNames }),
     responseCode: null,
     responseBody: null,
   };
-  const { response } = result;
   if (!response) return outcome;
 
+  if (response.status === 401) authorizer?.refused(String(custom.Authorization));
+  const hidden = spellingsOf(secrets, [...Object.values(custom), ...(authorizer?.secrets ?? [])]);
   outcome.responseCode = response.status;
   outcome.retryAfter = firstValue(response.headers['retry-after']);
   outcome.responseHeaders = recordHeaders(response.headers, customNames, hidden);

@@ -2,6 +2,7 @@
 import { type Account, NO_LIMITS } from './account.ts';
 import type { Alert } from './alert.ts';
 import type { Values } from './audit.ts';
+import { presentTls } from './credentials.ts';
 import type { Endpoint } from './endpoint.ts';
 import { settingsOf } from './endpoint-settings.ts';
 import type { EventType } from './event-type.ts';
@@ -17,7 +18,14 @@ export const accountValues = ({ name, notifyEmails = [], limits, metadata = '{}'
 export function endpointValues(endpoint: Endpoint): Values {
   const settings = settingsOf(endpoint);
   const { filter, metadata } = settings;
-  return { ...settings, filter: storedJson(filter), metadata: storedJson(metadata), headers: endpoint.headerNames };
+  return {
+    ...settings,
+    filter: storedJson(filter),
+    metadata: storedJson(metadata),
+    headers: endpoint.headerNames,
+    auth: endpoint.auth ?? null,
+    tls: presentTls(endpoint.tls),
+  };
 }
 
 export const alertValues = ({ name, events, filter, paused }: Alert, address: Endpoint | undefined): Values => ({

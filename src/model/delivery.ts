@@ -16,6 +16,9 @@ export const ATTEMPT_ERRORS = [
   'tls',
   'connection',
   'destination_refused',
+  'proxy',
+  'auth',
+  'transformation',
 ] as const;
 export type AttemptError = (typeof ATTEMPT_ERRORS)[number];
 
@@ -26,6 +29,7 @@ export const ENDINGS = {
   endpoint_disabled: 'The endpoint was disabled when the event was published.',
   endpoint_deleted: 'The endpoint was deleted.',
   abandoned: 'The endpoint had failed for too long, and was abandoned.',
+  cancelled: "The endpoint's transformation cancelled it.",
   event_erased: 'The event was erased.',
   alert_removed: 'The alert is no longer sent to this address.',
 } as const;

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { auth, tls } from './credentials.ts';
 import { metadata } from './metadata.ts';
 import { invalid } from './refusal.ts';
 import { subscriptionFields } from './subscription.ts';
 import { words } from './text.ts';
 
-export const FORMATS = ['event', 'raw', 'batch'] as const;
+export const FORMATS = ['event', 'raw', 'batch', 'cloudevents', 'slack', 'discord'] as const;
 export const SIGNATURES = ['timestamped', 'sha256', 'standard', 'svix', 'ed25519'] as const;
 export type Signature = (typeof SIGNATURES)[number];
 
@@ -32,6 +33,10 @@ const uid = z
   .string()
   .regex(/^(?!we_|\.\.?$)[\w.:-]{1,256}$/, 'must be 1 to 256 letters, digits or _ - . : and not start with we_')
   .describe('Your own name for it, unique in the account. It works wherever its id does.');
+
+export const transformation = words(32 * 1024).describe(
+  'JavaScript with a `function handler(webhook)` that changes each request.',
+);
 
 const headers = z
   .record(z.string(), z.string().max(4096))
@@ -62,24 +67,43 @@ const changeable = z.strictObject({
   workflow_per: z.enum(['delivery', 'failure']).describe('For operators.'),
   format: z.enum(FORMATS).describe('Fixed at creation.'),
   signature: z.enum(SIGNATURES).describe('Fixed at creation.'),
-  headers,
+  success_statuses: z
+    .array(z.int().min(200).max(599))
+    .max(20)
+    .describe('Statuses that count as delivered, besides any 2xx.'),
+  transformation: transformation.transform((script) => (script.trim() ? script : null)).nullable(),
 });
 
-export const endpointChange = changeable.partial();
+/** Stored encrypted, and never shown again. */
+const secretFields = {
+  headers,
+  auth: auth.nullable().describe('Replaced whole; null removes it.'),
+  tls: tls.nullable().describe('In PEM. Replaced whole; null removes it.'),
+};
+
+export const endpointChange = changeable.extend(secretFields).partial();
 export const newEndpoint = endpointChange.extend({ url, secret: secret.optional() });
-export const endpointDefaults = endpointChange.omit({ url: true, uid: true });
+export const endpointDefaults = endpointChange.omit({
+  url: true,
+  uid: true,
+  auth: true,
+  tls: true,
+  transformation: true,
+});
 
 type Changeable = z.output<typeof changeable>;
 /** Endpoints that version 0.2.0 stored lack these. */
-type Newer = 'probe_seconds' | 'abandon_after_days' | 'uid' | 'metadata';
+type Newer = 'probe_seconds' | 'abandon_after_days' | 'uid' | 'metadata' | 'success_statuses' | 'transformation';
 
-export type EndpointSettings = Omit<Changeable, 'headers' | Newer> & Partial<Pick<Changeable, Newer>>;
+export type EndpointSettings = Omit<Changeable, Newer> & Partial<Pick<Changeable, Newer>>;
 export type EndpointChange = z.output<typeof endpointChange>;
 export type NewEndpoint = z.output<typeof newEndpoint>;
 export type EndpointDefaults = z.output<typeof endpointDefaults>;
 
 /** Refuses settings that are each fine alone. */
-export function checkTogether({ ordered: order, format }: Partial<EndpointSettings>): void {
+export function checkTogether({ ordered: order, format, transformation: script }: Partial<EndpointSettings>): void {
+  if (script && format === 'batch')
+    throw invalid('transformation', 'cannot be used with format "batch", as it is given one event');
   if (order === 'key' && format === 'batch')
     throw invalid('ordered', 'cannot be "key" with format "batch", as a batch holds the events of many keys');
 }
@@ -88,6 +112,8 @@ export function checkTogether({ ordered: order, format }: Partial<EndpointSettin
 export function withDefaults(given: Partial<EndpointSettings> & { url: string }): Required<EndpointSettings> {
   return {
     uid: null,
+    success_statuses: [],
+    transformation: null,
     metadata: '{}',
     description: '',
     events: null,

@@ -1,3 +1,4 @@
+import type { Credentials } from './credentials.ts';
 import type { EndpointSettings } from './endpoint-settings.ts';
 import type { Health } from './health.ts';
 import type { AccountKey } from './ids.ts';
@@ -52,7 +53,7 @@ export interface QueueMove {
   offset: number;
 }
 
-export interface Endpoint extends EndpointSettings, Health, Lease {
+export interface Endpoint extends EndpointSettings, Credentials, Health, Lease {
   _id: string;
   account: AccountKey;
   accountId: string;

@@ -48,6 +48,8 @@ const CAUSES: Record<string, string> = {
   dns: 'its name could not be looked up',
   tls: 'its TLS handshake failed',
   connection: 'the connection to it failed',
+  auth: 'no access token could be had for it',
+  transformation: 'its transformation failed',
   destination_refused: 'its address is not one that we send to',
 };
 

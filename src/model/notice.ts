@@ -9,6 +9,7 @@ export type NoticeType =
   | 'endpoint.resumed'
   | 'endpoint.abandoning'
   | 'endpoint.abandoned'
+  | 'endpoint.certificate_expiring'
   | 'delivery.exhausted';
 
 /** Stored with the change that it tells of, then published to `_operator` under its id as the idempotency key. */

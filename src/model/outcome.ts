@@ -9,8 +9,10 @@ import { withJitter } from './retry-times.ts';
 /** What came of one POST. */
 export interface Outcome extends Omit<Attempt, 'number'> {
   retryAfter?: string | undefined;
-  /** It failed because this process was frozen or out of sockets, not because of the receiver. */
+  /** It failed because this process was frozen, out of sockets or without its proxy, not because of the receiver. */
   ownFault?: boolean;
+  /** The transformation cancelled it, so there was no attempt. */
+  isCancelled?: true;
 }
 
 const OWN_FAULT_WAIT_MS = 1000;

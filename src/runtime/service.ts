@@ -7,6 +7,7 @@ import { finishErasures } from '../engine/control/erase.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
+import { noticeExpiringCertificates } from '../engine/upkeep/certificates.ts';
 import { startPruning } from '../engine/upkeep/prune.ts';
 import { startWorker, type Worker } from '../engine/worker.ts';
 import { orLate } from '../model/or-late.ts';
@@ -69,8 +70,11 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   const [{ store, vault, embedded: mongo }, temporal] = await Promise.all(starts);
   const embedded = together(mongo, temporal.embedded);
 
-  const guard = new Guard(settings.allowedDestinations, options.resolve ?? systemResolver(), embedded.ports);
-  const sender = new HttpSender(guard, options.ca);
+  const ignored = settings.ignoredProxyVariables.join(', ');
+  if (ignored) report(`Webhooks do not go by ${ignored}. Only POSTRIDER_PROXY_URL sends them through a proxy.`);
+  const resolve = settings.proxyResolvesNames ? undefined : (options.resolve ?? systemResolver());
+  const guard = new Guard(settings.allowedDestinations, resolve, embedded.ports);
+  const sender = new HttpSender(guard, { ca: options.ca, proxyUrl: settings.proxyUrl });
   const scheduler = new TemporalScheduler(temporal, `postrider-${store.installation.id}`);
   const engine = createEngine({
     store,
@@ -89,6 +93,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   if (worker) {
     startPruning(engine);
     engine.background.every(1000, 'reviewing outages', () => reviewOutages(engine));
+    engine.background.every(10_000, 'looking for expiring certificates', () => noticeExpiringCertificates(engine));
     engine.background.every(2000, 'finishing erasures', () => finishErasures(engine));
   }
   cleanup.add(async () => {
@@ -98,7 +103,12 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     await orLate(engine.background.finished(), TEMPORAL_PATIENCE_MS);
     // A workflow task that was under way may have begun one more attempt.
     await sendingOver(worker);
-    await Promise.allSettled([worker && orLate(worker.close(), CLOSE_PATIENCE_MS), scheduler.close(), sender.close()]);
+    await Promise.allSettled([
+      worker && orLate(worker.close(), CLOSE_PATIENCE_MS),
+      scheduler.close(),
+      sender.close(),
+      engine.transformer.close(),
+    ]);
   });
 
   async function checkReady(): Promise<void> {

@@ -43,6 +43,13 @@ export const encryptionKeys = z
   .regex(/^[\w+/-]{43}=?(\s*,\s*[\w+/-]{43}=?)*$/, KEY_RULE)
   .transform((text) => listOf(text).map((key) => Buffer.from(key, 'base64')) as [Buffer, ...Buffer[]]);
 
+function checkProxyUrl(text: string): string {
+  const { protocol, hostname, pathname, search, hash, username, password } = new URL(text);
+  decodeURIComponent(username + password);
+  if (!/^(https?|socks5):$/.test(protocol) || !hostname || (pathname + search + hash).length > 1) throw new Error();
+  return text;
+}
+
 const adminKey = z.string().regex(/^[!-~]+$/, 'must be ASCII without spaces');
 const networks = z.string().transform(listOf).pipe(z.array(network)).default([]);
 
@@ -62,6 +69,11 @@ const variables = z.object({
     .regex(/^[A-Za-z][A-Za-z0-9-]{0,39}$/, 'must be one word of up to 40 letters, digits and hyphens')
     .default('Postrider'),
   POSTRIDER_ALLOW_DESTINATIONS: networks,
+  POSTRIDER_PROXY_URL: readable(
+    checkProxyUrl,
+    'must be an http://, https:// or socks5:// URL, with any password percent-encoded',
+  ).optional(),
+  POSTRIDER_PROXY_RESOLVES_NAMES: z.stringbool('must be true or false').default(false),
   POSTRIDER_TRUSTED_PROXIES: networks,
   POSTRIDER_EVENT_TYPES: z
     .string()
@@ -102,6 +114,8 @@ export function readSettings(env: NodeJS.ProcessEnv) {
   if (values.MONGODB_URI && !values.POSTRIDER_ENCRYPTION_KEY) {
     throw new Error(`POSTRIDER_ENCRYPTION_KEY is required with MONGODB_URI. It ${KEY_RULE}.`);
   }
+  if (values.POSTRIDER_PROXY_RESOLVES_NAMES && !values.POSTRIDER_PROXY_URL)
+    throw new Error('POSTRIDER_PROXY_RESOLVES_NAMES needs POSTRIDER_PROXY_URL.');
   const { POSTRIDER_SMTP_URL: smtpUrl, POSTRIDER_MAIL_FROM: from } = values;
   if (smtpUrl && !from) throw new Error('POSTRIDER_MAIL_FROM is required with POSTRIDER_SMTP_URL.');
   for (const name of ['POSTRIDER_ADMIN_KEY', 'POSTRIDER_OLD_ADMIN_KEY'] as const)
@@ -120,6 +134,9 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     dataDir: values.POSTRIDER_DATA_DIR,
     adminKey: values.POSTRIDER_ADMIN_KEY,
     oldAdminKey: values.POSTRIDER_OLD_ADMIN_KEY,
+    proxyUrl: values.POSTRIDER_PROXY_URL,
+    proxyResolvesNames: values.POSTRIDER_PROXY_RESOLVES_NAMES,
+    ignoredProxyVariables: Object.keys(given).filter((name) => /^(https?|all)_proxy$/i.test(name)),
     trustedProxies: values.POSTRIDER_TRUSTED_PROXIES,
     strictEventTypes: values.POSTRIDER_EVENT_TYPES === 'strict',
     encryptionKeys: values.POSTRIDER_ENCRYPTION_KEY,

@@ -13,6 +13,7 @@ export interface EndpointSelection extends PageRequest {
   failing?: boolean | undefined;
 }
 
+const DUE_TIMES = ['probeAt', 'reviewAt', 'tlsNoticeAt'] as const;
 const PAUSED = { $type: 'string' } as const;
 const FAILING = { failingSince: IS_SET, failuresDismissed: { $ne: true }, enabled: true };
 
@@ -23,8 +24,7 @@ export function endpointStore(db: Db) {
     { name: 'paused', key: { createdAt: -1, _id: -1 }, partialFilterExpression: { pausedReason: PAUSED } },
     { name: 'failing', key: { createdAt: -1, _id: -1 }, partialFilterExpression: { failingSince: IS_SET } },
     { name: 'marked', key: { dueAt: 1 }, sparse: true },
-    { name: 'probed', key: { probeAt: 1 }, partialFilterExpression: { probeAt: IS_SET } },
-    { name: 'reviewed', key: { reviewAt: 1 }, partialFilterExpression: { reviewAt: IS_SET } },
+    ...DUE_TIMES.map((name) => ({ name, key: { [name]: 1 }, partialFilterExpression: { [name]: IS_SET } })),
   ]);
   const { rows } = table;
 
@@ -109,10 +109,10 @@ export function endpointStore(db: Db) {
           .map(({ _id }) => _id)
           .toArray(),
 
-      /** Those whose next probe, or next review, is due. The longest due come first. */
-      due: (time: 'probeAt' | 'reviewAt', now: Date, limit: number, tx?: Tx) =>
+      /** Those for which this time has come. The longest due come first. */
+      due: (time: (typeof DUE_TIMES)[number], now: Date, limit: number, tx?: Tx) =>
         rows
-          .find({ [time]: { ...IS_SET, $lte: now } }, { hint: time === 'probeAt' ? 'probed' : 'reviewed', session: tx })
+          .find({ [time]: { ...IS_SET, $lte: now } }, { hint: time, session: tx })
           .sort({ [time]: 1 })
           .limit(limit)
           .toArray(),
@@ -124,7 +124,7 @@ export function endpointStore(db: Db) {
       withSecrets: () => rows.find({ deletedAt: null }, { hint: 'all' }),
 
       /** Holds only if no one changed the endpoint since it was read. */
-      async reseal({ _id, revision }: Endpoint, change: Pick<Endpoint, 'secrets' | 'sealedHeaders'>): Promise<boolean> {
+      async reseal({ _id, revision }: Endpoint, change: Partial<Endpoint>): Promise<boolean> {
         return (await rows.updateOne({ _id, revision }, { $set: change })).matchedCount === 1;
       },
     },

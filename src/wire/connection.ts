@@ -1,8 +1,7 @@
 import type { Socket } from 'node:net';
 import { type buildConnector, Client, type Dispatcher } from 'undici';
-import type { Dialer } from './dialer.ts';
+import type { Dialer, Line } from './dialer.ts';
 import { Exchange, type Exchanged } from './exchange.ts';
-import type { Destination } from './guard.ts';
 import { StatusLineReader } from './status-line.ts';
 
 const CLIENT_OPTIONS = {
@@ -28,13 +27,13 @@ export class Connection {
   #timeoutMs = 0;
 
   constructor(
-    readonly destination: Destination,
+    readonly line: Line,
     dialer: Dialer,
     onDisconnect: (connection: Connection) => void,
   ) {
     const connect: buildConnector.connector = (_, done) => {
       dialer
-        .open(destination, this.#timeoutMs, this.#closing.signal)
+        .open(line, this.#timeoutMs, this.#closing.signal)
         .then((socket) => {
           this.#socket = socket;
           this.#statusLine.attachTo(socket);
@@ -42,7 +41,7 @@ export class Connection {
         })
         .catch((error) => done(error, null));
     };
-    this.#client = new Client(destination.origin, { ...CLIENT_OPTIONS, connect });
+    this.#client = new Client(line.destination.origin, { ...CLIENT_OPTIONS, connect });
     this.#client.on('disconnect', () => onDisconnect(this));
   }
 
@@ -50,9 +49,11 @@ export class Connection {
     return this.#socket?.destroyed === false && Date.now() - this.#createdAt < MAX_AGE_MS;
   }
 
-  exchange(request: Dispatcher.DispatchOptions, timeoutMs: number): Promise<Exchanged> {
+  exchange(request: Dispatcher.DispatchOptions, timeoutMs: number, mostBytes: number): Promise<Exchanged> {
     this.#timeoutMs = timeoutMs;
-    return new Promise((resolve) => this.#client.dispatch(request, new Exchange(timeoutMs, this.#statusLine, resolve)));
+    return new Promise((resolve) =>
+      this.#client.dispatch(request, new Exchange(timeoutMs, mostBytes, this.#statusLine, resolve)),
+    );
   }
 
   /** Nothing more is sent, even if the look-up or the handshake is still under way. */

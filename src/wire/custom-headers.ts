@@ -8,7 +8,7 @@ const TRANSPORT =
 const OUR_SUFFIXES = ['id', 'endpoint', 'event', 'delivery', 'attempt', 'timestamp', 'signature'];
 
 /** Messages name the header and never its value, which is a secret. */
-export function checkCustomHeaders(headers: Record<string, string>, brand: string): void {
+export function checkCustomHeaders(headers: Record<string, string>, brand: string, { hasAuth = false } = {}): void {
   const prefixes = [brand, `x-${brand}`, 'webhook', 'svix'].map((prefix) => prefix.toLowerCase());
   const ours = new Set(prefixes.flatMap((prefix) => OUR_SUFFIXES.map((suffix) => `${prefix}-${suffix}`)));
   const entries = Object.entries(headers);
@@ -22,6 +22,7 @@ export function checkCustomHeaders(headers: Record<string, string>, brand: strin
     if (!TOKEN.test(name)) throw invalid('headers', 'has a name with a space or another character that HTTP forbids');
     if (TRANSPORT.test(lowerCase) || ours.has(lowerCase))
       throw invalid('headers', `cannot set ${name}, which is reserved`);
+    if (hasAuth && lowerCase === 'authorization') throw invalid('headers', 'cannot set Authorization, which auth sets');
     if (seen.has(lowerCase)) throw invalid('headers', `names ${name} twice`);
     if (!/^[\t -~]*$/.test(value)) throw invalid('headers', `needs one line of ASCII text as the value of ${name}`);
     seen.add(lowerCase);

@@ -1,13 +1,38 @@
 import { once } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
-import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
+import { connect as connectTls, createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
 import { LRUCache } from 'lru-cache';
+import type { Tls } from '../model/credentials.ts';
 import type { Destination, Guard } from './guard.ts';
+import { EgressProxy, ProxyRefused } from './proxy.ts';
+
+/** An endpoint's own authorities and certificate. */
+export interface OwnTls extends Tls {
+  /** Differs for each endpoint, and each version of these. */
+  id: string;
+  /** Its authorities add to the public ones, instead of replacing them. */
+  trustsPublicToo?: boolean;
+}
+
+/** Where a connection goes, and as whom. Only requests with the same `key` share a connection or a TLS session. */
+export interface Line {
+  key: string;
+  destination: Destination;
+  tls: OwnTls | undefined;
+}
+
+export interface DialerOptions {
+  /** In place of the system's authorities. */
+  ca?: string | undefined;
+  proxyUrl?: string | undefined;
+}
 
 /** Opens sockets, each to an address that the guard has just passed. */
 export class Dialer {
-  readonly #secureContext: SecureContext;
-  /** By origin. A resumed TLS session spares both sides most of the handshake, and the certificate's check with it. */
+  readonly #usualContext: SecureContext;
+  readonly #ownContexts = new LRUCache<string, SecureContext>({ max: 500 });
+  readonly #proxy: EgressProxy | undefined;
+  /** By line. A resumed TLS session spares both sides most of the handshake, and the certificate's check with it. */
   readonly #sessions = new LRUCache<string, Buffer>({
     maxSize: 8 * 1024 * 1024,
     sizeCalculation: (session) => session.length,
@@ -17,47 +42,84 @@ export class Dialer {
 
   constructor(
     private readonly guard: Guard,
-    ca?: string,
+    private readonly options: DialerOptions,
   ) {
-    this.#secureContext = createSecureContext({ ca });
+    this.#usualContext = createSecureContext({ ca: options.ca });
+    if (options.proxyUrl) this.#proxy = new EgressProxy(options.proxyUrl, this.#usualContext);
   }
 
   /** The signal destroys the socket, whether it is still connecting or in use. */
-  async open(destination: Destination, timeoutMs: number, signal: AbortSignal): Promise<Socket> {
+  async open(line: Line, timeoutMs: number, signal: AbortSignal): Promise<Socket> {
+    const { origin, host, port } = line.destination;
     // The guard runs here and not in `lookup`, which Node skips for an IP literal.
-    const addresses = (await this.guard.addressesOf(destination)).map((address) => ({
-      address,
-      family: isIP(address),
-    }));
+    const addresses = await this.guard.addressesOf(line.destination);
     signal.throwIfAborted();
-    const { origin, host, port } = destination;
-    const lookup: LookupFunction = (_host, _options, answer) => setImmediate(answer, null, addresses);
-    const options = {
-      host,
-      port,
-      lookup,
-      autoSelectFamily: true,
-      // Node drops one address for the next after this long. Its default, 250 ms, is too short for a distant host.
-      autoSelectFamilyAttemptTimeout: Math.min(2500, Math.ceil(timeoutMs * 0.3)),
-    };
+    function own(socket: Socket): Socket {
+      const destroy = () => socket.destroy(signal.reason);
+      signal.addEventListener('abort', destroy);
+      socket.once('close', () => signal.removeEventListener('abort', destroy));
+      // A TLS alert leaves the socket open, and undici would then report only the close that follows it.
+      return socket.on('error', () => socket.destroy());
+    }
+    // Node drops one address for the next after this long. Its default, 250 ms, is too short for a distant host.
+    const eachMs = Math.min(2500, Math.ceil(timeoutMs * 0.3));
     const isSecure = origin.startsWith('https:');
-    const socket = isSecure ? this.#connectTls(origin, options) : connect(options);
-    const destroy = () => socket.destroy(signal.reason);
-    signal.addEventListener('abort', destroy);
-    socket.once('close', () => signal.removeEventListener('abort', destroy));
-    // A TLS alert leaves the socket open, and undici would then report only the close that follows it.
-    socket.on('error', () => socket.destroy());
+    const tunnel =
+      this.#proxy && (await tunnelToAny(this.#proxy, addresses, port, Math.ceil(timeoutMs * 0.7), own, signal));
+    if (tunnel && !isSecure) return tunnel;
+
+    const lookup: LookupFunction = (_host, _options, answer) =>
+      setImmediate(
+        answer,
+        null,
+        addresses.map((address) => ({ address, family: isIP(address) })),
+      );
+    const options = tunnel
+      ? { host, port, socket: tunnel }
+      : { host, port, lookup, autoSelectFamily: true, autoSelectFamilyAttemptTimeout: eachMs };
+    const socket = own(isSecure ? this.#connectTls(line, options) : connect(options));
     await once(socket, isSecure ? 'secureConnect' : 'connect');
     return socket.setNoDelay(true);
   }
 
-  #connectTls(origin: string, options: { host: string; port: number }): Socket {
+  #connectTls({ key, tls }: Line, options: { host: string; port: number }): Socket {
     return connectTls({
       ...options,
       servername: isIP(options.host) ? undefined : options.host.replace(/\.$/, ''),
       ALPNProtocols: ['http/1.1'],
-      secureContext: this.#secureContext,
-      session: this.#sessions.get(origin),
-    }).on('session', (session) => this.#sessions.set(origin, session));
+      secureContext: tls ? this.#contextOf(tls) : this.#usualContext,
+      session: this.#sessions.get(key),
+    }).on('session', (session) => this.#sessions.set(key, session));
   }
+
+  #contextOf({ id, ca, cert, key, trustsPublicToo }: OwnTls): SecureContext {
+    const usual = this.options.ca;
+    // Each copy of the public authorities takes a megabyte, so such a context is not kept.
+    if (ca && trustsPublicToo)
+      return createSecureContext({ ca: [ca, ...(usual ? [usual] : rootCertificates)], cert, key });
+    if (!this.#ownContexts.has(id)) this.#ownContexts.set(id, createSecureContext({ ca: ca ?? usual, cert, key }));
+    return this.#ownContexts.get(id) as SecureContext;
+  }
+}
+
+/** IPv4 goes first, as many proxies have no route to the rest. */
+async function tunnelToAny(
+  proxy: EgressProxy,
+  addresses: string[],
+  port: number,
+  reachWithinMs: number,
+  own: (socket: Socket) => void,
+  signal: AbortSignal,
+) {
+  let refusal: unknown;
+  for (const host of addresses.toSorted((one, other) => isIP(one) - isIP(other))) {
+    try {
+      return await proxy.tunnel({ host, port }, reachWithinMs, own);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof ProxyRefused)) throw error;
+      refusal ??= error;
+    }
+  }
+  throw refusal;
 }

@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { type Failure, failureOfError, failureOfStatus } from './failure.ts';
-import { type BodyStart, READ_BYTES } from './response-body.ts';
+import type { BodyStart } from './response-body.ts';
 import type { ResponseHeaders } from './response-headers.ts';
 import type { StatusLineReader } from './status-line.ts';
 
@@ -38,6 +38,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   constructor(
     private readonly timeoutMs: number,
+    private readonly mostBytes: number,
     private readonly statusLine: StatusLineReader,
     private readonly onEnd: (result: Exchanged) => void,
   ) {
@@ -70,7 +71,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseData(_: unknown, chunk: Buffer): void {
     this.#chunks.push(chunk);
     this.#bytes += chunk.length;
-    if (this.#bytes > READ_BYTES) this.#finish();
+    if (this.#bytes > this.mostBytes) this.#finish();
   }
 
   onResponseEnd(): void {
@@ -99,7 +100,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#over = true;
     clearTimeout(this.#timer);
     const status = this.#status;
-    const body = { bytes: Buffer.concat(this.#chunks, Math.min(this.#bytes, READ_BYTES)), truncated: !complete };
+    const body = { bytes: Buffer.concat(this.#chunks, Math.min(this.#bytes, this.mostBytes)), truncated: !complete };
     this.onEnd({
       durationMs: Math.round(this.#elapsed()),
       failure: status === null ? (failure ?? this.#timedOut()) : failureOfStatus(status),

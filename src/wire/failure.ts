@@ -1,12 +1,13 @@
 import type { Outcome } from '../model/outcome.ts';
 import { DestinationRefused, LookupFailed } from './guard.ts';
+import { ProxyDown, ProxyRefused } from './proxy.ts';
 
 export type Failure = Pick<Outcome, 'error' | 'errorMessage' | 'ownFault'>;
 
 const TLS_CODE = /^ERR_(SSL|TLS|OSSL)_|CERT|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$|^PATH_LENGTH|^EPROTO$/;
 const OUT_OF_RESOURCES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM']);
 const PRIVATE_AUTHORITY = 'The certificate is from a private authority, or another that is not trusted.';
-const WANTS_CLIENT_CERTIFICATE = 'The receiver wants a client certificate, and none is sent.';
+const WANTS_CLIENT_CERTIFICATE = 'The receiver wants a client certificate, and got none that it accepts.';
 const WORDS_BY_CODE: Record<string, string> = {
   UNABLE_TO_VERIFY_LEAF_SIGNATURE:
     'The certificate cannot be verified: it is from a private authority, or its intermediate certificate is missing.',
@@ -18,6 +19,8 @@ const WORDS_BY_CODE: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'The port does not speak TLS.',
   CERT_NOT_YET_VALID: 'The certificate is not valid yet.',
   ALERT_CERTIFICATE_REQUIRED: WANTS_CLIENT_CERTIFICATE,
+  ALERT_UNKNOWN_CA: WANTS_CLIENT_CERTIFICATE,
+  ALERT_CERTIFICATE_EXPIRED: 'The receiver says that the client certificate has expired.',
   ALERT_BAD_CERTIFICATE: WANTS_CLIENT_CERTIFICATE,
   // Before TLS 1.3, one alert stands for both.
   ALERT_HANDSHAKE_FAILURE: 'The receiver ended the TLS handshake: it wants a client certificate, or shares no cipher.',
@@ -32,6 +35,8 @@ const WORDS_BY_CODE: Record<string, string> = {
 export function failureOfError(cause: NodeJS.ErrnoException): Failure {
   if (cause instanceof DestinationRefused) return { error: 'destination_refused', errorMessage: cause.message };
   if (cause instanceof LookupFailed) return { error: 'dns', errorMessage: cause.message };
+  if (cause instanceof ProxyDown) return { error: 'proxy', errorMessage: cause.message, ownFault: true };
+  if (cause instanceof ProxyRefused) return { error: 'connection', errorMessage: cause.message };
   if (cause.name === 'HTTPParserError' || cause.message === 'bad response')
     return { error: 'connection', errorMessage: 'The answer is not valid HTTP/1.1.' };
   const code = String(cause.code ?? cause.name);

@@ -44,7 +44,7 @@ export function parseDestination(text: string): Destination {
   if (/[\p{Cc}\p{Cs}\\]/u.test(text)) throw new DestinationRefused('The URL holds a control character or a backslash.');
   const [, authority, rest = ''] = /^https?:\/\/([^/?#]+)([^#]*)/i.exec(text) ?? [];
   if (authority?.includes('@')) {
-    throw new DestinationRefused('The URL must not hold a user name or password. Put credentials in `headers`.');
+    throw new DestinationRefused('The URL must not hold a user name or password. Put credentials in `auth`.');
   }
   if (!authority || !URL.canParse(text)) throw new DestinationRefused('The URL must be a valid https:// URL.');
 
@@ -74,15 +74,17 @@ function refuseInvisible(url: string): void {
 export class Guard {
   constructor(
     private readonly allowed: Network[],
-    private readonly resolve: Resolve,
+    /** Undefined if a proxy looks names up, and so has to guard them. */
+    private readonly resolve: Resolve | undefined,
     /** The ports of the service's own servers on this machine. They are refused even where loopback is allowed. */
     private readonly ownPorts: () => number[] = () => [],
   ) {}
 
-  /** The addresses to connect to: at least one, and all of them checked. */
+  /** The addresses to connect to: at least one, and all of them checked. Where a proxy looks names up, the name. */
   async addressesOf({ host, port, irregularity }: Destination): Promise<string[]> {
     if (irregularity && this.allowed.length === 0) throw new DestinationRefused(irregularity);
     const addresses = await this.#lookUp(host);
+    if (!addresses) return [host];
     if (this.ownPorts().includes(port) && addresses.some(isThisMachine)) {
       throw new DestinationRefused('The port belongs to one of the servers that this service runs on.');
     }
@@ -91,7 +93,7 @@ export class Guard {
       if (kind) throw new DestinationRefused(`The host is ${kind} address, not one on the public internet.`);
       if (irregularity) throw new DestinationRefused(irregularity);
     }
-    return addresses;
+    return this.resolve ? addresses : [host];
   }
 
   /** The check at registration. A silent name server refuses nothing: each connection is checked again. */
@@ -107,12 +109,13 @@ export class Guard {
     }
   }
 
-  async #lookUp(host: string): Promise<string[]> {
+  async #lookUp(host: string): Promise<string[] | undefined> {
     if (isIP(host)) return [host];
     if (/(^|\.)localhost\.?$/.test(host)) {
       const listed = LOOPBACK.filter((address) => isListed(address, this.allowed));
       return listed.length > 0 ? listed : LOOPBACK;
     }
+    if (!this.resolve) return undefined;
     const addresses = await this.resolve(host).catch(({ code }) => {
       throw new LookupFailed(code === 'ENOTFOUND' ? 'unknown' : 'unanswered');
     });

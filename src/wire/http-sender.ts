@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { Connection } from './connection.ts';
-import { Dialer } from './dialer.ts';
+import { Dialer, type DialerOptions, type Line, type OwnTls } from './dialer.ts';
 import { type Failure, failureOfError } from './failure.ts';
 import { type Destination, type Guard, parseDestination } from './guard.ts';
-import { textOf } from './response-body.ts';
+import { READ_BYTES, textOf } from './response-body.ts';
 import type { ResponseHeaders } from './response-headers.ts';
 
 export interface Request {
@@ -11,17 +11,21 @@ export interface Request {
   headers: Record<string, string>;
   body: Buffer;
   timeoutSeconds: number;
+  tls?: OwnTls | undefined;
+  /** How much of the answer's body to read. */
+  mostBytes?: number;
 }
 
 export interface PostResult {
   durationMs: number;
   /** Its `error` is null for a 2xx. */
   failure: Failure;
-  response?: { status: number; headers: ResponseHeaders; text: string; truncated: boolean };
+  response?: { status: number; headers: ResponseHeaders; bytes: Buffer; text: string; truncated: boolean };
 }
 
 /** Past this many, a connection is closed after its request. */
 const MAX_KEPT_CONNECTIONS = 10_000;
+const PROXY_DOWN_MS = 2000;
 
 /**
  * POSTs requests over kept-alive connections. It pools them itself: undici's `Agent` closes the replacement of a pool
@@ -31,11 +35,12 @@ export class HttpSender {
   readonly #dialer: Dialer;
   readonly #destinations = new LRUCache<string, Destination>({ max: 10_000, memoMethod: parseDestination });
   readonly #connections = new Set<Connection>();
-  /** By origin, the most recently used last. An origin with no idle connection has no entry. */
+  /** By line, the most recently used last. A line with no idle connection has no entry. */
   readonly #idle = new Map<string, Connection[]>();
+  #proxyFailedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(guard: Guard, ca?: string) {
-    this.#dialer = new Dialer(guard, ca);
+  constructor(guard: Guard, options: DialerOptions = {}) {
+    this.#dialer = new Dialer(guard, options);
   }
 
   /** In use, idle or being made. */
@@ -43,25 +48,40 @@ export class HttpSender {
     return this.#connections.size;
   }
 
+  /** It failed a moment ago, so another request now would only fail too. */
+  get isProxyDown(): boolean {
+    return performance.now() - this.#proxyFailedAt < PROXY_DOWN_MS;
+  }
+
   /** Never rejects: whatever goes wrong is in the result. */
-  async post({ url, headers, body, timeoutSeconds }: Request): Promise<PostResult> {
+  async post({ url, headers, body, timeoutSeconds, tls, mostBytes = READ_BYTES }: Request): Promise<PostResult> {
     let destination: Destination;
     let connection: Connection;
     try {
       destination = this.#destinations.memo(url);
-      connection = this.#takeIdle(destination.origin) ?? this.#create(destination);
+      const key = tls ? `${destination.origin} ${tls.id}` : destination.origin;
+      connection = this.#takeIdle(key) ?? this.#create({ key, destination, tls });
     } catch (error) {
       return { durationMs: 0, failure: failureOfError(error as Error) };
     }
 
     const request = { path: destination.path, method: 'POST', headers, body };
-    const { durationMs, failure, response, complete } = await connection.exchange(request, timeoutSeconds * 1000);
+    const { durationMs, failure, response, complete } = await connection.exchange(
+      request,
+      timeoutSeconds * 1000,
+      mostBytes,
+    );
     if (complete && connection.isReusable && this.#connections.size <= MAX_KEPT_CONNECTIONS) this.#keep(connection);
     else this.#discard(connection);
 
+    if (failure.error === 'proxy') this.#proxyFailedAt = performance.now();
     if (!response) return { durationMs, failure };
     const { text, truncated } = await textOf(response.body, response.headers);
-    return { durationMs, failure, response: { status: response.status, headers: response.headers, text, truncated } };
+    return {
+      durationMs,
+      failure,
+      response: { status: response.status, headers: response.headers, bytes: response.body.bytes, text, truncated },
+    };
   }
 
   async close(): Promise<void> {
@@ -69,35 +89,35 @@ export class HttpSender {
     for (const connection of this.#connections) this.#discard(connection);
   }
 
-  #create(destination: Destination): Connection {
-    const connection = new Connection(destination, this.#dialer, this.#discardIfIdle);
+  #create(line: Line): Connection {
+    const connection = new Connection(line, this.#dialer, this.#discardIfIdle);
     this.#connections.add(connection);
     return connection;
   }
 
-  #takeIdle(origin: string): Connection | undefined {
-    const idle = this.#idle.get(origin) ?? [];
+  #takeIdle(key: string): Connection | undefined {
+    const idle = this.#idle.get(key) ?? [];
     let connection = idle.pop();
     for (; connection && !connection.isReusable; connection = idle.pop()) this.#discard(connection);
-    if (idle.length === 0) this.#idle.delete(origin);
+    if (idle.length === 0) this.#idle.delete(key);
     return connection;
   }
 
   #keep(connection: Connection): void {
-    const { origin } = connection.destination;
-    const idle = this.#idle.get(origin);
+    const { key } = connection.line;
+    const idle = this.#idle.get(key);
     if (idle) idle.push(connection);
-    else this.#idle.set(origin, [connection]);
+    else this.#idle.set(key, [connection]);
   }
 
   /** One that is in use is dealt with when its request ends. */
   readonly #discardIfIdle = (connection: Connection): void => {
-    const { origin } = connection.destination;
-    const idle = this.#idle.get(origin);
+    const { key } = connection.line;
+    const idle = this.#idle.get(key);
     const index = idle?.indexOf(connection) ?? -1;
     if (!idle || index < 0) return;
     idle.splice(index, 1);
-    if (idle.length === 0) this.#idle.delete(origin);
+    if (idle.length === 0) this.#idle.delete(key);
     this.#discard(connection);
   };
 

@@ -1,9 +1,10 @@
+import { hash } from 'node:crypto';
 import type { Attempt, Delivery } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { Signature } from '../model/endpoint-settings.ts';
 import { MASKED } from './mask.ts';
 import { identify } from './render.ts';
-import { commonHeaders, unixSeconds } from './request.ts';
+import { unixSeconds } from './request.ts';
 import { signatureHeaders } from './sign.ts';
 
 /** Stored as JSON with every attempt, so it has no names, and nothing that follows from the delivery. Add only at the end. */
@@ -15,36 +16,49 @@ type Stored = [
   bodyBytes: number,
   signatures: string[],
   customNames: string[],
+  transformation?: string,
 ];
 
 interface Sent {
+  url: string;
   brand: string;
   bodyBytes: number;
   signatures: string[];
   customNames: string[];
 }
 
+/** Of all that a script's result depends on, besides the event. */
+export const transformationDigest = ({ url, transformation }: Pick<Endpoint, 'url' | 'transformation'>) =>
+  hash('sha256', `${url} ${transformation}`, 'base64url').slice(0, 12);
+
 export function recordRequest(
-  { url, format, signature }: Pick<Endpoint, 'url' | 'format' | 'signature'>,
-  { brand, bodyBytes, signatures, customNames }: Sent,
+  endpoint: Pick<Endpoint, 'url' | 'format' | 'signature' | 'transformation'>,
+  { url, brand, bodyBytes, signatures, customNames }: Sent,
 ): string {
-  return JSON.stringify([url, brand, format, signature, bodyBytes, signatures, customNames] satisfies Stored);
+  const stored: Stored = [url, brand, endpoint.format, endpoint.signature, bodyBytes, signatures, customNames];
+  if (endpoint.transformation) stored.push(transformationDigest(endpoint));
+  return JSON.stringify(stored);
 }
 
 /** Where an attempt went and with which headers, if that was recorded. */
 export function recordedRequest(delivery: Delivery, { request, number, startedAt }: Attempt) {
   if (!request) return undefined;
-  const [url, brand, format, form, bodyBytes, signatures, customNames]: Stored = JSON.parse(request);
+  const [url, brand, format, form, bodyBytes, signatures, customNames, transformation]: Stored = JSON.parse(request);
   const event = { id: delivery.eventIds[0] ?? '', type: delivery.eventType };
   const subject = { endpointId: delivery.endpoint, deliveryId: delivery._id, attempt: number, event };
   const { id, headers } = identify(brand, format, subject);
   const all = Object.entries({
     host: new URL(url).host,
     ...Object.fromEntries(customNames.map((name) => [name, MASKED])),
-    ...commonHeaders(brand),
     ...headers,
     ...signatureHeaders(form, { brand, id, timestamp: unixSeconds(startedAt) }, signatures),
     'content-length': String(bodyBytes),
   });
-  return { url, format, headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])) };
+  return {
+    url,
+    brand,
+    format,
+    transformation,
+    headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])),
+  };
 }

@@ -1,5 +1,6 @@
 import type { Endpoint } from '../model/endpoint.ts';
-import { type Message, render } from './render.ts';
+import type { Message } from './formats/format.ts';
+import { identify, renderBody } from './render.ts';
 import { signatureHeaders, signaturesOf } from './sign.ts';
 
 export interface Sender {
@@ -11,16 +12,25 @@ export interface Sender {
 
 export const unixSeconds = (time: Date) => Math.floor(time.getTime() / 1000);
 
-export const commonHeaders = (brand: string) => ({
-  'Content-Type': 'application/json',
-  'User-Agent': `${brand}-Webhook/1`,
-});
-
-/** The headers and body of one attempt. */
-export function signedRequest({ brand, endpoint, secrets }: Sender, message: Message, now: Date) {
-  const { id, headers, body } = render(brand, endpoint, message, now);
+/** The headers and body of one attempt. Give `body` if a transformation has made another than the format's. */
+export function signedRequest(
+  { brand, endpoint, secrets }: Sender,
+  message: Message,
+  now: Date,
+  body = renderBody(brand, endpoint.format, message, now),
+) {
+  const { deliveryId, attempt, events } = message;
+  const { id, headers } = identify(brand, endpoint.format, {
+    endpointId: endpoint._id,
+    deliveryId,
+    attempt,
+    event: events[0],
+  });
   const signable = { brand, id, timestamp: unixSeconds(now), body, secrets };
   const signatures = signaturesOf(endpoint.signature, signable);
-  const signed = signatureHeaders(endpoint.signature, signable, signatures);
-  return { headers: Object.assign(commonHeaders(brand), headers, signed), body, signatures };
+  return {
+    headers: Object.assign(headers, signatureHeaders(endpoint.signature, signable, signatures)),
+    body,
+    signatures,
+  };
 }

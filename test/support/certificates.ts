@@ -6,8 +6,8 @@ import { join } from 'node:path';
 /** A root, and what servers for `host` may present: a good chain and bad ones. */
 export function makeCertificates(host) {
   const cwd = mkdtempSync(join(tmpdir(), 'postrider-tls-'));
-  function issue(name, extension, issuer) {
-    const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`;
+  function issue(name, extension, issuer, days = 60) {
+    const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days ${days} -subj /CN=${name}`;
     const signing = issuer ? ` -CA ${issuer}.pem -CAkey ${issuer}.key` : '';
     execFileSync(
       'openssl',
@@ -31,6 +31,9 @@ export function makeCertificates(host) {
     fromPrivateAuthority: privateLeaf,
     withPrivateRoot: { key: privateLeaf.key, cert: privateLeaf.cert + privateRoot.cert },
     selfSigned: issue('self', `subjectAltName=DNS:${host}`),
+    privateCa: privateRoot.cert,
+    client: issue('client', 'extendedKeyUsage=clientAuth', 'private'),
+    endingClient: issue('ending', 'extendedKeyUsage=clientAuth', 'private', 10),
     forAnotherHost: issue('other', 'subjectAltName=DNS:other.test', 'root'),
   };
   rmSync(cwd, { recursive: true });

@@ -18,6 +18,11 @@ export async function startReceiver(answer = 200, { host = '127.0.0.1', tls } = 
     if (!body) return;
     const { headers, method, url } = incoming;
     const request = { headers, method, url, body, text: body.toString(), json: JSON.parse(body), at: Date.now() };
+    if (tls)
+      Object.assign(request, {
+        servername: incoming.socket.servername,
+        client: incoming.socket.getPeerCertificate().subject?.CN,
+      });
     receiver.requests.push(request);
     const { answer: current } = receiver;
     let status = current;

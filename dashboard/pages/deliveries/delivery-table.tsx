@@ -27,6 +27,9 @@ const ERRORS: Partial<Record<NonNullable<Attempt['error']>, string>> = {
   tls: 'TLS error',
   connection: 'Connection error',
   destination_refused: 'Destination refused',
+  proxy: 'Trouble on our side',
+  auth: 'No access token',
+  transformation: 'Transformation failed',
   endpoint_deleted: 'Endpoint deleted',
 };
 

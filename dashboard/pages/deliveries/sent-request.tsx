@@ -26,7 +26,11 @@ function Request({ request: { url, headers, body, body_missing } }: { request: D
     <div class="stack">
       {url ? <RequestHead {...{ url, headers }} /> : <p class="muted">{NOT_RECORDED}</p>}
       {body === null ? (
-        <p class="muted">The body cannot be shown, as its events have expired.</p>
+        <p class="muted">
+          The body cannot be shown, as{' '}
+          {body_missing === 'expired' ? 'its events have expired' : 'the transformation that made it has changed since'}
+          .
+        </p>
       ) : (
         <CodeBlock text={body} what="the body" kind="json" />
       )}

@@ -5,6 +5,7 @@ import { useSession } from '../../shell/session.ts';
 import { Choice, CodeInput, Field, Input, Select } from '../../ui/fields.tsx';
 import { numberOf, textOf } from '../../ui/form-values.ts';
 import { ScheduleField, scheduleOf } from '../shared/schedule-field.tsx';
+import { AuthFields, credentialsOf, TlsFields } from './credential-fields.tsx';
 
 export const WORDS = {
   ordered: {
@@ -17,7 +18,14 @@ export const WORDS = {
     pause: 'Pause until resumed',
     continue: 'Go on to the next event',
   },
-  format: { event: 'One event in an envelope', raw: "The event's data alone", batch: 'Batches of events' },
+  format: {
+    event: 'One event in an envelope',
+    raw: "The event's data alone",
+    batch: 'Batches of events',
+    cloudevents: 'CloudEvents 1.0',
+    slack: 'A Slack message',
+    discord: 'A Discord message',
+  },
   signature: {
     timestamped: 'Timestamped HMAC',
     sha256: 'SHA-256 HMAC',
@@ -69,12 +77,13 @@ const NUMBERS = {
 };
 
 /** For a new endpoint they start unset, which leaves them to the operator's defaults. */
-export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
+export function AdvancedFields({ endpoint, suggestedFormat }: { endpoint?: Endpoint; suggestedFormat?: string }) {
   const { isOperator } = useSession();
   const select = (name: keyof typeof WORDS, label: string) => (
     <Select
+      key={name === 'format' ? suggestedFormat : name}
       {...{ name, label }}
-      initial={endpoint && String(endpoint[name])}
+      initial={endpoint ? String(endpoint[name]) : name === 'format' ? suggestedFormat : undefined}
       options={Object.entries({ ...(!endpoint && { '': 'Default' }), ...WORDS[name] })}
     />
   );
@@ -102,8 +111,16 @@ export function AdvancedFields({ endpoint }: { endpoint?: Endpoint }) {
         {!endpoint && select('format', 'Body (cannot be changed later)')}
         {!endpoint && select('signature', 'Signature (cannot be changed later)')}
         {isOperator && select('workflow_per', 'A Temporal workflow for')}
+        <Input
+          name="success_statuses"
+          label="Also delivered on"
+          initial={endpoint?.success_statuses.join(', ')}
+          placeholder="Statuses, such as 302"
+        />
       </div>
       <HeadersField names={Object.keys(endpoint?.headers ?? {})} />
+      <AuthFields endpoint={endpoint} />
+      <TlsFields endpoint={endpoint} />
       {!endpoint && (
         <Input
           name="secret"
@@ -145,5 +162,11 @@ export function advancedOf(form: FormData, endpoint?: Endpoint) {
     ordered: { true: true, false: false, key: 'key' }[textOf(form, 'ordered')],
     retry_schedule: scheduleOf(form),
     headers: headersOf(form),
+    success_statuses:
+      text('success_statuses')
+        ?.match(/[^\s,;]+/g)
+        ?.map((word) => Number(word) || word) ??
+      (endpoint && []),
+    ...credentialsOf(form, endpoint),
   };
 }

@@ -10,6 +10,7 @@ import { mayLift, nameOf, pathOf } from './condition.tsx';
 import { DisableDialog, ResumeFromNowDialog, RotateDialog } from './endpoint-dialogs.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
 import { mayHaveMissed, ReplayDialog } from './replay-dialog.tsx';
+import { TransformationEditor } from './transformation-editor.tsx';
 
 // The connection and the addresses of alerts are endpoints too, so these take only an id.
 
@@ -70,6 +71,10 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
   return {
     test: when(enabled, testAction({ accountId, path, url, offersTypes: format !== 'batch' })),
     edit: when(isPlain, { label: 'Edit', does: <EndpointForm endpoint={endpoint} /> }),
+    transform: when(isPlain && format !== 'batch', {
+      label: 'Transformation',
+      does: <TransformationEditor endpoint={endpoint} />,
+    }),
     rotate: when(isPlain, { label: 'Rotate secret', does: <RotateDialog endpoint={endpoint} /> }),
     replay: when(isPlain && enabled, { label: 'Replay events', does: <ReplayDialog endpoint={endpoint} /> }),
     retry: when(isRunning && backlog > 0, { label: 'Retry now', look: 'primary', does: retry }),
@@ -96,7 +101,10 @@ export function RowActions({ endpoint }: { endpoint: Endpoint }) {
 export function PageActions({ endpoint }: { endpoint: Endpoint }) {
   const can = useEndpointActions(endpoint, '/endpoints');
   return (
-    <ActionBar actions={[can.test, can.edit, can.pause]} more={[can.rotate, can.replay, can.disable, can.remove]} />
+    <ActionBar
+      actions={[can.test, can.edit, can.pause]}
+      more={[can.transform, can.rotate, can.replay, can.disable, can.remove]}
+    />
   );
 }
 

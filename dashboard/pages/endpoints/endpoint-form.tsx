@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { Input } from '../../ui/fields.tsx';
@@ -7,7 +8,7 @@ import { saveChanges, UNCHANGED } from '../shared/changes.ts';
 import { MetadataField, metadataOf } from '../shared/metadata-field.tsx';
 import { SecretDialog } from '../shared/secrets.tsx';
 import { EventsField, FilterField, subscriptionOf } from '../shared/subscription-fields.tsx';
-import { AdvancedFields, advancedOf } from './advanced-fields.tsx';
+import { AdvancedFields, advancedOf, WORDS } from './advanced-fields.tsx';
 import { pathOf } from './condition.tsx';
 
 export const secretDialog = (title: string, { signature, secret, public_key }: Endpoint) => (
@@ -17,7 +18,16 @@ export const secretDialog = (title: string, { signature, secret, public_key }: E
   />
 );
 
+/** Discord also takes Slack's messages, at a URL that ends so. */
+function formatFor(url: string): 'slack' | 'discord' | undefined {
+  if (/^https:\/\/hooks\.slack(-gov)?\.com\/services\//i.test(url)) return 'slack';
+  if (/^https:\/\/(\w+\.)?discord(app)?\.com\/api\/(v\d+\/)?webhooks\//i.test(url))
+    return /\/slack\/?(\?|$)/.test(url) ? 'slack' : 'discord';
+  return undefined;
+}
+
 export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
+  const [suggestedFormat, setSuggestedFormat] = useState<ReturnType<typeof formatFor>>();
   async function save(api: Api, form: FormData) {
     const fields = {
       url: textOf(form, 'url'),
@@ -36,6 +46,7 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
       title={endpoint ? 'Edit endpoint' : 'Add an endpoint'}
       action={endpoint ? 'Save' : 'Add endpoint'}
       accountId={endpoint?.account_id}
+      onInput={(form) => endpoint || setSuggestedFormat(formatFor(textOf(form, 'url')))}
       onSubmit={save}
     >
       <Input
@@ -45,7 +56,11 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
         required
         initial={endpoint?.url}
         placeholder="https://example.com/webhooks"
-        hint="Each event is sent here as a signed POST. Answer with any 2xx status."
+        hint={
+          suggestedFormat
+            ? `Suggested for this URL, and chosen below as its body: ${WORDS.format[suggestedFormat]}.`
+            : 'Each event is sent here as a signed POST. Answer with any 2xx status.'
+        }
       />
       <Input name="description" label="Description" initial={endpoint?.description} placeholder="Optional" />
       <EventsField initial={endpoint?.events} offersNone />
@@ -53,7 +68,7 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
         <summary>Filter, retries, headers and more</summary>
         <div class="stack">
           <FilterField initial={endpoint?.filter} />
-          <AdvancedFields endpoint={endpoint} />
+          <AdvancedFields {...{ endpoint, suggestedFormat }} />
           <Input
             name="uid"
             label="Your own ID for it"

@@ -19,6 +19,7 @@ import { filterText, SubscribedTo } from '../shared/subscription-fields.tsx';
 import { WORDS } from './advanced-fields.tsx';
 import { BlockedKeys } from './blocked-keys.tsx';
 import { ConditionBadge, nameOf, pathOf } from './condition.tsx';
+import { describeAuth, describeCertificate } from './credential-fields.tsx';
 import { PageActions } from './endpoint-actions.tsx';
 import { Trouble } from './trouble.tsx';
 
@@ -47,6 +48,11 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
         Abandoned: abandon_after_days ? `After failing for ${count(abandon_after_days, 'day')}` : 'Never',
         'Rate limit': rate_limit ? `${rate_limit} a second` : 'None',
         'Custom headers': headers.length > 0 && <Chips values={headers} />,
+        Authentication: describeAuth(endpoint),
+        'Client certificate': describeCertificate(endpoint.tls?.cert),
+        'Trusted authority': describeCertificate(endpoint.tls?.ca),
+        'Also delivered on': endpoint.success_statuses.join(', '),
+        Transformation: endpoint.transformation && 'A script changes each request',
         Added: dateAndTime(endpoint.created_at),
         History: <a href={href('/audit-log', { object_id: endpoint.id })}>Who changed it</a>,
       }}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Addressed } from '../../engine/delivery-log.ts';
 import { BODY_MISSING_REASONS, recordedRequest } from '../../engine/preview.ts';
-import { causeOf, responseHeadersOf } from '../../model/attempt.ts';
+import { causeOf, responseBodyOf, responseHeadersOf } from '../../model/attempt.ts';
 import {
   ATTEMPT_ERRORS,
   type Attempt,
@@ -122,7 +122,7 @@ function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof a
     url: request?.url ?? null,
     request_headers: request?.headers ?? null,
     response_headers: request && attempt.responseCode !== null ? responseHeadersOf(attempt) : null,
-    response_body: attempt.responseBody,
+    response_body: responseBodyOf(attempt),
     response_truncated: request ? attempt.responseTruncated === true : null,
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Backlog, Described } from '../../engine/backlog.ts';
+import { presentTls, shownAuth } from '../../model/credentials.ts';
 import { ENDPOINT_KINDS, type Endpoint, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
 import { FORMATS, onExhausted, ordered, SIGNATURES, settingsOf } from '../../model/endpoint-settings.ts';
 import { type Health, shownHealth } from '../../model/health.ts';
@@ -56,6 +57,8 @@ const presentOldSecrets = ({ secrets }: Endpoint) =>
     expiresAt && expiresAt > new Date() ? { secret_last4: last4, expires_at: expiresAt } : [],
   );
 
+const certificateReply = z.object({ subject: z.string(), expires_at: time }).nullable();
+
 export const endpointReply = z
   .object({
     id: z.string(),
@@ -82,6 +85,10 @@ export const endpointReply = z
     abandon_after_days: z.number().nullable(),
     rate_limit: z.int().nullable(),
     headers: z.record(z.string(), z.null()).describe('Names only.'),
+    auth: z.union([shownAuth, z.null()]).describe('Without its secret.'),
+    tls: z.object({ ca: certificateReply, cert: certificateReply }).nullable(),
+    success_statuses: z.array(z.int()),
+    transformation: z.string().nullable(),
     workflow_per: z.enum(['delivery', 'failure']),
     secret: z.string().optional().describe('In the replies to create and rotate only.'),
     secret_last4: z.string().nullable(),
@@ -113,6 +120,8 @@ export const presentEndpoint = ({
   disabled_at: endpoint.lastDisabled?.since ?? null,
   enabled_at: endpoint.lastDisabled?.until ?? null,
   headers: Object.fromEntries(endpoint.headerNames.map((name) => [name, null])),
+  auth: endpoint.auth ?? null,
+  tls: presentTls(endpoint.tls),
   secret,
   secret_last4: endpoint.secretLast4,
   old_secrets: presentOldSecrets(endpoint),

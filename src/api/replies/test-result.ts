@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { causeOf } from '../../model/attempt.ts';
-import { ATTEMPT_ERRORS } from '../../model/delivery.ts';
+import { causeOf, responseBodyOf } from '../../model/attempt.ts';
+import { ATTEMPT_ERRORS, ENDINGS } from '../../model/delivery.ts';
 import type { Outcome } from '../../model/outcome.ts';
 
 export const testReply = z
@@ -16,11 +16,11 @@ export const testReply = z
   .meta({ id: 'TestResult' });
 
 export const presentTest = ({ outcome, events }: { outcome: Outcome; events: number }): z.output<typeof testReply> => ({
-  delivered: outcome.error === null,
+  delivered: outcome.error === null && !outcome.isCancelled,
   status_code: outcome.responseCode,
-  error: causeOf(outcome),
+  error: outcome.isCancelled ? ENDINGS.cancelled : causeOf(outcome),
   error_code: outcome.error,
-  response_body: outcome.responseBody,
+  response_body: responseBodyOf(outcome),
   seconds: outcome.durationMs / 1000,
   events,
 });

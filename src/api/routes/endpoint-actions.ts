@@ -6,8 +6,8 @@ import { pauseEndpoint, resumeEndpoint } from '../../engine/control/pause.ts';
 import { replaySpan } from '../../engine/control/replay.ts';
 import { retryEndpoint } from '../../engine/control/retries.ts';
 import { revealSecret } from '../../engine/control/secrets.ts';
-import { sendTest } from '../../engine/control/test-send.ts';
-import { secret } from '../../model/endpoint-settings.ts';
+import { sendTest, tryTransformation } from '../../engine/control/test-send.ts';
+import { secret, transformation } from '../../model/endpoint-settings.ts';
 import { timeBound } from '../../model/instant.ts';
 import { found } from '../../model/refusal.ts';
 import { REPLAY_SELECTIONS } from '../../model/replay.ts';
@@ -80,6 +80,40 @@ export const endpointActionRoutes = [
     async handle({ engine, account, path, body }) {
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
       return presentTest(await sendTest(engine, endpoint, body));
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/webhook_endpoints/{id}/try_transformation',
+    name: 'tryTransformation',
+    summary: 'Run a script on an event, and give the request that it makes; nothing is sent or saved',
+    access: 'manage',
+    body: z.strictObject({
+      transformation: transformation.optional().describe("By default the endpoint's own."),
+      event_id: z.string().optional().describe('By default a test event.'),
+      type: eventTypeName.optional().describe("Use this catalogue type's example."),
+    }),
+    reply: z
+      .object({
+        request: z
+          .object({
+            url: z.string(),
+            headers: z.record(z.string(), z.string()).describe('Those that it adds.'),
+            body: z.string(),
+          })
+          .nullable(),
+        cancelled: z.boolean(),
+        error: z.string().nullable(),
+      })
+      .meta({ id: 'TransformationTrial' }),
+    async handle({ engine, account, path, body }) {
+      const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
+      const result = await tryTransformation(engine, endpoint, {
+        transformation: endpoint.transformation ?? '',
+        ...body,
+      });
+      const request = 'body' in result ? { ...result, body: result.body.toString() } : null;
+      return { request, cancelled: 'isCancelled' in result, error: 'problem' in result ? result.problem : null };
     },
   }),
   route({

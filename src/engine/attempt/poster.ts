@@ -4,7 +4,8 @@ import type { Logger } from 'pino';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { askedWaitOf, type Outcome } from '../../model/outcome.ts';
 import type { Store } from '../../store/store.ts';
-import type { Message } from '../../wire/render.ts';
+import type { Message } from '../../wire/formats/format.ts';
+import type { Transformed } from '../../wire/transform/output.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Meter } from '../meter.ts';
 import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
@@ -60,6 +61,7 @@ export class Poster {
 
   /** Waits for the next moment that the endpoint's rate limit and its account's allow, unless the near ones are all taken. */
   async pace({ _id, account, rate_limit, accountRateLimit }: Endpoint): Promise<'go' | 'crowded'> {
+    if (this.parts.sender.isProxyDown) return 'crowded';
     // The account's comes last, so that no other wait can bring its attempts closer together.
     for (const [id, perSecond] of [
       [_id, rate_limit],
@@ -87,7 +89,9 @@ export class Poster {
     message: Message,
     mayStillSend: (current: Endpoint) => boolean,
   ): Promise<{ outcome: Promise<Outcome> } | undefined> {
-    const { recent, freshness } = this.parts;
+    const { recent, freshness, transformer } = this.parts;
+    const transformed = prepared.transformation ? await transformer.apply(prepared, message) : undefined;
+    if (prepared.transformation && !transformed) return undefined;
     if (this.#askedToWait.size > 0 && this.#askedToWait.has(revisionOf(prepared)))
       return sleep(RECORDING_MS, undefined);
     let current = recent.endpoints.peek(prepared._id);
@@ -99,12 +103,13 @@ export class Poster {
       current = recent.endpoints.peek(prepared._id);
     }
     if (current.revision > prepared.revision || !mayStillSend(current)) return undefined;
-    return { outcome: this.#post(prepared, message) };
+    return { outcome: this.#post(prepared, message, transformed) };
   }
 
-  async #post(endpoint: Endpoint, message: Message): Promise<Outcome> {
+  async #post(endpoint: Endpoint, message: Message, transformed: Transformed | undefined): Promise<Outcome> {
     const { meter, log } = this.parts;
-    const outcome = await signAndPost(this.parts, endpoint, message);
+    const outcome = await signAndPost(this.parts, endpoint, message, transformed);
+    if (outcome.isCancelled) return outcome;
     meter.attempted(message.events, outcome);
     if (!outcome.error) this.#ramps.noteSuccess(endpoint);
     if (askedWaitOf(outcome, new Date()) > 0) this.#askedToWait.set(revisionOf(endpoint), true);

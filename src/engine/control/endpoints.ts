@@ -15,14 +15,25 @@ import { type AccountKey, newEndpointId } from '../../model/ids.ts';
 import { probeTimeAfter, reviewSoon } from '../../model/outage.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Guard } from '../../wire/guard.ts';
-import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
+import { DestinationRefused } from '../../wire/guard.ts';
 import { type Described, describe, isAnythingWaiting, NO_BACKLOG } from '../backlog.ts';
 import { firstResponse, type IdempotencyKey } from '../idempotency.ts';
+import type { Transformer } from '../transformer.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
 import { type Actor, resume } from './pause.ts';
 import { bringRetriesForward } from './retries.ts';
-import { headerFields, NO_SECRETS, type Rotation, revealSecret, rotate, secretFields } from './secrets.ts';
+import {
+  checkCredentials,
+  credentialFields,
+  type GivenCredentials,
+  NO_SECRETS,
+  type Rotation,
+  requireGivenAgain,
+  revealSecret,
+  rotate,
+  secretFields,
+} from './secrets.ts';
 import { countDropped } from './waiting.ts';
 
 /** What is left of a deleted endpoint: enough for its log, and for a publish that still names it. */
@@ -45,10 +56,21 @@ export async function admit({ guard }: { guard: Guard }, url: string, field: str
   }
 }
 
-interface Secrets {
-  secret?: string | undefined;
-  headers?: Record<string, string> | undefined;
+type Checking = ChangeDependencies & { guard: Guard; transformer: Transformer };
+
+/** The checks that take time, and so come before the transaction. */
+async function admitAll(
+  parts: Checking,
+  account: AccountKey,
+  { url, auth, transformation }: EndpointChange,
+  current?: Endpoint,
+) {
+  if (url !== undefined && url !== current?.url) await admit(parts, url, 'url');
+  if (auth?.type === 'oauth2') await admit(parts, auth.token_url, 'auth.token_url');
+  if (transformation) await parts.transformer.check(account, transformation);
 }
+
+type Secrets = GivenCredentials & { secret?: string | undefined };
 
 export async function insertEndpoint(change: Change, kind: EndpointKind, settings: EndpointSettings, secrets: Secrets) {
   const { parts, account, tx } = change;
@@ -63,12 +85,14 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
     ...settings,
     accountRateLimit: account.limits?.attempts_per_second,
     ...(!settings.enabled && { lastDisabled: { since: createdAt, until: null } }),
+    ...{ headerNames: [], sealedHeaders: null },
     ...secretFields(parts, settings.signature, secrets.secret),
-    ...headerFields(parts, secrets.headers ?? {}),
+    ...credentialFields(parts, secrets),
     ...{ pausedReason: null, failures: 0, failingSince: null, lastTestAt: null },
     ...{ revision: 0, epoch: 0, skipThrough: 0 },
     ...{ term: 0, held: false, wakes: 0, stalled: false, dueAt: new Date(createdAt.getTime() + GRACE_MS) },
   };
+  checkCredentials(endpoint, parts.settings.brand);
   await parts.store.endpoints.insert(endpoint, tx);
   change.created.push(endpoint);
   await change.record({
@@ -105,25 +129,25 @@ export async function recordUpdate(
 }
 
 export async function createEndpoint(
-  parts: ChangeDependencies & { guard: Guard },
+  parts: Checking,
   account: AccountKey,
   given: NewEndpoint,
   idempotencyKey?: IdempotencyKey,
 ): Promise<Revealed> {
   const first = await firstResponse<Revealed>(parts, account, idempotencyKey);
   if (first) return first;
-  await admit(parts, given.url, 'url');
+  await admitAll(parts, account, given);
 
   return commitChange(parts, account, { reroutes: true, onlyAdds: true, idempotencyKey }, async (change) => {
     // The defaults are for customers. With a raw format among them, notices would arrive without their type.
     const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
-    const { secret, headers, ...fields } = { ...defaults, ...given };
+    const { secret, headers, auth, tls, ...fields } = { ...defaults, ...given };
     checkTogether(withDefaults(fields));
     await checkUid(change, fields.uid);
     const most = change.account.limits?.endpoints ?? MAX_ENDPOINTS;
     if ((await parts.store.endpoints.count(account, change.tx)) >= most)
       throw conflict(`This account may have at most ${most} endpoints.`);
-    const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), { secret, headers });
+    const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), { secret, headers, auth, tls });
     return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(parts, endpoint) };
   });
 }
@@ -134,17 +158,10 @@ export function requirePlain(endpoint: Endpoint): Endpoint {
   throw conflict('This is where alerts are sent. Change it through /api/v1/alerts or /api/v1/connection.');
 }
 
-/** The fields that a new URL changes. Custom headers are secrets, and never follow to another origin unasked. */
-export function urlFields(endpoint: Endpoint, url: string, headersGiven: boolean): Partial<Endpoint> {
-  if (url === endpoint.url) return {};
-  if (
-    endpoint.sealedHeaders &&
-    !headersGiven &&
-    parseDestination(url).origin !== parseDestination(endpoint.url).origin
-  ) {
-    throw invalid('headers', "must be given again when the URL's origin changes; {} removes them");
-  }
-  return { url, epoch: endpoint.epoch + 1 };
+/** The fields that a new URL changes. */
+export function urlFields(endpoint: Endpoint, url: string, given: GivenCredentials = {}): Partial<Endpoint> {
+  requireGivenAgain(endpoint, url, given);
+  return url === endpoint.url ? {} : { url, epoch: endpoint.epoch + 1 };
 }
 
 export function disabledFields(
@@ -162,7 +179,7 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
   for (const name of ['format', 'signature'] as const) {
     if (name in fields && fields[name] !== endpoint[name]) throw invalid(name, 'is fixed at creation');
   }
-  if (['url', 'events', 'filter', 'enabled', 'ordered', 'headers'].some((name) => name in fields))
+  if (['url', 'events', 'filter', 'enabled', 'ordered', 'headers', 'auth', 'tls'].some((name) => name in fields))
     requirePlain(endpoint);
   if (fields.on_exhausted === 'probe' || fields.abandon_after_days) requirePlain(endpoint);
   checkTogether({ ...endpoint, ...fields });
@@ -174,7 +191,7 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
 }
 
 export async function changeEndpoint(
-  parts: ChangeDependencies & { guard: Guard },
+  parts: Checking,
   account: AccountKey,
   id: string,
   given: EndpointChange,
@@ -182,23 +199,29 @@ export async function changeEndpoint(
 ) {
   const { store } = parts;
   const current = found(await store.endpoints.find(account, id), 'endpoint');
-  if (given.url !== undefined && given.url !== current.url) await admit(parts, given.url, 'url');
+  await admitAll(parts, account, given, current);
 
   return commitChange(parts, account, { reroutes: true }, async (change) => {
     const before = await change.endpoint(id);
     await checkChange(change, before, given);
     if (given.uid !== before.uid) await checkUid(change, given.uid);
-    const { headers, ...fields } = given;
+    const { headers, auth, tls, ...fields } = given;
     const now = new Date();
     const revised = await change.revise(before, {
       ...fields,
       ...reviewSoon(before, now),
       probeAt: probeTimeAfter(before, { ...before, ...fields }, now),
       ...disabledFields(before, fields.enabled),
-      ...urlFields(before, fields.url ?? before.url, headers !== undefined),
-      ...(headers && headerFields(parts, headers)),
+      ...urlFields(before, fields.url ?? before.url, given),
+      ...credentialFields(parts, given),
     });
-    await recordUpdate(change, before, revised, headers && ['headers']);
+    checkCredentials(revised, parts.settings.brand);
+    await recordUpdate(
+      change,
+      before,
+      revised,
+      Object.entries({ headers, auth, tls }).flatMap(([name, value]) => (value ? name : [])),
+    );
     const endpoint = await bringRetriesForward(change, before, revised);
     if (!fields.enabled) return endpoint;
     if (!before.enabled) await store.deliveries.changeOpen(endpoint, {}, change.tx);

@@ -1,7 +1,10 @@
+import { nextTlsNotice, type ShownAuth, withoutSecret } from '../../model/credentials.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
-import type { Signature } from '../../model/endpoint-settings.ts';
+import type { EndpointChange, Signature } from '../../model/endpoint-settings.ts';
 import { conflict, invalid } from '../../model/refusal.ts';
 import { checkCustomHeaders } from '../../wire/custom-headers.ts';
+import { parseDestination } from '../../wire/guard.ts';
+import { readTls } from '../../wire/pem.ts';
 import { makeSecret } from '../../wire/secret.ts';
 import type { Vault } from '../vault.ts';
 import type { Change } from './change.ts';
@@ -9,7 +12,16 @@ import type { Change } from './change.ts';
 const OVERLAP_MS = 24 * 3600 * 1000;
 const MAX_OLD_SECRETS = 5;
 
-export const NO_SECRETS = { secrets: [], headerNames: [], sealedHeaders: null };
+export const NO_SECRETS = {
+  secrets: [],
+  headerNames: [],
+  sealedHeaders: null,
+  sealedAuth: null,
+  auth: null,
+  sealedTls: null,
+  tls: null,
+  tlsNoticeAt: null,
+};
 
 export function secretFields({ vault }: { vault: Vault }, signature: Signature, imported?: string) {
   const { secret, publicKey } = makeSecret(signature, imported);
@@ -17,13 +29,50 @@ export function secretFields({ vault }: { vault: Vault }, signature: Signature, 
   return { secrets, publicKey, secretLast4: publicKey ? null : [...secret].slice(-4).join('') };
 }
 
-export function headerFields(
+function headerFields(
   { vault, settings }: { vault: Vault; settings: { brand: string } },
   headers: Record<string, string>,
 ) {
   checkCustomHeaders(headers, settings.brand);
   const headerNames = Object.keys(headers);
   return { headerNames, sealedHeaders: headerNames.length > 0 ? vault.seal(JSON.stringify(headers)) : null };
+}
+
+export type GivenCredentials = Pick<EndpointChange, 'headers' | 'auth' | 'tls'>;
+
+/** The stored fields for those that are given. */
+export function credentialFields(
+  parts: Parameters<typeof headerFields>[0],
+  { headers, auth, tls }: GivenCredentials,
+): Partial<Endpoint> {
+  const seal = (value: object | null | undefined) => (value ? parts.vault.seal(JSON.stringify(value)) : null);
+  const read = tls && readTls(tls);
+  return {
+    ...(headers && headerFields(parts, headers)),
+    ...(auth !== undefined && { sealedAuth: seal(auth), auth: auth && withoutSecret(auth) }),
+    ...(tls !== undefined && {
+      sealedTls: seal(read?.clean),
+      tls: read?.shown ?? null,
+      tlsNoticeAt: nextTlsNotice(read?.shown),
+    }),
+  };
+}
+
+export function checkCredentials({ auth, headerNames }: Endpoint, brand: string): void {
+  checkCustomHeaders(Object.fromEntries(headerNames.map((name) => [name, ''])), brand, { hasAuth: Boolean(auth) });
+}
+
+/** Secrets never follow an endpoint to another server unasked. */
+export function requireGivenAgain(before: Endpoint, url: string, given: GivenCredentials): void {
+  const tokenUrlOf = (auth: ShownAuth | null | undefined) => (auth?.type === 'oauth2' ? auth.token_url : undefined);
+  const hasMoved = parseDestination(url).origin !== parseDestination(before.url).origin;
+  const hasNewIssuer = ![undefined, tokenUrlOf(before.auth)].includes(tokenUrlOf(given.auth));
+  if (hasMoved && before.sealedHeaders && !given.headers)
+    throw invalid('headers', "must be given again when the URL's origin changes; {} removes them");
+  if (hasMoved && before.auth && given.auth === undefined)
+    throw invalid('auth', "must be given again when the URL's origin changes; null removes it");
+  if ((hasMoved || hasNewIssuer) && before.tls && given.tls === undefined)
+    throw invalid('tls', "must be given again when the URL's origin or token_url changes; null removes it");
 }
 
 /** The current secret, unless it is a private key. */

@@ -1,6 +1,7 @@
 import type { AlertLabel } from '../../model/alert.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
-import type { LiveEvent } from '../../model/event.ts';
+import { checkTogether } from '../../model/endpoint-settings.ts';
+import { isLive, type LiveEvent } from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,7 +10,7 @@ import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
 const TEST_TYPE = 'webhook.test';
 const REST_MS = 5000;
 
-async function testEvent(store: Store, endpoint: Endpoint, type: string): Promise<LiveEvent> {
+async function testEvent(store: Store, endpoint: Endpoint, type = TEST_TYPE): Promise<LiveEvent> {
   const entry = await store.eventTypes.find(type);
   if (!entry && type !== TEST_TYPE) throw invalid('type', 'is not in the catalogue of event types');
   const data = Buffer.from(entry?.example ?? '{"message":"This is a test."}');
@@ -27,11 +28,18 @@ async function testEvent(store: Store, endpoint: Endpoint, type: string): Promis
   };
 }
 
+const messageOf = (events: LiveEvent[], more = {}) => ({
+  deliveryId: deliveryIdAt(0, newSegmentId()),
+  attempt: 1,
+  events,
+  ...more,
+});
+
 /** One signed request, now, past the queue. It is not retried, logged or counted. */
 export async function sendTest(
   parts: SendingDependencies & { store: Store },
   endpoint: Endpoint,
-  { type = TEST_TYPE, alert }: { type?: string; alert?: AlertLabel },
+  { type, alert }: { type?: string; alert?: AlertLabel },
 ) {
   if (!endpoint.enabled) throw conflict('The endpoint is disabled.');
   const event = await testEvent(parts.store, endpoint, type);
@@ -42,9 +50,25 @@ export async function sendTest(
     throw new Refusal('rate_limited', 'An endpoint takes one test every 5 seconds.', { retryAfterSeconds });
   }
 
+  const events = endpoint.format === 'batch' ? [] : [event];
+  const message = messageOf(events, { alert, test: true });
+  const transformed = endpoint.transformation ? await parts.transformer.applyNow(endpoint, message) : undefined;
   // Read again, as a rotation or a delete may have replied while this call waited for storage.
   const current = found(await parts.store.endpoints.find(endpoint.account, endpoint._id), 'endpoint');
-  const events = current.format === 'batch' ? [] : [event];
-  const message = { deliveryId: deliveryIdAt(0, newSegmentId()), attempt: 1, events, alert, test: true };
-  return { outcome: await signAndPost(parts, current, message), events: events.length };
+  if (transformed && current.url !== endpoint.url) throw conflict("The endpoint's URL has just changed. Try again.");
+  return { outcome: await signAndPost(parts, current, message, transformed), events: events.length };
+}
+
+/** What a script would make of a stored event, or of a type's example. Nothing is sent. */
+export async function tryTransformation(
+  { store, transformer }: Pick<SendingDependencies, 'transformer'> & { store: Store },
+  endpoint: Endpoint,
+  { transformation, event_id, type }: { transformation: string; event_id?: string; type?: string },
+) {
+  checkTogether({ ...endpoint, transformation });
+  const event = event_id
+    ? found(await store.events.find(endpoint.account, event_id), 'event')
+    : await testEvent(store, endpoint, type);
+  if (!isLive(event)) throw conflict('This event was erased.');
+  return transformer.applyNow({ ...endpoint, transformation }, messageOf([event]));
 }

@@ -88,7 +88,9 @@ export class LogPlan {
       ...given,
       ...(this.snapshot.erased.has(given._id) && { erased: true, tags: undefined }),
     };
-    if (outcome) {
+    if (outcome?.isCancelled) {
+      Object.assign(delivery, ended('cancelled', new Date()));
+    } else if (outcome) {
       const { change, attempt } = this.#judge(endpoint, delivery, outcome, signedUnder);
       Object.assign(delivery, change, { attempts: [attempt] });
       this.tallies.push(tallyOf(delivery.account, delivery.endpoint, attempt));

@@ -101,6 +101,7 @@ export class DeliveryLogWriter {
 
   /** Stores the outcome of a claimed delivery's attempt, and all that follows from it. */
   async record(endpoint: Endpoint, delivery: Delivery, outcome: Outcome): Promise<Delivery | null> {
+    if (outcome.isCancelled) return this.conclude({ endpoint, delivery, result: 'cancelled' });
     const freesBlockedKey = endpoint.ordered === 'key' && delivery.tries > 0;
     if (outcome.error || endpoint.failingSince || endpoint.pausedReason || freesBlockedKey || delivery.erased)
       return this.conclude({ endpoint, delivery, result: outcome });

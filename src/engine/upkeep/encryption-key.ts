@@ -2,6 +2,8 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import type { Store } from '../../store/store.ts';
 import type { Vault } from '../vault.ts';
 
+const SEALED = ['sealedHeaders', 'sealedAuth', 'sealedTls'] as const;
+
 /** Refuses keys that could not open everything stored, and notes the one that seals from now on. */
 export async function checkKeys(store: Store, vault: Vault): Promise<void> {
   if (!store.installation.keyIds.every((keyId) => vault.has(keyId))) {
@@ -16,8 +18,10 @@ export async function checkKeys(store: Store, vault: Vault): Promise<void> {
 /** Seals everything under the first key, so that the others can be dropped. Gives the number of records rewritten. */
 export async function reencrypt(store: Store, vault: Vault): Promise<number> {
   const reseal = (sealed: string) => vault.seal(vault.open(sealed));
-  const isCurrent = ({ secrets, sealedHeaders }: Endpoint) =>
-    secrets.every(({ sealed }) => vault.isCurrent(sealed)) && (!sealedHeaders || vault.isCurrent(sealedHeaders));
+  const isCurrent = (endpoint: Endpoint) =>
+    [...endpoint.secrets.map(({ sealed }) => sealed), ...SEALED.map((name) => endpoint[name])].every(
+      (sealed) => !sealed || vault.isCurrent(sealed),
+    );
 
   let total = 0;
   // Until a pass finds nothing, as the service may change an endpoint while it is being rewritten.
@@ -26,8 +30,8 @@ export async function reencrypt(store: Store, vault: Vault): Promise<number> {
     for await (const endpoint of store.endpoints.acrossAccounts.withSecrets()) {
       if (isCurrent(endpoint)) continue;
       const secrets = endpoint.secrets.map((secret) => ({ ...secret, sealed: reseal(secret.sealed) }));
-      const sealedHeaders = endpoint.sealedHeaders && reseal(endpoint.sealedHeaders);
-      await store.endpoints.acrossAccounts.reseal(endpoint, { secrets, sealedHeaders });
+      const others = Object.fromEntries(SEALED.map((name) => [name, endpoint[name] && reseal(endpoint[name])]));
+      await store.endpoints.acrossAccounts.reseal(endpoint, { secrets, ...others });
       stale++;
     }
     for await (const response of store.responses.acrossAccounts.all()) {

@@ -1,0 +1,128 @@
+import { useState } from 'preact/hooks';
+import type { Endpoint } from '../../api/types.ts';
+import { dateAndTime } from '../../text/format.ts';
+import { CodeInput, Input, Select } from '../../ui/fields.tsx';
+import { textOf } from '../../ui/form-values.ts';
+
+const KINDS = { none: 'None', basic: 'User name and password', oauth2: 'OAuth 2 client credentials' };
+const STORED = 'Stored encrypted and never shown again.';
+const PEM = '-----BEGIN CERTIFICATE-----';
+
+export const describeAuth = ({ auth }: Pick<Endpoint, 'auth'>) =>
+  auth &&
+  (auth.type === 'basic'
+    ? `${KINDS.basic}, as ${auth.username}`
+    : `${KINDS.oauth2}, as ${auth.client_id} at ${auth.token_url}`);
+
+export const describeCertificate = (facts: { subject: string; expires_at: string } | null | undefined) =>
+  facts && `${facts.subject}, until ${dateAndTime(facts.expires_at)}`;
+
+const SecretInput = ({ name, label }: { name: string; label: string }) => (
+  <Input {...{ name, label }} type="password" autocomplete="new-password" hint={STORED} />
+);
+
+export function AuthFields({ endpoint }: { endpoint?: Endpoint }) {
+  const current = endpoint?.auth;
+  const [kind, setKind] = useState(current ? 'keep' : 'none');
+  const before: Partial<Record<string, string>> = current ?? {};
+  const input = (name: string, label: string, required = true) => (
+    <Input
+      name={`auth.${name}`}
+      {...{ label, required }}
+      initial={before[name]}
+      placeholder={required ? undefined : 'Optional'}
+    />
+  );
+  return (
+    <>
+      <Select
+        name="auth"
+        label="Authentication"
+        options={Object.entries({ ...(current && { keep: 'Keep what is set' }), ...KINDS })}
+        hint={
+          current
+            ? `Now: ${describeAuth({ auth: current })}. Give it again if the URL moves to another host.`
+            : undefined
+        }
+        onChange={setKind}
+      />
+      {kind === 'basic' && (
+        <div class="pair">
+          {input('username', 'User name')}
+          <SecretInput name="auth.password" label="Password" />
+        </div>
+      )}
+      {kind === 'oauth2' && (
+        <div class="pair">
+          {input('token_url', 'Token URL')}
+          {input('client_id', 'Client ID')}
+          <SecretInput name="auth.client_secret" label="Client secret" />
+          <Select
+            name="auth.client_secret_in"
+            label="Send the secret in"
+            initial={before.client_secret_in}
+            options={[
+              ['header', 'The header'],
+              ['body', 'The body'],
+            ]}
+          />
+          {input('scope', 'Scope', false)}
+          {input('audience', 'Audience', false)}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function TlsFields({ endpoint }: { endpoint?: Endpoint }) {
+  const current = endpoint?.tls;
+  const [choice, setChoice] = useState(current ? 'keep' : 'none');
+  const now = [describeCertificate(current?.cert), describeCertificate(current?.ca)].filter(Boolean).join('; ');
+  return (
+    <>
+      <Select
+        name="tls"
+        label="Certificates"
+        options={Object.entries({
+          ...(current && { keep: 'Keep what is set' }),
+          none: 'None of its own',
+          own: 'A private authority or a client certificate',
+        })}
+        hint={now ? `Now: ${now}. Give them again if the URL or the token URL moves.` : undefined}
+        onChange={setChoice}
+      />
+      {choice === 'own' && (
+        <>
+          <CodeInput
+            name="tls.ca"
+            label="Authority to trust"
+            placeholder={PEM}
+            hint="Optional. Only it is then trusted for this receiver."
+          />
+          <CodeInput name="tls.cert" label="Client certificate" placeholder={PEM} hint="Optional." />
+          <CodeInput name="tls.key" label="Its private key" placeholder="-----BEGIN PRIVATE KEY-----" hint={STORED} />
+        </>
+      )}
+    </>
+  );
+}
+
+/** The form's fields whose names begin so. A password is taken as it was typed. */
+function groupOf(form: FormData, group: string) {
+  const names = [...form.keys()].filter((name) => name.startsWith(`${group}.`));
+  return Object.fromEntries(
+    names.map((name) => [
+      name.slice(group.length + 1),
+      name === 'auth.password' ? form.get(name) : textOf(form, name) || undefined,
+    ]),
+  );
+}
+
+export function credentialsOf(form: FormData, endpoint?: Endpoint) {
+  function chosen(group: 'auth' | 'tls', more = {}) {
+    const choice = textOf(form, group);
+    if (choice === 'none') return endpoint && null;
+    return choice === 'keep' ? undefined : { ...more, ...groupOf(form, group) };
+  }
+  return { auth: chosen('auth', { type: textOf(form, 'auth') }), tls: chosen('tls') };
+}

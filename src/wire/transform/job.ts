@@ -1,0 +1,29 @@
+/** What passes between the main thread and one that runs scripts. */
+
+export interface Job {
+  script: string;
+  /** Left out to check the script, and not call its handler. */
+  input?: {
+    eventType: string;
+    /** JSON text. */
+    payload: string;
+    url: string;
+    /** What the script's clock shows, and what its random numbers start from. */
+    time: number;
+    seed: number[];
+  };
+}
+
+export interface Output {
+  /** JSON text. */
+  payload?: string;
+  url: unknown;
+  method: unknown;
+  headers: unknown;
+  cancel: boolean;
+}
+
+export type Verdict = { output?: Output } | { problem: string };
+export type JobResult = Verdict & { tookMs: number };
+
+export const MAX_OUTPUT_BYTES = 2 * 1024 * 1024;

@@ -1,0 +1,176 @@
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { noticeExpiringCertificates } from '../src/engine/upkeep/certificates.ts';
+import { oauth2 } from '../src/wire/auth/oauth2.ts';
+import { readTls } from '../src/wire/pem.ts';
+import { makeCertificates } from './support/certificates.ts';
+import { startSite } from './support/dashboard.ts';
+import { eventually } from './support/eventually.ts';
+import { CLIENT_SECRET, startIssuer } from './support/issuer.ts';
+import { startReceiver } from './support/receiver.ts';
+import { useService } from './support/service.ts';
+
+const service = useService({ POSTRIDER_ENDPOINT_DEFAULTS: '{"workflow_per": "failure", "retry_schedule": [3600]}' });
+const certificates = makeCertificates('hooks.test,IP:127.0.0.1');
+const issuer = await startIssuer();
+afterAll(issuer.stop);
+const OAUTH = { type: 'oauth2', token_url: issuer.tokenUrl, client_id: 'in-header', client_secret: CLIENT_SECRET };
+const sendTest = (api, endpoint) => api.post(`${endpoint.path}/test`);
+
+test('a password is sent, and is never stored in the clear, shown, logged or echoed', async () => {
+  const api = await service.admin.newAccount();
+  const password = 'pässword: of the receiver';
+  const receiver = await startReceiver(
+    ({ headers }, response) => void response.end(`${headers.authorization} ${password}`),
+  );
+  const endpoint = await api.endpoint(receiver, { auth: { type: 'basic', username: 'me', password } });
+  expect(endpoint.auth).toEqual({ type: 'basic', username: 'me' });
+  await api.publish();
+  const [{ id }] = await api.logBecomes(endpoint, ['sent']);
+  const encoded = Buffer.from(`me:${password}`).toString('base64');
+  expect(receiver.requests[0].headers.authorization).toBe(`Basic ${encoded}`);
+  const shown = JSON.stringify([await api.get(`/v1/deliveries/${id}`), service.logLines]);
+  for (const secret of [password, encoded]) {
+    expect(shown).not.toContain(secret);
+    expect(await service.collectionsHolding(secret)).toEqual([]);
+  }
+
+  const elsewhere = (await startReceiver()).url;
+  expect(await api.refusal('PATCH', endpoint.path, { url: elsewhere })).toMatchObject({ status: 422, field: 'auth' });
+  expect(await api.refusal('PATCH', endpoint.path, { headers: { Authorization: 'x' } })).toMatchObject({ status: 422 });
+  expect(await api.patch(endpoint.path, { url: elsewhere, auth: null })).toMatchObject({ auth: null });
+});
+
+describe('OAuth 2', () => {
+  test('fetches one token for all that wait, never lends it, and drops it on a 401', async () => {
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver();
+    const endpoint = await api.endpoint(receiver, {
+      ordered: false,
+      auth: { ...OAUTH, scope: 'hooks', audience: 'them' },
+    });
+    await api.publishNumbers(5);
+    const tokens = () => [...new Set(receiver.requests.map(({ headers }) => headers.authorization))];
+    await receiver.gets(5);
+    expect(issuer.issued).toMatchObject([{ scope: 'hooks', asked: { audience: 'them' } }]);
+    expect(tokens()).toEqual([`Bearer ${issuer.issued[0].access_token}`]);
+
+    receiver.answer = [401];
+    await sendTest(api, endpoint);
+    await api.publish();
+    await receiver.gets(7);
+    expect(tokens()).toHaveLength(2);
+    await sendTest(
+      api,
+      await api.endpoint(receiver, { auth: { ...OAUTH, client_id: 'in-body', client_secret_in: 'body' } }),
+    );
+    expect(tokens()).toHaveLength(3);
+  });
+
+  test("a refusal is an attempt with the issuer's reason, and the token URL is guarded", async () => {
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver();
+    const endpoint = await api.endpoint(receiver, { auth: { ...OAUTH, client_secret: 'wrong' } });
+    await api.publish();
+    const [{ id }] = await api.logBecomes(endpoint, ['retrying']);
+    expect((await api.get(`/v1/deliveries/${id}`)).attempts).toMatchObject([
+      { error: 'auth', error_message: expect.stringContaining('401. invalid_client') },
+    ]);
+    expect(receiver.requests).toEqual([]);
+    const refusal = await api.refusal('PATCH', endpoint.path, {
+      auth: { ...OAUTH, token_url: 'https://10.0.0.1/token' },
+    });
+    expect(refusal).toMatchObject({ status: 422, field: 'auth.token_url' });
+  });
+
+  test('keeps a token until near its end, however long it is', async () => {
+    let count = 0;
+    const token = () => ({ access_token: `${++count}`.repeat(12_000), token_type: 'Bearer', expires_in: 600 });
+    const url = `http://127.0.0.1:${await startSite((_, response) => response.end(JSON.stringify(token())))}`;
+    const authorizer = oauth2({ ...OAUTH, token_url: url }, { sender: service.engine.sender });
+    const first = await authorizer.header(10);
+    const clock = vi.spyOn(Date, 'now');
+    onTestFinished(() => clock.mockRestore());
+    const after = (seconds) => {
+      clock.mockReturnValueOnce(Date.now() + seconds * 1000);
+      return authorizer.header(10);
+    };
+    expect(await after(400)).toBe(first);
+    expect(await after(545)).toBe(`Bearer ${'2'.repeat(12_000)}`);
+  });
+});
+
+describe('certificates', () => {
+  const { privateCa: ca, client, endingClient } = certificates;
+
+  test("one endpoint's authority and certificate never serve another at the same origin", async () => {
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver(200, { tls: { ...certificates.fromPrivateAuthority, ca, requestCert: true } });
+    const tried = async (tls) => sendTest(api, await api.endpoint(receiver, { tls }));
+    expect(await tried({ ca, ...client })).toMatchObject({ delivered: true });
+    expect(await tried({ ca })).toMatchObject({
+      error_code: 'tls',
+      error: expect.stringContaining('client certificate'),
+    });
+    expect(await tried(undefined)).toMatchObject({ error_code: 'tls' });
+    expect(await tried({ ca, ...endingClient })).toMatchObject({ delivered: true });
+    expect(receiver.requests.map((request) => request.client)).toEqual(['client', 'ending']);
+    expect(await service.collectionsHolding(client.key.split('\n')[1])).toEqual([]);
+  });
+
+  test('are shown by subject and end, and one notice goes out when that is near', async () => {
+    const api = await service.admin.newAccount();
+    const [receiver, operator] = [await startReceiver(), await startReceiver()];
+    await service.admin.on('_operator').endpoint(operator, { events: ['endpoint.certificate_expiring'] });
+    const endpoint = await api.endpoint(receiver, { tls: { ca, ...endingClient } });
+    expect(endpoint.tls).toEqual({
+      ca: { subject: 'CN=private', expires_at: expect.any(String) },
+      cert: { subject: 'CN=ending', expires_at: expect.any(String) },
+    });
+    const own = () =>
+      operator
+        .data()
+        .filter((data) => data.endpoint_id === endpoint.id)
+        .map(({ subject }) => subject);
+    for (const days of [0, 1, 45, 47, 48])
+      await noticeExpiringCertificates(service.engine, new Date(Date.now() + days * 86_400_000));
+    await eventually(own).toEqual(['CN=ending', 'CN=private']);
+    const moved = await api.refusal('PATCH', endpoint.path, { url: operator.url });
+    expect(moved).toMatchObject({ status: 422, field: 'tls' });
+  });
+
+  test('are read as people paste them', () => {
+    const clean = readTls(client);
+    const both = `Bag Attributes\r\n${client.key}subject=x\r\n${client.cert}\r\nBye`.replaceAll('\n', '\r\n');
+    expect(readTls({ cert: both, key: both, ca: '' })).toEqual(clean);
+    expect(readTls({ cert: client.cert.replaceAll('\n', ' '), key: client.key.replaceAll('\n', '\\n') })).toEqual(
+      clean,
+    );
+  });
+
+  test.each([
+    [{ cert: client.cert, key: endingClient.key }, /tls.key.* does not match/],
+    [{ cert: client.cert }, /tls.key.* is required/],
+    [{ ca: 'hello' }, /tls.ca.* is not PEM/],
+    [{ ca: ca.replace(/\n.{20}/, '\n') }, /tls.ca.* is bad PEM/],
+    [{ cert: client.cert, key: client.cert }, /tls.key.* is not PEM/],
+  ])('are refused with the cause: %#', (given, cause) => expect(() => readTls(given)).toThrow(cause));
+
+  test('are refused once they have expired', () => {
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 11 * 86_400_000 });
+    try {
+      expect(() => readTls(endingClient)).toThrow(/tls.cert.* expired on/);
+    } finally {
+      vi.useRealTimers();
+    }
+  });
+});
+
+test('a status in success_statuses counts as delivered, and is not followed', async () => {
+  const api = await service.admin.newAccount();
+  const target = await startReceiver();
+  const receiver = await startReceiver((_, response) => void response.writeHead(302, { location: target.url }).end());
+  const endpoint = await api.endpoint(receiver, { success_statuses: [302] });
+  await api.publish();
+  await api.logBecomes(endpoint, ['sent']);
+  expect(target.connections).toBe(0);
+});
