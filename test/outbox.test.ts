@@ -98,13 +98,13 @@ describe.skipIf(!initdb)('the relay', () => {
 
   test('publishes each row once and in order, across a crash and two relays, and one that commits late', async () => {
     const { insert, count } = await newTable('twice');
+    // Rows that were published and not yet marked, as a crash leaves them.
+    await postgres.pool.query(`create function stall() returns trigger language plpgsql as 'begin perform pg_sleep(600); return new; end';
+      create trigger stall before update on twice for each statement execute function stall()`);
     const late = await postgres.pool.connect();
     await late.query('begin');
     await insert('relay-a', [0], late);
     await insert('relay-a', numbers(1200));
-    // Rows that were published and not yet marked, as a crash leaves them.
-    await postgres.pool.query(`create function stall() returns trigger language plpgsql as 'begin perform pg_sleep(600); return new; end';
-      create trigger stall before update on twice for each statement execute function stall()`);
     const doomed = relay('twice');
     const stalled = "select pid from pg_stat_activity where wait_event = 'PgSleep'";
     await eventually(() => postgres.pool.query(stalled)).toMatchObject({ rowCount: 1 });
