@@ -90,7 +90,7 @@ describe.concurrent('a customer', () => {
     expect(await listed('*')).toEqual([4, 3, 2, 1, 0]);
     expect(await listed('none.*')).toEqual([]);
     await publish(Array.from({ length: 201 }, (_, index) => `many.${index}`));
-    for (const type of ['many.*', '*.paid'])
+    for (const type of ['many.*', 'not a type'])
       expect(await api.refusal('GET', `/v1/events?type=${type}`)).toMatchObject({ status: 422, field: 'type' });
   });
 

@@ -45,7 +45,7 @@ describe.runIf(browser.available)('a form', () => {
       ['Timeout in seconds', 'timeout_seconds', ' ', 'This cannot be empty.'],
       ['Timeout in seconds', 'timeout_seconds', '1e', '“1e” is not a number.'],
       ['Timeout in seconds', 'timeout_seconds', '61', 'This must be at most 60.'],
-      ['Other types', 'events', 'c.d, *.paid', '“*.paid” must be an event type'],
+      ['Other types', 'events', 'c.d, paid!', '“paid!” must be an event type'],
       ['URL', 'headers', (await startReceiver()).url, 'The URL moves to another host.'],
     ]) {
       const kept = await page.getByLabel(label, { exact: true }).inputValue();
@@ -161,7 +161,7 @@ describe.runIf(browser.available)('a form', () => {
     const answerSave = await submitAndLeave('Save', { Description: 'Shop' });
     await fromMenu(page, 'Rotate secret');
     await submit(page, 'Rotate secret');
-    await sees(page, 'It is not shown again.');
+    await sees(page, 'Give your receiver this signing secret.');
     answerSave();
     await toasts(page, 'Saved the endpoint.');
     await copied(page, 'the signing secret');

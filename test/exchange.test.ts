@@ -20,7 +20,7 @@ test.each([
       vi.useRealTimers();
     });
     const ends = [];
-    new Exchange(TIMEOUT_MS, undefined, (end) => ends.push(end));
+    new Exchange(TIMEOUT_MS, 0, undefined, (end) => ends.push(end));
     function run(ms) {
       for (const end = now + ms; now < end; vi.advanceTimersByTime(100)) now += 100;
     }

@@ -40,7 +40,7 @@ describe('by default', () => {
     ['https://public.test:80/', /port/],
     ['https://public.test:1023/', /port/],
     ['https://public.test:0/', /port/],
-    ['https://user:pass@public.test/', /headers/],
+    ['https://user:pass@public.test/', /credentials in `auth`/],
     ['https://public.test\\@10.0.0.1/', /backslash/],
     ['https://public.test/a\r\nHost: x', /control/],
     [`https://public.test/${'a'.repeat(2048)}`, /2048/],
@@ -118,7 +118,7 @@ test('a listed network waives the address, scheme and port rules for itself alon
   await expect(lenient.admit('http://silent.test/')).rejects.toThrow(/name server gave no answer/);
   await expect(lenient.admit('http://unknown.test/')).rejects.toThrow(/does not exist/);
   await expect(lenient.admit('https://[::1]/')).rejects.toThrow(/loopback/);
-  await expect(lenient.admit('http://a:b@127.0.0.1/')).rejects.toThrow(/headers/);
+  await expect(lenient.admit('http://a:b@127.0.0.1/')).rejects.toThrow(/credentials in `auth`/);
 });
 
 test.each([

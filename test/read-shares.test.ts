@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
+import { ACCESS } from '../src/api/access.ts';
 import { READ_LIMITS, ReadShares } from '../src/api/http/read-shares.ts';
 import { Api, numbers } from './support/api.ts';
 import { eventually } from './support/eventually.ts';
@@ -82,7 +83,7 @@ describe('through the API', () => {
     const read = vi.spyOn(ReadShares.prototype, 'read');
     context.onTestFinished(() => read.mockRestore());
     const reads = routes.filter(({ method, access }) => method === 'get' && access !== 'public');
-    const open = reads.filter(({ access }) => access !== 'operator');
+    const open = reads.filter(({ access }) => ACCESS[access].roles.includes('manage'));
     for (const route of open) await customer.call('GET', pathOf(route));
     await customer.post(`/v1/webhook_endpoints/${ids.webhook_endpoints}/replay`, { since: '2020-01-01T00:00:00Z' });
     const { _id } = await service.db.collection('accounts').findOne({ id: api.accountId });

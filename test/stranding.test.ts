@@ -33,7 +33,8 @@ const story = fc.record({
 async function expectRuleToHold(id, published) {
   await service.db.client.connect();
   const { endpoint, runs, deliveries } = await service.db.client.withSession({ snapshot: true }, async (session) => {
-    const find = (name, filter) => service.db.collection(name).find(filter, { session }).toArray();
+    const find = (name, filter) =>
+      service.db.collection(name).find(filter, { session, readConcern: 'snapshot' }).toArray();
     const [endpoint] = await find('endpoints', { _id: id });
     return {
       endpoint,

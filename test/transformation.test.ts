@@ -71,7 +71,7 @@ describe.concurrent('an endpoint with a transformation', () => {
     expect(again.text).toBe(first.text);
     expect(third.json.luck).not.toBe(first.json.luck);
     expect(signersOf(third, [endpoint.secret])).toEqual([endpoint.secret]);
-    expect((await api.get(`/v1/deliveries/${id}`)).request.body).toBe(first.text);
+    expect((await api.get(`/v1/deliveries/${id}/request`)).body).toBe(first.text);
   });
 
   test('keeps the event when the script throws, and sends it once that is mended', async () => {

@@ -31,8 +31,8 @@ export function CataloguePage() {
   const { api } = useSession();
   const [search, setSearch] = useState('');
   const catalogue = useResource('', () => api.listAll<EventType>('/v1/event_types'), SELDOM_MS);
-  const isWanted = ({ type, description }: EventType) =>
-    `${type} ${description}`.toLowerCase().includes(search.trim().toLowerCase());
+  const isWanted = ({ type, description, group, archived }: EventType) =>
+    !archived && `${type} ${description} ${group ?? ''}`.toLowerCase().includes(search.trim().toLowerCase());
   return (
     <>
       <PageHead title="Catalogue" about="The events that you can get, and what their data holds.">

@@ -8,9 +8,12 @@ import type { ApiSettings } from './route.ts';
 import { healthRoutes } from './routes/health.ts';
 import { routes } from './routes/index.ts';
 import { routeServer } from './serve-route.ts';
+import { answerAsSvix, isSvixPath, notProvided } from './svix/errors.ts';
+import { svixRoutes } from './svix/index.ts';
 
 function refuseUnrouted(ctx: Koa.Context): never {
   const allowed = ((ctx as RouterContext).matched ?? []).flatMap((layer) => layer.methods);
+  if (isSvixPath(ctx.path)) throw notProvided('This operation');
   if (allowed.length === 0) throw new Refusal('not_found', 'No such route.');
   ctx.set('Allow', allowed.join(', '));
   throw new Refusal('method_not_allowed', `This route takes ${allowed.join(', ')}.`);
@@ -29,7 +32,7 @@ function keepPathAndQuery(ctx: Koa.Context, next: Koa.Next) {
 export function createApp(engine: Engine, settings: ApiSettings): Koa {
   const serve = routeServer(engine, settings);
   const router = new Router();
-  for (const route of settings.servesApi ? routes : healthRoutes) {
+  for (const route of settings.servesApi ? [...routes, ...svixRoutes] : healthRoutes) {
     router.register(route.path.replace(/\{(\w+)\}/g, ':$1'), [route.method], serve(route));
   }
 
@@ -40,6 +43,7 @@ export function createApp(engine: Engine, settings: ApiSettings): Koa {
   app.on('error', (err) => engine.log.debug({ code: err.code }, 'a connection broke'));
   app.use(answerErrors(engine.log));
   app.use(keepPathAndQuery);
+  if (settings.servesApi) app.use(answerAsSvix);
   app.use(router.routes());
   app.use(refuseUnrouted);
   return app;

@@ -34,7 +34,7 @@ function cursorOf<T>(pattern: RegExp, read: (match: RegExpExecArray) => T) {
 }
 
 export const placeCursor = cursorOf(
-  /^t(\d{1,14}) ([!-~]{1,128})$/,
+  /^t(\d{1,14}) ([!-~]{1,256})$/,
   ([, time, id = '']): Place => ({ time: new Date(Number(time)), id }),
 );
 export const numberCursor = cursorOf(/^n(\d{1,14})$/, ([, digits]) => Math.min(Number(digits), MAX_SEQ));

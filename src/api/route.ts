@@ -47,7 +47,8 @@ interface Definition<Path extends string, Query, Body, Reply> extends Partial<Bo
   path: Path;
   /** The OpenAPI operation id. */
   name: string;
-  summary: string;
+  /** For the OpenAPI document. */
+  summary?: string;
   access: Access;
   query?: Query;
   body?: Body;
@@ -70,6 +71,15 @@ interface Definition<Path extends string, Query, Body, Reply> extends Partial<Bo
   sharedBy?(query: Output<Query>): string;
   /** Whether this call is about all accounts, and so needs none named. `namesNone`: an operator has named none. */
   spansAccounts?(query: Output<Query>, namesNone: boolean): boolean;
+  /** Finds the account, on a route that names it otherwise than by the header. */
+  findAccount?(engine: Engine, caller: Caller, path: Record<string, string>): Promise<Account | undefined>;
+  /** For a call whose account was not found. Unless this gives one, that is a 404. */
+  createAccount?(
+    request: Pick<
+      Request<unknown, Output<Body>, Record<PathNames<Path>, string>>,
+      'engine' | 'caller' | 'path' | 'body'
+    >,
+  ): Promise<Account | undefined>;
   handle(
     request: Request<Output<Query>, Output<Body>, Record<PathNames<Path>, string>>,
   ): Promise<Reply extends z.ZodType ? z.output<Reply> : unknown>;

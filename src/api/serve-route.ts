@@ -6,7 +6,7 @@ import type { Engine } from '../engine/engine.ts';
 import { FeedWatch } from '../engine/feed.ts';
 import type { IdempotencyKey } from '../engine/idempotency.ts';
 import type { Account } from '../model/account.ts';
-import { invalid } from '../model/refusal.ts';
+import { found, invalid } from '../model/refusal.ts';
 import { validate } from '../model/validate.ts';
 import { ACCESS, ACCOUNT_HEADER, accountOf, authorize, type Caller } from './access.ts';
 import { authenticator, authorOf } from './authenticate.ts';
@@ -79,7 +79,9 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
     const spansAccounts = route.spansAccounts?.(query, !caller.key && named === undefined) ?? false;
     const needsAccount = ACCESS[route.access].onAccount && !spansAccounts;
     const isScan = route.scans?.(query) ?? false;
-    const account = needsAccount ? await accountOf(engine, caller, named) : undefined;
+    let account = await (route.findAccount?.(engine, caller, ctx.params) ??
+      (needsAccount ? accountOf(engine, caller, named) : undefined));
+    if (route.findAccount && !route.createAccount) found(account, 'account');
     ctx.state.accountId = account?.id;
     ctx.status = statusesOf(route)[0] ?? 200;
 
@@ -89,8 +91,9 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
       const reader = readerOf(caller, account);
       const ended = endOfReply(ctx.req, ctx.res);
       const wait = route.waitsFor?.(query);
-      if (account && wait?.ms) {
-        await shares.asWaiter(reader, () => feedWatch.waitForEvent(account, wait.after, wait.ms, ended));
+      const followed = account;
+      if (followed && wait?.ms) {
+        await shares.asWaiter(reader, () => feedWatch.waitForEvent(followed, wait.after, wait.ms, ended));
         // It may have been revoked meanwhile.
         await checkKey();
       }
@@ -117,11 +120,13 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         path: ctx.params,
         query,
         body: validate(route.body ?? NOTHING, parseBody(bytes, rawFieldOf(route)), 'body'),
-        idempotencyKey: route.idempotent ? idempotencyKeyOf(ctx, route, account, bytes) : undefined,
+        idempotencyKey: undefined,
         setStatus: (status) => {
           ctx.status = status;
         },
       };
+      if (route.createAccount) account ??= found(await route.createAccount(request), 'account');
+      if (route.idempotent) request.idempotencyKey = idempotencyKeyOf(ctx, route, account, bytes);
       return inTurn(async () => {
         if (account) await resolveUids(engine, account, route, request);
         const result = await route.handle(request);

@@ -60,6 +60,16 @@ function addRelay(program: Command): void {
     .action(async (options) => (await import('./relay/postgres.ts')).relayPostgres(options));
 }
 
+function addImport(program: Command): void {
+  const from = program.command('import').description("copy another sender's settings");
+  apiCommand(from, 'svix', 'copy event types, applications and endpoints; it can be run again')
+    .requiredOption('--from <url>', "Svix's server, such as https://api.eu.svix.com")
+    .addOption(new Option('--token <token>', "Svix's API key").env('SVIX_AUTH_TOKEN').makeOptionMandatory())
+    .option('--dry-run', 'say what it would do, and write nothing')
+    .option('--concurrency <count>', 'applications at once', wholeNumberFrom(1), 8)
+    .action(async (options) => (await import('./import/svix.ts')).importSvix(options));
+}
+
 export function addOperatorCommands(program: Command): void {
-  for (const add of [addAccounts, addPortalSessions, addOperatorKeys, addAuditLog, addRelay]) add(program);
+  for (const add of [addAccounts, addPortalSessions, addOperatorKeys, addAuditLog, addRelay, addImport]) add(program);
 }

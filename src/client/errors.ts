@@ -22,7 +22,7 @@ export class PostriderError extends Error {
 
   constructor(
     readonly status: number,
-    body: string,
+    readonly body: string,
     /** What `Retry-After` asked for, else 0. */
     readonly retryAfterMs: number,
   ) {

@@ -1186,6 +1186,7 @@ export interface components {
             seq: number;
             type: string;
             tags: string[];
+            channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
             /** Format: date-time */
@@ -1194,7 +1195,7 @@ export interface components {
         Error: {
             error: {
                 /** @enum {string} */
-                code: "invalid_json" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "conflict" | "idempotency_conflict" | "gone" | "too_large" | "invalid" | "destination_refused" | "rate_limited" | "internal" | "unavailable";
+                code: "invalid_json" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "conflict" | "idempotency_conflict" | "gone" | "too_large" | "invalid" | "destination_refused" | "rate_limited" | "internal" | "not_implemented" | "unavailable";
                 message: string;
                 field?: string;
                 /** @description With `gone`: where the feed now starts. */
@@ -1211,6 +1212,8 @@ export interface components {
             text?: string | null;
             /** @description To find it by, and to erase it by. Receivers do not get them. */
             tags?: string[] | null;
+            /** @description An endpoint with `channels` gets it only if they share one. */
+            channels?: string[] | null;
             /** @description A repeat gives the first answer while the event is kept. */
             idempotency_key?: string | null;
             /** @description Endpoints with `ordered: "key"` keep order within it. */
@@ -1231,6 +1234,8 @@ export interface components {
             text?: string | null;
             /** @description To find it by, and to erase it by. Receivers do not get them. */
             tags?: string[] | null;
+            /** @description An endpoint with `channels` gets it only if they share one. */
+            channels?: string[] | null;
             /** @description A repeat gives the first answer while the event is kept. */
             idempotency_key?: string | null;
             /** @description Endpoints with `ordered: "key"` keep order within it. */
@@ -1245,6 +1250,7 @@ export interface components {
             seq: number;
             type: string;
             tags: string[];
+            channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
             /** Format: date-time */
@@ -1274,6 +1280,7 @@ export interface components {
             seq: number;
             type: string;
             tags: string[];
+            channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
             /** Format: date-time */
@@ -1315,6 +1322,8 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             deprecated: boolean;
+            archived: boolean;
+            group: string | null;
             /** Format: date-time */
             created_at: string;
         };
@@ -1330,6 +1339,8 @@ export interface components {
             kind: "endpoint" | "address" | "connection";
             url: string;
             uid: string | null;
+            /** @description Its id where it was imported from, which works wherever a uid does. */
+            imported_id: string | null;
             description: string;
             metadata: {
                 [key: string]: unknown;
@@ -1338,6 +1349,7 @@ export interface components {
             filter: {
                 [key: string]: unknown;
             } | null;
+            channels: string[] | null;
             enabled: boolean;
             /**
              * Format: date-time
@@ -1473,6 +1485,8 @@ export interface components {
             filter?: {
                 [key: string]: unknown;
             } | null;
+            /** @description null: events of any channel or none. A list: only events in one of these. */
+            channels?: string[] | null;
             enabled?: boolean;
             /** @description `"key"` keeps order among the events of each `ordering_key`. */
             ordered?: boolean | "key";
@@ -1560,6 +1574,8 @@ export interface components {
             filter?: {
                 [key: string]: unknown;
             } | null;
+            /** @description null: events of any channel or none. A list: only events in one of these. */
+            channels?: string[] | null;
             enabled?: boolean;
             /** @description `"key"` keeps order among the events of each `ordering_key`. */
             ordered?: boolean | "key";
@@ -1681,6 +1697,8 @@ export interface components {
             kind: "endpoint" | "address" | "connection";
             url: string;
             uid: string | null;
+            /** @description Its id where it was imported from, which works wherever a uid does. */
+            imported_id: string | null;
             description: string;
             metadata: {
                 [key: string]: unknown;
@@ -1689,6 +1707,7 @@ export interface components {
             filter: {
                 [key: string]: unknown;
             } | null;
+            channels: string[] | null;
             enabled: boolean;
             /**
              * Format: date-time
@@ -1838,7 +1857,7 @@ export interface components {
                  * @description What ended it, if not its own attempts.
                  * @enum {string|null}
                  */
-                ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
+                ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
                 /** @description One of its events was erased, and with it what its attempts sent and got. */
                 erased: boolean;
                 tries: number;
@@ -1880,7 +1899,7 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
@@ -1921,7 +1940,7 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
@@ -2153,7 +2172,7 @@ export interface components {
              * @description What ended it, if not its own attempts.
              * @enum {string|null}
              */
-            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "event_erased" | "alert_removed" | null;
+            ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
             tries: number;
@@ -2237,6 +2256,7 @@ export interface components {
         };
         Account: {
             id: string;
+            uid: string | null;
             name: string;
             notify_emails: string[];
             limits: {
@@ -2262,6 +2282,7 @@ export interface components {
             /** @description Null for an operator. */
             account: {
                 id: string;
+                uid: string | null;
                 name: string;
                 notify_emails: string[];
                 limits: {
@@ -2357,7 +2378,7 @@ export interface components {
         AuditEntry: {
             id: string;
             /** @enum {string} */
-            action: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+            action: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
             account_id: string | null;
             object_id: string;
             /** @description Or `admin`, `old_admin`, `temporal` for a signal, or `service`. */
@@ -2822,6 +2843,12 @@ export interface operations {
                     } | null;
                     /** @default false */
                     deprecated?: boolean;
+                    /**
+                     * @description It is no longer offered to customers.
+                     * @default false
+                     */
+                    archived?: boolean;
+                    group?: string | null;
                     /** @description Answer 409, and change nothing, if it exists. */
                     create_only?: boolean;
                 };
@@ -4520,6 +4547,8 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
+                    /** @description A second name, which works wherever its id does, and can be changed. */
+                    uid?: string | null;
                     name?: string;
                     /** @description Who gets a mail when an endpoint fails, is paused by failure, recovers or is about to be abandoned. */
                     notify_emails?: string[];
@@ -5107,7 +5136,7 @@ export interface operations {
                 cursor?: string;
                 object_id?: string;
                 key_id?: string;
-                action?: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+                action?: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
                 /** @description For operators, who also get this by naming no account. */
                 all_accounts?: boolean;
                 /** @description Inclusive. */

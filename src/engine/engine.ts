@@ -45,7 +45,7 @@ export function createEngine(given: Dependencies) {
   const freshness = new Freshness(store);
   const recent = {
     endpoints: new RecentReads(freshness, async (ids) => byId(await store.leases.withIds(ids))),
-    accounts: new RecentReads(freshness, async (ids) => keyBy(await store.accounts.withIds(ids), (row) => row.id)),
+    accounts: new RecentReads(freshness, (names) => store.accounts.named(names)),
     keys: new RecentReads(freshness, async (hashes) => keyBy(await store.keys.withHashes(hashes), (row) => row.hash)),
     operatorKeys: new RecentReads(freshness, async (hashes) =>
       keyBy(await store.operatorKeys.withHashes(hashes), (row) => row.hash),
@@ -60,7 +60,7 @@ export function createEngine(given: Dependencies) {
   const meter = new Meter();
   const hints = new Hints(store, background);
   const publisher = new Publisher({ store, vault, hints, meter, accountLocks, background });
-  const notices = new NoticeRelay({ store, recent, publisher, background });
+  const notices = new NoticeRelay({ store, freshness, recent, publisher, background });
   const sending = { credentials: new OpenCredentials(given), transformer: new Transformer(given.settings.brand) };
   const audited = { author: THE_SERVICE, secretReads: new SecretReads(store) };
   return {

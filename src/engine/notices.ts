@@ -1,18 +1,22 @@
 import { type Account, OPERATOR_ACCOUNT } from '../model/account.ts';
 import type { Endpoint } from '../model/endpoint.ts';
-import { type NoticeType, newNotices } from '../model/notice.ts';
+import { type NoticeType, newNotices, SVIX_ONLY } from '../model/notice.ts';
 import { found } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
 import type { Tx } from '../store/transaction.ts';
 import type { Publisher } from './publish/publisher.ts';
 import type { Background } from './support/background.ts';
 import { oneAtATime } from './support/batcher.ts';
-import type { RecentReads } from './support/recent-reads.ts';
+import { RecentReads } from './support/recent-reads.ts';
+import { publishForSvix } from './svix-notices.ts';
 
 const PAGE = 500;
 
+type About = Parameters<typeof newNotices>[0];
+
 interface Dependencies {
   store: Store;
+  freshness: { ms: number };
   recent: { accounts: RecentReads<Account> };
   publisher: Publisher;
   background: Background;
@@ -22,9 +26,24 @@ interface Dependencies {
 export class NoticeRelay {
   readonly relay = oneAtATime(() => this.#relay());
 
-  constructor(private readonly parts: Dependencies) {}
+  readonly #listeners: RecentReads<Endpoint[]>;
 
-  async store(endpoint: Endpoint, types: NoticeType[], details: Record<string, unknown>, tx: Tx): Promise<void> {
+  constructor(private readonly parts: Dependencies) {
+    this.#listeners = new RecentReads(parts.freshness, async () => {
+      const listeners = await parts.store.endpoints.operational((await this.#operator())._id);
+      return new Map([['', listeners.filter(({ enabled }) => enabled)]]);
+    });
+  }
+
+  async storeForSvix(about: About, type: (typeof SVIX_ONLY)[number], details: Record<string, unknown>, tx: Tx) {
+    if ((await this.#listeners.get(''))?.length) await this.store(about, [type], details, tx);
+  }
+
+  relayIfSvixListens(): void {
+    if (this.#listeners.peek('')?.length) this.relaySoon();
+  }
+
+  async store(endpoint: About, types: NoticeType[], details: Record<string, unknown>, tx: Tx): Promise<void> {
     const notices = newNotices(endpoint, types, details);
     if (notices.length > 0) await this.parts.store.notices.insert(notices, tx);
   }
@@ -33,21 +52,27 @@ export class NoticeRelay {
     this.parts.background.run('relaying notices', this.relay());
   }
 
+  async #operator(): Promise<Account> {
+    return found(await this.parts.recent.accounts.get(OPERATOR_ACCOUNT), 'account');
+  }
+
   async #relay(): Promise<void> {
-    const { store, recent, publisher } = this.parts;
+    const { store, publisher } = this.parts;
     for (
       let notices = await store.notices.oldest(PAGE);
       notices.length > 0;
       notices = await store.notices.oldest(PAGE)
     ) {
-      const operator = found(await recent.accounts.get(OPERATOR_ACCOUNT), 'account');
-      const events = notices.map(({ _id, type, data, createdAt }) => ({
+      const operator = await this.#operator();
+      await publishForSvix(this.parts, operator, (await this.#listeners.get('')) ?? [], notices);
+      const ours = notices.filter(({ type }) => !SVIX_ONLY.some((each) => each === type));
+      const events = ours.map(({ _id, type, data, createdAt }) => ({
         type,
         data: Buffer.from(JSON.stringify(data)),
         occurred_at: createdAt.toISOString(),
         idempotency_key: `notice:${_id}`,
       }));
-      await publisher.publish(operator, { events, batch: true });
+      if (events.length > 0) await publisher.publish(operator, { events, batch: true });
       await store.notices.remove(notices);
     }
   }

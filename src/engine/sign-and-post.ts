@@ -9,6 +9,7 @@ import { signedRequest } from '../wire/request.ts';
 import { recordRequest } from '../wire/request-record.ts';
 import { firstValue, recordHeaders } from '../wire/response-headers.ts';
 import type { Transformed } from '../wire/transform/output.ts';
+import { customHeadersOf } from './control/secrets.ts';
 import type { OpenCredentials } from './credentials.ts';
 import type { Transformer } from './transformer.ts';
 import type { Vault } from './vault.ts';
@@ -61,7 +62,7 @@ export async function signAndPost(
     .map(({ sealed }) => vault.openText(sealed));
   const { headers, body, signatures } = signedRequest({ brand, endpoint, secrets }, message, now, transformed?.body);
   const { tls, authorizer } = credentials.of(endpoint);
-  let custom: Record<string, string> = endpoint.sealedHeaders ? JSON.parse(vault.openText(endpoint.sealedHeaders)) : {};
+  let custom = customHeadersOf(parts, endpoint);
   if (transformed) custom = merged(custom, transformed.headers);
   let timeoutSeconds = endpoint.timeout_seconds;
   if (authorizer) {
@@ -97,6 +98,8 @@ export async function signAndPost(
   const hidden = spellingsOf(secrets, [...Object.values(custom), ...(authorizer?.secrets ?? [])]);
   outcome.responseCode = response.status;
   outcome.retryAfter = firstValue(response.headers['retry-after']);
+  if (endpoint.signature === 'svix' && firstValue(response.headers['webhook-delivery'])?.trim() === 'abort-message')
+    outcome.isAborted = true;
   outcome.responseHeaders = recordHeaders(response.headers, customNames, hidden);
   outcome.responseBody = mask(response.text, hidden, response);
   if (response.truncated) outcome.responseTruncated = true;

@@ -10,6 +10,8 @@ export const accountId = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'must be 1 to 64 letters, digits or _ - . and start with a letter or digit');
 
+export const accountUid = z.string().regex(/^(?!\.\.?$)[\w.-]{1,256}$/, 'must be 1 to 256 letters, digits or _ - .');
+
 const perSecond = z.int().min(1).max(100_000).nullable();
 
 /** Null is no limit. */
@@ -33,6 +35,8 @@ export interface Counters {
 export interface Account extends Counters {
   _id: AccountKey;
   id: string;
+  /** A second name, which unlike the id can be changed. */
+  uid?: string | null;
   name: string;
   notifyEmails?: string[];
   limits?: Partial<Limits>;
@@ -41,6 +45,7 @@ export interface Account extends Counters {
   /** JSON text. */
   metadata?: string;
   createdAt: Date;
+  updatedAt?: Date;
   deletedAt: Date | null;
   /** Rises with every change to who gets which event. */
   routesVersion: number;
@@ -49,7 +54,7 @@ export interface Account extends Counters {
 }
 
 /** What a caller can set. One that is undefined stays as it is. */
-export type AccountFields = Partial<Pick<Account, 'name' | 'notifyEmails' | 'limits' | 'metadata'>>;
+export type AccountFields = Partial<Pick<Account, 'uid' | 'name' | 'notifyEmails' | 'limits' | 'metadata'>>;
 
 export type AccountRef = Pick<Account, '_id' | 'id'>;
 
@@ -64,6 +69,8 @@ export interface ApiKey {
   name?: string | undefined;
   /** The person whom a portal session is for. */
   actor?: string | undefined;
+  /** A portal session is shown the event types that have one of these. */
+  featureFlags?: string[] | undefined;
   hash: string;
   last4: string;
   createdAt: Date;

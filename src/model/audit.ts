@@ -15,7 +15,15 @@ export const ACTIONS = [
     'endpoint.replayed',
     'endpoint.abandoned',
   ] as const),
-  ...(['delivery.retried', 'delivery.skipped', 'delivery.replayed', 'event.erased', 'tag.erased'] as const),
+  ...([
+    'delivery.retried',
+    'delivery.skipped',
+    'delivery.replayed',
+    'event.erased',
+    'tag.erased',
+    'events.erased',
+    'attempt.erased',
+  ] as const),
   ...(['alert.created', 'alert.updated', 'alert.deleted', 'alert.secret_read'] as const),
   ...(['event_type.created', 'event_type.updated', 'event_type.deleted'] as const),
 ] as const;

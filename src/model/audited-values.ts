@@ -8,7 +8,8 @@ import { settingsOf } from './endpoint-settings.ts';
 import type { EventType } from './event-type.ts';
 import { storedJson } from './raw-json.ts';
 
-export const accountValues = ({ name, notifyEmails = [], limits, metadata = '{}' }: Account): Values => ({
+export const accountValues = ({ uid = null, name, notifyEmails = [], limits, metadata = '{}' }: Account): Values => ({
+  uid,
   name,
   notify_emails: notifyEmails,
   limits: { ...NO_LIMITS, ...limits },
@@ -33,9 +34,20 @@ export const alertValues = ({ name, events, filter, paused }: Alert, address: En
   ...{ webhook_url: address?.url ?? null, retry_schedule: address?.retry_schedule ?? null },
 });
 
-export const eventTypeValues = ({ description, example, schema = null, deprecated = false }: EventType): Values => ({
+export const eventTypeValues = ({
+  description,
+  example,
+  schema = null,
+  deprecated = false,
+  archived = false,
+  group = null,
+  featureFlags = [],
+}: EventType): Values => ({
   description,
   example: storedJson(example),
   schema: storedJson(schema),
   deprecated,
+  archived,
+  group,
+  feature_flags: featureFlags,
 });

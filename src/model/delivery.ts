@@ -30,10 +30,13 @@ export const ENDINGS = {
   endpoint_deleted: 'The endpoint was deleted.',
   abandoned: 'The endpoint had failed for too long, and was abandoned.',
   cancelled: "The endpoint's transformation cancelled it.",
+  aborted: 'The receiver asked that it not be tried again.',
   event_erased: 'The event was erased.',
   alert_removed: 'The alert is no longer sent to this address.',
 } as const;
 export type Ending = keyof typeof ENDINGS;
+
+const FAILED_ENDINGS: Ending[] = ['endpoint_deleted', 'abandoned', 'aborted'];
 
 export const KEPT_ATTEMPTS = 50;
 
@@ -111,8 +114,17 @@ export interface Delivery {
   hasWorkflow?: true;
   /** What its events weigh, if that is more than one attempt slot covers. */
   slots?: number;
+  /** It was queued on request, and not when its event was published. */
+  isReplay?: true;
   /** One of its events was erased, so responses are not kept. */
   erased?: true;
+}
+
+export const attemptIdOf = (deliveryId: string, number: number) => `${deliveryId.replace('dlv_', 'att_')}_${number}`;
+
+export function readAttemptId(id: string) {
+  const [, rest = '', number] = /^att_(\w+)_(\d+)$/.exec(id) ?? [];
+  return { deliveryId: `dlv_${rest}`, number: Number(number) };
 }
 
 export const isOpen = ({ status }: Pick<Delivery, 'status'>) => OPEN_STATUSES.some((open) => open === status);
@@ -133,7 +145,7 @@ export const finished = (status: Status, now: Date) => ({
 });
 
 export const ended = (ending: Ending, now: Date) => ({
-  ...finished(ending === 'endpoint_deleted' || ending === 'abandoned' ? 'failed' : 'skipped', now),
+  ...finished(FAILED_ENDINGS.includes(ending) ? 'failed' : 'skipped', now),
   ending,
 });
 
@@ -162,9 +174,14 @@ interface Contents {
   position: number;
   events: Pick<EventHead, 'id' | 'seq' | 'type' | 'orderingKey' | 'tags'>[];
   alert?: AlertLabel | undefined;
+  isReplay?: true | undefined;
 }
 
-export function newDelivery(endpoint: EndpointRef, { id, position, events, alert }: Contents, now: Date): Delivery {
+export function newDelivery(
+  endpoint: EndpointRef,
+  { id, position, events, alert, isReplay }: Contents,
+  now: Date,
+): Delivery {
   const eventTypes = [...new Set(events.map(({ type }) => type))];
   const tags = [...new Set(events.flatMap((event) => event.tags ?? []))];
   return {
@@ -178,6 +195,7 @@ export function newDelivery(endpoint: EndpointRef, { id, position, events, alert
     ...(eventTypes.length > 1 && { eventTypes }),
     ...(tags.length > 0 && { tags }),
     ...(events.length === 1 && events[0]?.orderingKey && { orderingKey: events[0].orderingKey }),
+    ...(isReplay && { isReplay }),
     ...(alert && { alert }),
     ...(alert && endpoint.kind === 'address' && { loggedUnder: alert.id }),
     position,

@@ -3,7 +3,7 @@ import { auth, tls } from './credentials.ts';
 import { metadata } from './metadata.ts';
 import { invalid } from './refusal.ts';
 import { subscriptionFields } from './subscription.ts';
-import { words } from './text.ts';
+import { channels, words } from './text.ts';
 
 export const FORMATS = ['event', 'raw', 'batch', 'cloudevents', 'slack', 'discord'] as const;
 export const SIGNATURES = ['timestamped', 'sha256', 'standard', 'svix', 'ed25519'] as const;
@@ -29,7 +29,7 @@ export const retrySchedule = z
   .max(20)
   .describe('Seconds to wait after each failure.');
 
-const uid = z
+export const uid = z
   .string()
   .regex(/^(?!we_|\.\.?$)[\w.:-]{1,256}$/, 'must be 1 to 256 letters, digits or _ - . : and not start with we_')
   .describe('Your own name for it, unique in the account. It works wherever its id does.');
@@ -38,9 +38,14 @@ export const transformation = words(32 * 1024).describe(
   'JavaScript with a `function handler(webhook)` that changes each request.',
 );
 
-const headers = z
+export const headers = z
   .record(z.string(), z.string().max(4096))
   .describe('Extra request headers. Their values are stored encrypted and never shown again.');
+
+export const endpointChannels = channels
+  .nullable()
+  .transform((list) => (list?.length ? list : null))
+  .describe('null: events of any channel or none. A list: only events in one of these.');
 
 /** Without defaults, so that a PATCH leaves what it does not name. */
 const changeable = z.strictObject({
@@ -49,6 +54,7 @@ const changeable = z.strictObject({
   description: words(120),
   metadata,
   ...subscriptionFields,
+  channels: endpointChannels,
   enabled: z.boolean(),
   ordered: ordered.describe('`"key"` keeps order among the events of each `ordering_key`.'),
   max_in_flight: z.int().min(1).max(64),
@@ -93,7 +99,8 @@ export const endpointDefaults = endpointChange.omit({
 
 type Changeable = z.output<typeof changeable>;
 /** Endpoints that version 0.2.0 stored lack these. */
-type Newer = 'probe_seconds' | 'abandon_after_days' | 'uid' | 'metadata' | 'success_statuses' | 'transformation';
+type Newer =
+  'probe_seconds' | 'abandon_after_days' | 'uid' | 'metadata' | 'success_statuses' | 'transformation' | 'channels';
 
 export type EndpointSettings = Omit<Changeable, Newer> & Partial<Pick<Changeable, Newer>>;
 export type EndpointChange = z.output<typeof endpointChange>;
@@ -112,6 +119,7 @@ export function checkTogether({ ordered: order, format, transformation: script }
 export function withDefaults(given: Partial<EndpointSettings> & { url: string }): Required<EndpointSettings> {
   return {
     uid: null,
+    channels: null,
     success_statuses: [],
     transformation: null,
     metadata: '{}',

@@ -53,12 +53,26 @@ export interface QueueMove {
   offset: number;
 }
 
-export interface Endpoint extends EndpointSettings, Credentials, Health, Lease {
+/** What only Svix's API sets. */
+export interface SvixFields {
+  /** The id that it had where it was imported from. It goes on naming it. */
+  importedId?: string | undefined;
+  /** The custom headers whose values that API gives back. */
+  openHeaderNames?: string[] | undefined;
+  /** There, a script and its switch are set apart. `transformation` is the script while it is on. */
+  keptTransformation?: { code: string | null; enabled: boolean } | undefined;
+  /** It gets notices in Svix's form: those of these types, or all. */
+  operational?: { types: string[] | null } | undefined;
+}
+
+export interface Endpoint extends EndpointSettings, Credentials, Health, Lease, SvixFields {
   _id: string;
   account: AccountKey;
   accountId: string;
   kind: EndpointKind;
   createdAt: Date;
+  /** When a caller last changed its settings. */
+  updatedAt?: Date;
   deletedAt: Date | null;
   /** The latest time for which it was disabled. `until` is null while that lasts. */
   lastDisabled?: { since: Date | null; until: Date | null };

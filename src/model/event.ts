@@ -16,6 +16,9 @@ export interface NewEvent {
   text?: string | undefined;
   idempotency_key?: string | undefined;
   tags?: string[] | undefined;
+  channels?: string[] | undefined;
+  /** When to erase its data, ahead of retention. */
+  eraseAt?: Date | undefined;
   ordering_key?: string | undefined;
   endpoint_id?: string | undefined;
   endpoint_url?: string | undefined;
@@ -43,6 +46,8 @@ export interface Event {
   alerts?: string[];
   orderingKey?: string;
   tags?: string[] | undefined;
+  channels?: string[] | undefined;
+  eraseAt?: Date | undefined;
   dedupeKey?: string;
   /** Of a keyed event's type and data. It is erased with them, as it could confirm a guess. */
   fingerprint?: string;
@@ -50,7 +55,10 @@ export interface Event {
 
 export type EventHead = Omit<Event, 'data'>;
 export type LiveEvent = Event & { data: Buffer };
-export type Receipt = Pick<Event, 'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey' | 'tags' | 'dedupeKey'>;
+export type Receipt = Pick<
+  Event,
+  'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey' | 'tags' | 'channels' | 'dedupeKey'
+>;
 
 export const eventKey = (account: AccountKey, seq: number) => `${account}${sortable(seq)}`;
 

@@ -2,7 +2,16 @@ import { OPERATOR_ACCOUNT } from './account.ts';
 import type { EndpointRef } from './endpoint.ts';
 import { randomHex, sortable } from './ids.ts';
 
+/** These are stored only while an endpoint takes notices in Svix's form, and go to no other. */
+export const SVIX_ONLY = [
+  'endpoint.created',
+  'endpoint.updated',
+  'endpoint.deleted',
+  'background_task.finished',
+] as const;
+
 export type NoticeType =
+  | (typeof SVIX_ONLY)[number]
   | 'endpoint.failing'
   | 'endpoint.recovered'
   | 'endpoint.paused'
@@ -24,7 +33,11 @@ export interface Notice {
 let made = 0;
 
 /** The operator's own endpoints raise none. */
-export function newNotices(endpoint: EndpointRef, types: NoticeType[], details: Record<string, unknown>): Notice[] {
+export function newNotices(
+  endpoint: Pick<EndpointRef, '_id' | 'accountId'>,
+  types: NoticeType[],
+  details: Record<string, unknown>,
+): Notice[] {
   if (endpoint.accountId === OPERATOR_ACCOUNT) return [];
   return types.map((type) => {
     const createdAt = new Date();

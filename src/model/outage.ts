@@ -50,10 +50,19 @@ export function firstReviewTime({ abandon_after_days }: Pick<Endpoint, 'abandon_
   return new Date(since.getTime() + Math.min(HOUR_MS, spanMs - warningAheadMs(spanMs)));
 }
 
+export const isLateInOutage = ({ abandon_after_days }: Pick<Endpoint, 'abandon_after_days'>, since: Date, at: Date) =>
+  Boolean(abandon_after_days) && at.getTime() - since.getTime() >= (Number(abandon_after_days) * DAY_MS) / 2;
+
+/** It gave up on an event and has had none since, which says nothing about its receiver now. */
+const hasGoneQuiet = (endpoint: Endpoint, since: Date) =>
+  endpoint.on_exhausted === 'continue' &&
+  !endpoint.pausedReason &&
+  !isLateInOutage(endpoint, since, endpoint.lastFailure?.at ?? since);
+
 /** The warning always comes its full time ahead, even if the setting is made late in an outage. */
 export function abandonTimes(endpoint: Endpoint, now: Date): { warnAt: Date; abandonAt: Date } | undefined {
   const since = outageStart(endpoint);
-  if (since === undefined || !endpoint.abandon_after_days) return undefined;
+  if (since === undefined || !endpoint.abandon_after_days || hasGoneQuiet(endpoint, new Date(since))) return undefined;
   const spanMs = endpoint.abandon_after_days * DAY_MS;
   const aheadMs = warningAheadMs(spanMs);
   const warnAt = endpoint.warnedAt?.getTime() ?? Math.max(since + spanMs - aheadMs, now.getTime());

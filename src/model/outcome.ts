@@ -1,8 +1,8 @@
-import { type Attempt, attemptAt, type Delivery, finished, HELD } from './delivery.ts';
+import { type Attempt, attemptAt, type Delivery, ended, finished, HELD } from './delivery.ts';
 import type { Endpoint, PauseReason } from './endpoint.ts';
 import { HEALTHY, type Health, shownHealth } from './health.ts';
 import type { NoticeType } from './notice.ts';
-import { firstReviewTime, nextProbeTime } from './outage.ts';
+import { firstReviewTime, isLateInOutage, nextProbeTime } from './outage.ts';
 import { retryAfterMs } from './retry-after.ts';
 import { withJitter } from './retry-times.ts';
 
@@ -13,6 +13,8 @@ export interface Outcome extends Omit<Attempt, 'number'> {
   ownFault?: boolean;
   /** The transformation cancelled it, so there was no attempt. */
   isCancelled?: true;
+  /** The receiver asked, in Svix's way, that this delivery not be tried again. */
+  isAborted?: true;
 }
 
 const OWN_FAULT_WAIT_MS = 1000;
@@ -72,6 +74,8 @@ function afterFailure(endpoint: Policy, outcome: Outcome, error: string, now: Da
   const { failingSince } = shownHealth(endpoint);
   const health: Health = {
     ...(!failingSince && { ...HEALTHY, reviewAt: firstReviewTime(endpoint, startedAt) }),
+    // The review passes over an endpoint that has gone quiet, so it must hear that the outage goes on.
+    ...(failingSince && !endpoint.reviewAt && isLateInOutage(endpoint, failingSince, startedAt) && { reviewAt: now }),
     failures,
     failingSince: failingSince ?? startedAt,
     lastFailure: { error, errorMessage, responseCode, at: startedAt },
@@ -105,6 +109,7 @@ export function judge(
     return { status, scheduledAt: null, ...attemptAt(asked > time ? asked : time) };
   };
   if (outcome.responseCode === 410) return { ...failure, delivery: HELD, pause: 'gone' };
+  if (outcome.isAborted) return { ...failure, delivery: ended('aborted', now) };
   if (unchanged) return { ...failure, delivery: unchanged };
   if (delivery.scheduledAt) return { ...failure, delivery: waitFor('retrying', delivery.scheduledAt) };
   const seconds = endpoint.retry_schedule[delivery.step];

@@ -7,6 +7,7 @@ export interface Place {
 export interface PageRequest<Cursor = Place> {
   limit: number;
   cursor?: Cursor | undefined;
+  oldestFirst?: boolean | undefined;
 }
 
 export interface Page<Row> {

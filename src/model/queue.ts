@@ -34,6 +34,7 @@ export interface QueueSegment {
   commits: number[];
   /** A replayed delivery, which goes again with the same events and no others. */
   alone?: true;
+  isReplay?: true | undefined;
   /** Set on a parked segment, whose entries all have this key. */
   parkedKey?: string;
   /** The segment that they were parked from. Their deliveries' ids come from that one. */
@@ -99,10 +100,10 @@ export const parkedIdOf = ({ segment, position }: Queued) => segment._id + sorta
 export const parkedSegments = (queued: Queued[]): QueueSegment[] =>
   [...groupBy(queued, ({ segment, key }) => `${segment._id} ${key}`).values()].map((group) => {
     const { segment, position, key = NO_KEY } = group[0] as Queued;
-    const { account, endpoint, commits, queuedAt } = segment;
+    const { account, endpoint, commits, queuedAt, isReplay } = segment;
     const entries = group.map(({ segment: _, ...entry }) => entry);
     const parked = { parkedKey: key, origin: segment._id, entries, head: position, count: entries.length };
-    return { _id: parkedIdOf(group[0] as Queued), account, endpoint, commits, queuedAt, ...parked };
+    return { _id: parkedIdOf(group[0] as Queued), account, endpoint, commits, queuedAt, isReplay, ...parked };
   });
 
 /** Leaves room for the envelope within 1 MiB. */

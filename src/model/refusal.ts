@@ -12,6 +12,7 @@ export const STATUS_BY_CODE = {
   destination_refused: 422,
   rate_limited: 429,
   internal: 500,
+  not_implemented: 501,
   unavailable: 503,
 } as const;
 

@@ -2,17 +2,23 @@ import { type Delivery, isOpen } from './delivery.ts';
 
 export const REPLAY_SELECTIONS = ['undelivered', 'missed', 'failed', 'all'] as const;
 export type ReplaySelection = (typeof REPLAY_SELECTIONS)[number];
+/** Svix's API asks for one more. */
+export type AnySelection = ReplaySelection | 'never_queued';
 
 /** One time that an event was queued for an endpoint, and what has come of that. */
-export type Queueing = Pick<Delivery, 'position' | 'status' | 'ending'>;
+export type Queueing = Pick<Delivery, 'position' | 'status' | 'ending'> &
+  Partial<Pick<Delivery, '_id' | 'tries' | 'nextAttemptAt'>>;
+
+export const latestOf = (history: Queueing[]) => history.toSorted((one, other) => one.position - other.position).at(-1);
 
 /** Whether a replay takes an event, given every time that it was queued for the endpoint before. */
-export function isReplayed(only: ReplaySelection, history: Queueing[]): boolean {
+export function isReplayed(only: AnySelection, history: Queueing[]): boolean {
   if (only === 'all') return true;
+  if (only === 'never_queued') return history.every(({ ending }) => ending === 'endpoint_disabled');
   if (history.some((each) => isOpen(each) || each.status === 'sent')) return false;
   if (only === 'undelivered') return history.every(({ ending }) => ending !== 'skip');
   // The latest decides: whoever replayed a skipped event wanted it after all.
-  const latest = history.toSorted((one, other) => one.position - other.position).at(-1);
+  const latest = latestOf(history);
   if (only === 'failed') return latest?.status === 'failed';
   return latest?.ending !== 'skip' && latest?.ending !== 'resumed_from_now';
 }

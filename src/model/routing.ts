@@ -6,7 +6,8 @@ import { FilterWork, whenKnown } from './filter-work.ts';
 import { invalid, Refusal } from './refusal.ts';
 import { Candidate, compileSubscription, type Matcher } from './subscription.ts';
 
-export type Routable = EndpointRef & Pick<Endpoint, 'uid' | 'url' | 'enabled' | 'events' | 'filter' | 'deletedAt'>;
+export type Routable = EndpointRef &
+  Pick<Endpoint, 'uid' | 'url' | 'enabled' | 'events' | 'filter' | 'channels' | 'deletedAt'>;
 
 export interface Recipient {
   endpoint: EndpointRef;
@@ -88,7 +89,7 @@ export class Router {
       const ending = target.deletedAt ? 'endpoint_deleted' : target.enabled ? undefined : 'endpoint_disabled';
       return { recipients: [{ endpoint: target, ending }], alerts: [], target: target._id };
     }
-    const candidate = new Candidate(event.type, event.data, work);
+    const candidate = new Candidate(event.type, event.data, work, event.channels);
     const route: Route = { recipients: [], alerts: [] };
     // No subscriber ends the search, so that all are asked.
     await work.some(this.#subscribers, ({ matches, recipients, alert }) =>

@@ -10,6 +10,8 @@ import { isPattern, typeMatcher, typePattern } from './type-pattern.ts';
 export interface Subscription {
   events: string[] | null;
   filter: string | null;
+  /** With any, only events in one of them. */
+  channels?: string[] | null | undefined;
 }
 
 export const subscriptionFields = {
@@ -45,6 +47,7 @@ export class Candidate {
     readonly type: string,
     private readonly bytes: Buffer | null,
     readonly work = new FilterWork(),
+    readonly channels: string[] = [],
   ) {}
 
   get data(): FilterData {
@@ -58,7 +61,7 @@ export type Matcher = (event: Candidate) => Verdict;
 
 const COMPILING_STEPS_PER_CHARACTER = 4;
 
-export function compileSubscription({ events, filter }: Subscription): Matcher {
+export function compileSubscription({ events, filter, channels }: Subscription): Matcher {
   const names = new Set(events);
   const patterns = [...names].filter(isPattern).map(typeMatcher);
   const wantsType = (type: string) => !events || names.has(type) || patterns.some((matches) => matches(type));
@@ -68,6 +71,7 @@ export function compileSubscription({ events, filter }: Subscription): Matcher {
     const { work } = event;
     work.hastenBreak(patterns.length);
     if (!wantsType(event.type)) return false;
+    if (channels && !channels.some((channel) => event.channels.includes(channel))) return false;
     if (filter === null) return true;
     // At first use, so that there are breaks between an account's thousand filters.
     if (!test) work.hastenBreak(filter.length * COMPILING_STEPS_PER_CHARACTER);

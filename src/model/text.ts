@@ -8,10 +8,18 @@ export const words = (most: number) =>
     .refine((text) => text.isWellFormed(), 'must be well-formed Unicode')
     .meta({ maxLength: most });
 
-export const eventTypeName = z
-  .string()
-  .regex(/^[\w\-.:/]{1,128}$/, 'must be 1 to 128 letters, digits or the characters _ - . : /');
+export const typeNameOfUpTo = (most: number) =>
+  z
+    .string()
+    .regex(new RegExp(`^[\\w\\-.:/]{1,${most}}$`), `must be 1 to ${most} letters, digits or the characters _ - . : /`);
+
+export const eventTypeName = typeNameOfUpTo(128);
+/** Svix's API allows longer names, and what it has stored can be named in ours. */
+export const storedTypeName = typeNameOfUpTo(256);
 
 export const oneLine = (text: string) => text.replace(/[\n\v\f\r\u0085\u2028\u2029]+/g, ' ');
 
 export const tag = words(128).min(1);
+
+export const tags = z.array(tag).max(10);
+export const channels = z.array(words(128).min(1)).max(10);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const typePattern = z
   .string()
-  .regex(/^[\w\-.:/*]{1,128}$/, 'must be an event type, in which * stands for any text');
+  .regex(/^[\w\-.:/*]{1,256}$/, 'must be an event type, in which * stands for any text');
 
 export const isPattern = (text: string) => text.includes('*');
 

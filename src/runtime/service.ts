@@ -3,7 +3,8 @@ import type { Client } from '@temporalio/client';
 import type { DestinationStream } from 'pino';
 import { createApp } from '../api/app.ts';
 import { BUILT_IN_ACCOUNTS, createAccounts } from '../engine/control/accounts.ts';
-import { finishErasures } from '../engine/control/erase.ts';
+import { eraseDueEvents, finishErasures } from '../engine/control/erase.ts';
+import { finishTasks } from '../engine/control/tasks.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
@@ -95,6 +96,8 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     engine.background.every(1000, 'reviewing outages', () => reviewOutages(engine));
     engine.background.every(10_000, 'looking for expiring certificates', () => noticeExpiringCertificates(engine));
     engine.background.every(2000, 'finishing erasures', () => finishErasures(engine));
+    engine.background.every(5000, 'finishing tasks', () => finishTasks(engine));
+    engine.background.every(60_000, 'erasing events whose time is up', () => eraseDueEvents(engine));
   }
   cleanup.add(async () => {
     const requestsOver = server.close();

@@ -1,17 +1,22 @@
-import type { Db } from 'mongodb';
+import type { Db, Filter } from 'mongodb';
 import type { Account, AccountFields, Counters } from '../model/account.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
-import { groupBy } from '../model/lists.ts';
+import { groupBy, keyBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
 import { IS_SET, LOCK, Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
+const HAS_UID = { $gt: '' };
+
 export function accountStore(db: Db) {
   const table = new Table<Account & { locks?: number; erasingUntil?: Date }>(db, 'accounts', [
     { key: { id: 1, deletedAt: 1 }, unique: true },
+    { key: { uid: 1, deletedAt: 1 }, unique: true, partialFilterExpression: { uid: HAS_UID } },
     { key: { deletedAt: 1, createdAt: -1, _id: -1 } },
   ]);
   const { rows } = table;
+  const live = (filter: Filter<Account>, count: number, tx?: Tx) =>
+    rows.find({ ...filter, deletedAt: null } as object, { batchSize: count + 1, session: tx }).toArray();
 
   return {
     table,
@@ -37,8 +42,16 @@ export function accountStore(db: Db) {
 
     find: (account: AccountKey) => rows.findOne({ _id: account, deletedAt: null }),
 
-    withIds: (ids: string[], tx?: Tx) =>
-      rows.find({ id: { $in: ids }, deletedAt: null }, { batchSize: ids.length + 1, session: tx }).toArray(),
+    withIds: (ids: string[], tx?: Tx) => live({ id: { $in: ids } }, ids.length, tx),
+
+    /** By the names that were asked for, each an id or a uid. */
+    async named(names: string[], tx?: Tx): Promise<Map<string, Account>> {
+      const found = keyBy<Account, string>(await live({ id: { $in: names } }, names.length, tx), ({ id }) => id);
+      const uids = names.filter((name) => !found.has(name));
+      const others = uids.length > 0 ? await live({ uid: { ...HAS_UID, $in: uids } }, uids.length, tx) : [];
+      for (const account of others) found.set(String(account.uid), account);
+      return found;
+    },
 
     list: (page: PageRequest) => table.page({ deletedAt: null }, page),
 

@@ -13,7 +13,7 @@ import type { Span } from '../model/instant.ts';
 import type { Page, PageRequest } from '../model/page.ts';
 import { typeMatcher } from '../model/type-pattern.ts';
 import type { ErasureStore } from './erasures.ts';
-import { IS_SET, NEWEST_FIRST, Table } from './table.ts';
+import { IS_SET, NEWEST_FIRST, Table, within } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 interface Selection extends Span {
@@ -87,7 +87,11 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
       return (await erasures.hideInDeliveries(delivery ? [delivery] : [], tx))[0];
     },
 
-    async list(account: AccountKey, selection: Selection & PageRequest): Promise<Page<Delivery>> {
+    async list(
+      account: AccountKey,
+      selection: Selection & PageRequest,
+      { allAttempts = false } = {},
+    ): Promise<Page<Delivery>> {
       const { endpoint, event, alert, status, tag, type, ...page } = selection;
       const filter: Filter<Delivery> = {
         account,
@@ -100,7 +104,10 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
       const hint = event ? 'by_event' : tag ? 'by_tag' : alert ? 'by_alert' : endpoint ? 'by_endpoint' : 'by_account';
       const found = await (type
         ? pageOfType(filter, type, page, hint)
-        : table.page(filter, page, { hint, projection: LATEST_ATTEMPT }));
+        : table.page(filter, page, {
+            hint,
+            projection: allAttempts ? { 'attempts.responseHeaders': 0 } : LATEST_ATTEMPT,
+          }));
       const shown = (await erasures.hideInDeliveries(found.rows)).filter(({ tags }) => !tag || tags?.includes(tag));
       return { last: found.rows.at(-1), ...found, rows: shown };
     },
@@ -214,7 +221,11 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
       rows
         .find({ account, seqs: { $in: seqs }, endpoint: only.endpoint, status: only.open && OPEN }, { session: tx })
         .hint('by_event')
-        .project<Pick<Delivery, '_id' | 'endpoint' | 'seqs' | 'position' | 'status' | 'ending'>>({
+        .project<
+          Pick<Delivery, '_id' | 'endpoint' | 'seqs' | 'position' | 'status' | 'ending' | 'tries' | 'nextAttemptAt'>
+        >({
+          tries: 1,
+          nextAttemptAt: 1,
           endpoint: 1,
           seqs: 1,
           position: 1,
@@ -234,6 +245,24 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         },
         { session: tx, hint: 'by_event' },
       ),
+
+    eraseResponse: (account: AccountKey, id: string, number: number, tx: Tx) =>
+      rows.findOneAndUpdate(
+        { _id: id, account, 'attempts.number': number },
+        { $set: { 'attempts.$.responseBody': null }, $unset: { 'attempts.$.responseHeaders': '' } },
+        { session: tx, projection: { _id: 1 } },
+      ),
+
+    countByStatus: ({ _id: endpoint }: EndpointRef, span: Span) =>
+      rows
+        .aggregate<{ _id: Status; count: number }>(
+          [
+            { $match: { endpoint, status: { $in: [...STATUSES] }, createdAt: within(span) } },
+            { $group: { _id: '$status', count: { $sum: 1 } } },
+          ],
+          { hint: 'by_endpoint' },
+        )
+        .toArray(),
 
     pruneChunk: (account: AccountKey, before: Date) =>
       table.deleteChunk(

@@ -47,8 +47,14 @@ export function endpointStore(db: Db) {
     find: (account: AccountKey, id: string, tx?: Tx) =>
       rows.findOne({ _id: id, account, deletedAt: null }, { session: tx }),
 
-    findByUid: (account: AccountKey, uid: string, tx?: Tx) =>
-      rows.findOne({ account, deletedAt: null, uid }, { session: tx, hint: 'by_account' }),
+    findNamed: (account: AccountKey, name: string, tx?: Tx) =>
+      rows.findOne(
+        { account, deletedAt: null, $or: [{ _id: name }, { uid: name }, { importedId: name }] },
+        { session: tx, hint: 'by_account' },
+      ),
+
+    operational: (account: AccountKey) =>
+      rows.find({ account, deletedAt: null, operational: { $exists: true } }, { hint: 'by_account' }).toArray(),
 
     findEvenDeleted: (account: AccountKey, id: string) => rows.findOne({ _id: id, account }),
 

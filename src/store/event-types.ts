@@ -17,7 +17,15 @@ export function eventTypeStore(db: Db) {
     find: (type: string, tx?: Tx) => rows.findOne({ _id: type }, { session: tx }),
     list: (page: PageRequest) => table.page({}, page),
     all: () => rows.find({}, { sort: { _id: 1 } }).toArray(),
-    names: () => rows.distinct('_id'),
+    /** In order of name. */
+    listAfter: (name: string | undefined, limit: number, isAscending: boolean) =>
+      rows
+        .find(name ? { _id: { [isAscending ? '$gt' : '$lt']: name } } : {}, {
+          limit,
+          sort: { _id: isAscending ? 1 : -1 },
+        })
+        .toArray(),
+    names: () => rows.distinct('_id', { archived: { $ne: true } }),
     remove: (type: string, tx: Tx) => rows.findOneAndDelete({ _id: type }, { session: tx }),
   };
 }

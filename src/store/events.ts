@@ -6,7 +6,7 @@ import type { Span } from '../model/instant.ts';
 import type { Page, PageRequest } from '../model/page.ts';
 import type { ErasureStore } from './erasures.ts';
 import { typeTest } from './event-type-pattern.ts';
-import { NEWEST_FIRST, Table, within } from './table.ts';
+import { IS_SET, NEWEST_FIRST, Table, within } from './table.ts';
 import type { Tx } from './transaction.ts';
 
 /** A page stops early at this weight, so that 1000 large events cannot fill the memory. */
@@ -42,6 +42,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     { name: 'by_dedupe_key', key: { account: 1, dedupeKey: 1 }, unique: true, partialFilterExpression: KEYED },
     { name: 'all_by_dedupe_key', key: { dedupeKey: 1, createdAt: 1, _id: 1 }, partialFilterExpression: KEYED },
     { name: 'by_tag', key: { account: 1, tags: 1, seq: 1 }, partialFilterExpression: TAGGED },
+    { name: 'to_erase', key: { eraseAt: 1 }, partialFilterExpression: { eraseAt: IS_SET } },
     { name: 'all_by_tag', key: { tags: 1, createdAt: 1, _id: 1 }, partialFilterExpression: TAGGED },
   ]);
   const { rows } = table;
@@ -146,12 +147,14 @@ export function eventStore(db: Db, erasures: ErasureStore) {
       );
     },
 
-    async list(account: AccountKey, selection: Selection & PageRequest<number>) {
-      const { type, alert, tag, dedupeKey, id, limit, cursor, ...span } = selection;
+    async list(account: AccountKey, selection: Selection & PageRequest<number>, { data = true } = {}) {
+      const { type, alert, tag, dedupeKey, id, limit, cursor, oldestFirst, ...span } = selection;
       const { after, before: end } = await seqBounds(account, span);
-      const whole = { after, before: Math.min(end, cursor ?? end) };
+      const whole = oldestFirst
+        ? { after: Math.max(after, cursor ?? after), before: end }
+        : { after, before: Math.min(end, cursor ?? end) };
       // Those up to there have lost the tag, or are about to.
-      if (tag) whole.after = Math.max(after, await erasures.erasedThrough(account, tag));
+      if (tag) whole.after = Math.max(whole.after, await erasures.erasedThrough(account, tag));
       const seq = id === undefined ? undefined : (seqOfEventId(id) ?? 0);
       if (seq !== undefined)
         Object.assign(whole, { after: Math.max(whole.after, seq - 1, 0), before: Math.min(whole.before, seq + 1) });
@@ -164,7 +167,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         dedupeKey,
         id,
       };
-      const order = { limit, newestFirst: true };
+      const order = { limit, newestFirst: !oldestFirst, projection: data ? {} : WITHOUT_DATA };
       const indexes = [dedupeKey && 'by_dedupe_key', tag && 'by_tag', alert && 'by_alert', type && 'by_type'];
       const hint = id === undefined && indexes.find(Boolean);
       if (!hint)
@@ -205,12 +208,21 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     erase: (account: AccountKey, seqs: number[], tag: string | undefined, tx: Tx) =>
       rows.updateMany(
         withSeqs(account, seqs),
-        { $set: { data: null }, $unset: { text: true, fingerprint: true }, ...(tag && { $pull: { tags: tag } }) },
+        {
+          $set: { data: null },
+          $unset: { text: true, fingerprint: true, eraseAt: true },
+          ...(tag && { $pull: { tags: tag } }),
+        },
         { session: tx },
       ),
 
     acrossAccounts: {
       withKeys: async (keys: string[]) => hide(await table.withIds(keys)),
+
+      dueForErasing: (now: Date, limit: number) =>
+        rows
+          .find<EventHead>({ eraseAt: { ...IS_SET, $lte: now } }, { hint: 'to_erase', projection: WITHOUT_DATA, limit })
+          .toArray(),
 
       /** Give a tag, a key or an id. */
       async list({

@@ -5,6 +5,11 @@ import type { PageRequest } from '../model/page.ts';
 import { IS_SET, Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
+export interface SessionsToEnd {
+  actors?: string[] | undefined;
+  at?: Date | undefined;
+}
+
 export function keyStore(db: Db) {
   const table = new Table<ApiKey>(db, 'keys', [
     { key: { hash: 1 }, unique: true },
@@ -23,8 +28,12 @@ export function keyStore(db: Db) {
     listSessions: (account: AccountKey, page: PageRequest) => table.page(openSessions(account), page),
     removeSession: (account: AccountKey, id: string, tx: Tx) =>
       rows.findOneAndDelete({ _id: id, account, expiresAt: IS_SET }, { session: tx }),
-    removeSessions: async (account: AccountKey, tx: Tx) =>
-      (await rows.deleteMany(openSessions(account), { session: tx })).deletedCount,
+    /** Ends them now, or has them end at `at`. Gives how many. */
+    async endSessions(account: AccountKey, { actors, at }: SessionsToEnd, tx: Tx): Promise<number> {
+      const filter = { ...openSessions(account), actor: actors && { $in: actors } };
+      if (!at) return (await rows.deleteMany(filter, { session: tx })).deletedCount;
+      return (await rows.updateMany(filter, { $min: { expiresAt: at } }, { session: tx })).matchedCount;
+    },
     remove: (account: AccountKey, id: string, tx: Tx) => rows.findOneAndDelete({ _id: id, account }, { session: tx }),
     removeAll: (account: AccountKey, tx: Tx) => rows.deleteMany({ account }, { session: tx }),
   };

@@ -16,6 +16,7 @@ const ROUTABLE = {
   enabled: 1,
   events: 1,
   filter: 1,
+  channels: 1,
   workflow_per: 1,
 };
 const BATCH_SIZE = 2000;

@@ -25,6 +25,7 @@ import { routingStore } from './routing.ts';
 import { signalStore } from './signals.ts';
 import { slotStore } from './slots.ts';
 import { tallyStore } from './tallies.ts';
+import { taskStore } from './tasks.ts';
 import { transactions } from './transaction.ts';
 import { workerStore } from './workers.ts';
 
@@ -69,6 +70,7 @@ export async function openStore(uri: string, keyId: string) {
     retention: retentionStore(db),
     mailItems: mailItemStore(db),
     mails: mailStore(db),
+    tasks: taskStore(db),
   };
   const shared = {
     accounts: accountStore(db),

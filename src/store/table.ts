@@ -1,6 +1,6 @@
 import type { Collection, Db, Document, Filter, FindOptions, IndexDescription, Sort, UpdateFilter } from 'mongodb';
 import type { AccountKey } from '../model/ids.ts';
-import type { Span } from '../model/instant.ts';
+import { latest, type Span } from '../model/instant.ts';
 import type { Page, PageRequest } from '../model/page.ts';
 import { ranOutOfTime } from './errors.ts';
 import type { Write } from './transaction.ts';
@@ -88,14 +88,20 @@ export class Table<Row extends { _id: string }> {
     return (await update.catch((error) => (ranOutOfTime(error) ? undefined : Promise.reject(error))))?.matchedCount;
   }
 
-  async page(filter: Filter<Row>, { limit, cursor, ...span }: PageRequest & Span, options: FindOptions = {}) {
+  async page(
+    filter: Filter<Row>,
+    { limit, cursor, oldestFirst, ...span }: PageRequest & Span,
+    options: FindOptions = {},
+  ) {
     const place = {
-      createdAt: { ...within(span), $lte: cursor?.time },
+      createdAt: oldestFirst
+        ? within({ ...span, since: latest(span.since, cursor?.time) ?? undefined })
+        : { ...within(span), $lte: cursor?.time },
       // As an $or, this would cost the index its order.
-      ...(cursor && { $nor: [{ createdAt: cursor.time, _id: { $gte: cursor.id } }] }),
+      ...(cursor && { $nor: [{ createdAt: cursor.time, _id: { [oldestFirst ? '$lte' : '$gte']: cursor.id } }] }),
     };
     const rows = this.rows.find<Row>({ ...filter, ...place } as Filter<Row>, {
-      sort: NEWEST_FIRST,
+      sort: oldestFirst ? { createdAt: 1, _id: 1 } : NEWEST_FIRST,
       limit: limit + 1,
       // Each batch is decoded without a break.
       batchSize: 100,

@@ -12,6 +12,7 @@ const ENDINGS: Record<NonNullable<DeliveryDetail['ended_by']>, string> = {
   endpoint_deleted: 'Ended when the endpoint was deleted',
   abandoned: 'Given up: the endpoint had failed for too long.',
   cancelled: "Skipped: the endpoint's transformation cancelled it.",
+  aborted: 'Ended: the receiver asked that it not be tried again.',
   event_erased: 'Skipped because the event was erased',
   alert_removed: 'Skipped because the alert is no longer sent here',
 };

@@ -34,6 +34,7 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
       description: textOf(form, 'description'),
       uid: textOf(form, 'uid') || (endpoint && null),
       metadata: endpoint || textOf(form, 'metadata') ? metadataOf(form) : undefined,
+      channels: textOf(form, 'channels').match(/[^,\s]([^,]*[^,\s])?/g) ?? (endpoint && null),
       ...subscriptionOf(form, endpoint),
       ...advancedOf(form, endpoint),
     };
@@ -68,6 +69,13 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
         <summary>Filter, retries, headers and more</summary>
         <div class="stack">
           <FilterField initial={endpoint?.filter} />
+          <Input
+            name="channels"
+            label="Channels"
+            initial={endpoint?.channels?.join(', ')}
+            placeholder="Any"
+            hint="With commas between. It then gets only the events in one of them."
+          />
           <AdvancedFields {...{ endpoint, suggestedFormat }} />
           <Input
             name="uid"

@@ -33,8 +33,10 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
       facts={{
         ID: <Copyable text={endpoint.id} what="the id" />,
         'Your own ID': endpoint.uid && <code>{endpoint.uid}</code>,
+        'Imported as': endpoint.imported_id && <code>{endpoint.imported_id}</code>,
         Metadata: metadataText(endpoint.metadata) && <code>{metadataText(endpoint.metadata)}</code>,
         Events: endpoint.kind === 'endpoint' ? <SubscribedTo events={events} /> : 'What alerts match',
+        Channels: endpoint.channels && <Chips values={endpoint.channels} />,
         Filter: filterText(filter) && <code>{filter}</code>,
         Order: WORDS.ordered[`${ordered}`],
         'Most at once': ordered !== true && endpoint.max_in_flight,

@@ -48,7 +48,7 @@ export function EventPage({ id }: { id: string }) {
   const match = useMemo(() => q && data && textFinder(q)(data), [q, data]);
   return (
     <Loaded resource={event}>
-      {({ type, seq, created_at, occurred_at, tags, idempotency_key, ordering_key, queued_for, erased }) => (
+      {({ type, seq, created_at, occurred_at, tags, channels, idempotency_key, ordering_key, queued_for, erased }) => (
         <>
           <PageHead
             title={type}
@@ -75,6 +75,7 @@ export function EventPage({ id }: { id: string }) {
                   </div>
                 ),
                 'Idempotency key': idempotency_key && <code>{idempotency_key}</code>,
+                Channels: channels.join(', '),
                 'Ordering key': ordering_key && <code>{ordering_key}</code>,
                 'Still queued for': !erased && queued_for.length > 0 && <EndpointLinks ids={queued_for} />,
               }}

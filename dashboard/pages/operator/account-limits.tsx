@@ -59,6 +59,7 @@ export const LimitsCard = ({ account }: { account: Account }) => (
             account.limits[name] === null ? 'No limit' : number(account.limits[name]),
           ]),
         ),
+        'Also named': account.uid && <code>{account.uid}</code>,
         Metadata: metadataText(account.metadata) && <code>{metadataText(account.metadata)}</code>,
       }}
     />

@@ -28,12 +28,17 @@ function EventTypeForm({ entry }: { entry?: EventType }) {
       example: jsonOf(form, 'example'),
       schema: jsonOf(form, 'schema'),
       deprecated: form.has('deprecated'),
+      archived: form.has('archived'),
     };
-    const { description, example, schema, deprecated } = entry ? await withChanges(api, entry, fields) : fields;
+    const { description, example, schema, deprecated, archived } = entry
+      ? await withChanges(api, entry, fields)
+      : fields;
     const body = {
       description,
       schema,
       deprecated,
+      archived,
+      group: entry?.group,
       example: example === 'null' ? undefined : example,
       create_only: !entry,
     };
@@ -66,6 +71,12 @@ function EventTypeForm({ entry }: { entry?: EventType }) {
         hint="Optional. A JSON Schema of the data, from which the catalogue shows its fields."
       />
       <Choice type="checkbox" name="deprecated" label="Deprecated" defaultChecked={entry?.deprecated} />
+      <Choice
+        type="checkbox"
+        name="archived"
+        label="Archived: no longer offered to customers"
+        defaultChecked={entry?.archived}
+      />
     </FormDialog>
   );
 }
@@ -98,8 +109,9 @@ export function EventTypesPage() {
             {
               title: 'Description',
               kind: 'main',
-              cell: ({ description, deprecated }) => (
+              cell: ({ description, deprecated, archived }) => (
                 <span>
+                  {archived && <Badge tone="plain">Archived</Badge>}{' '}
                   {deprecated && <Badge tone="warn">Deprecated</Badge>} {description}
                 </span>
               ),

@@ -27,7 +27,7 @@ function refusalOf(error: unknown, requestId: string): Refusal {
   return new Refusal('internal', `Something went wrong on our side, in request ${requestId}.`, { cause: error });
 }
 
-/** Gives each request an id, a log line, and an error reply in the one shape. */
+/** Gives each request an id, a log line, and an error reply in the one shape, unless the route has set another. */
 export function answerErrors(log: Logger): Middleware {
   return async (ctx, next) => {
     const startedAt = performance.now();
@@ -40,14 +40,15 @@ export function answerErrors(log: Logger): Middleware {
       refusal = refusalOf(error, requestId);
       const { code, details } = refusal;
       ctx.status = STATUS_BY_CODE[code];
-      ctx.body = presentRefusal(refusal);
+      ctx.body = (ctx.state.presentRefusal ?? presentRefusal)(refusal);
       if (code === 'rate_limited' || code === 'unavailable')
         ctx.set('Retry-After', String(details.retryAfterSeconds ?? 2));
       if (code === 'unauthorized') ctx.set('WWW-Authenticate', 'Bearer');
     }
 
     const routine = !refusal && (ctx.method === 'GET' || ctx.status === 202);
-    const level = ctx.status >= 500 ? 'error' : routine ? 'debug' : 'info';
+    const isOurFault = ctx.status >= 500 && refusal?.code !== 'not_implemented';
+    const level = isOurFault ? 'error' : routine ? 'debug' : 'info';
     if (!log.isLevelEnabled(level)) return;
     // The route's pattern and never the URL, in which a caller may have put anything.
     const about = {
@@ -57,6 +58,6 @@ export function answerErrors(log: Logger): Middleware {
       account_id: ctx.state.accountId,
     };
     const result = { status: ctx.status, code: refusal?.code, ms: Math.round(performance.now() - startedAt) };
-    log[level]({ ...about, ...result, err: ctx.status >= 500 ? refusal?.cause : undefined }, STATUS_CODES[ctx.status]);
+    log[level]({ ...about, ...result, err: isOurFault ? refusal?.cause : undefined }, STATUS_CODES[ctx.status]);
   };
 }

@@ -5,6 +5,7 @@ import { causeOf, responseBodyOf, responseHeadersOf } from '../../model/attempt.
 import {
   ATTEMPT_ERRORS,
   type Attempt,
+  attemptIdOf,
   type Delivery,
   ENDINGS,
   type Ending,
@@ -112,7 +113,7 @@ export const presentBlockedKey = (delivery: Addressed & { backlog: number }) => 
 function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof attemptReply> {
   const request = recordedRequest(delivery, attempt);
   return {
-    id: `${delivery._id.replace('dlv_', 'att_')}_${attempt.number}`,
+    id: attemptIdOf(delivery._id, attempt.number),
     number: attempt.number,
     started_at: attempt.startedAt,
     duration_ms: attempt.durationMs,

@@ -8,6 +8,7 @@ const receiptFields = {
   seq: z.int(),
   type: z.string(),
   tags: z.array(z.string()),
+  channels: z.array(z.string()),
   idempotency_key: z.string().nullable(),
   ordering_key: z.string().nullable(),
   created_at: time,
@@ -51,11 +52,21 @@ export const feedItemReply = z
   })
   .meta({ id: 'FeedItem' });
 
-export const presentReceipt = ({ id, seq, type, tags = [], dedupeKey, orderingKey, createdAt }: Receipt) => ({
+export const presentReceipt = ({
+  id,
+  seq,
+  type,
+  tags = [],
+  channels = [],
+  dedupeKey,
+  orderingKey,
+  createdAt,
+}: Receipt) => ({
   id,
   seq,
   type,
   tags,
+  channels,
   idempotency_key: dedupeKey ?? null,
   ordering_key: orderingKey ?? null,
   created_at: createdAt,

@@ -6,7 +6,7 @@ import {
   deleteAccount,
   putAccount,
 } from '../../engine/control/accounts.ts';
-import { type Account, accountId, limits, NO_LIMITS, ROLES } from '../../model/account.ts';
+import { type Account, accountId, accountUid, limits, NO_LIMITS, ROLES } from '../../model/account.ts';
 import { notifyEmails } from '../../model/mail.ts';
 import { metadata } from '../../model/metadata.ts';
 import { SCOPES } from '../../model/operator-key.ts';
@@ -22,6 +22,7 @@ import { alreadyExists, createOnly } from './shared.ts';
 const accountReply = z
   .object({
     id: z.string(),
+    uid: z.string().nullable(),
     name: z.string(),
     notify_emails: z.array(z.string()),
     limits,
@@ -32,6 +33,7 @@ const accountReply = z
 
 const present = (account: Account) => ({
   id: account.id,
+  uid: account.uid ?? null,
   name: account.name,
   notify_emails: account.notifyEmails ?? [],
   limits: { ...NO_LIMITS, ...account.limits },
@@ -57,7 +59,8 @@ export const accountRoutes = [
     summary: 'Create an account under your own id, or change the given fields',
     access: 'operatorManage',
     body: z.strictObject({
-      name: words(200).optional(),
+      uid: accountUid.nullish().describe('A second name, which works wherever its id does, and can be changed.'),
+      name: words(256).optional(),
       notify_emails: notifyEmails.optional(),
       limits: limits.partial().optional().describe('Those that are left out stay. Null removes one.'),
       metadata: metadata.optional(),
@@ -70,7 +73,13 @@ export const accountRoutes = [
       const { account, created } = await putAccount(
         engine,
         id,
-        { name: body.name, notifyEmails: body.notify_emails, limits: body.limits, metadata: body.metadata },
+        {
+          uid: body.uid,
+          name: body.name,
+          notifyEmails: body.notify_emails,
+          limits: body.limits,
+          metadata: body.metadata,
+        },
         body.create_only,
       );
       if (created) setStatus(201);

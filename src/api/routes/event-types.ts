@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { catalogueDocument } from '../../engine/catalogue/openapi.ts';
 import { deleteEventType, putEventType } from '../../engine/control/event-types.ts';
-import type { EventType } from '../../model/event-type.ts';
+import { type EventType, isShownTo } from '../../model/event-type.ts';
 import { storedJson } from '../../model/raw-json.ts';
-import { eventTypeName, words } from '../../model/text.ts';
+import { storedTypeName, words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { anyJson, jsonObject, presentJson, rawJson, time } from '../replies/fields.ts';
@@ -17,13 +17,24 @@ const eventTypeReply = z
     example: anyJson,
     schema: jsonObject.nullable(),
     deprecated: z.boolean(),
+    archived: z.boolean(),
+    group: z.string().nullable(),
     created_at: time,
   })
   .meta({ id: 'EventType' });
 
-const present = ({ _id, description, example, schema = null, deprecated = false, createdAt }: EventType) => ({
+const present = ({
+  _id,
+  description,
+  example,
+  schema = null,
+  deprecated = false,
+  archived = false,
+  group = null,
+  createdAt,
+}: EventType) => ({
   ...{ type: _id, description, example: storedJson(example) },
-  ...{ schema: presentJson(schema), deprecated, created_at: createdAt },
+  ...{ schema: presentJson(schema), deprecated, archived, group, created_at: createdAt },
 });
 
 export const eventTypeRoutes = [
@@ -35,7 +46,10 @@ export const eventTypeRoutes = [
     access: 'anyKey',
     query: pageQuery,
     reply: listOf(eventTypeReply),
-    handle: async ({ engine, query }) => presentPage(await engine.store.eventTypes.list(query), present),
+    async handle({ engine, caller, query }) {
+      const page = await engine.store.eventTypes.list(query);
+      return presentPage({ ...page, rows: page.rows.filter(isShownTo(caller.key)), last: page.rows.at(-1) }, present);
+    },
   }),
   route({
     method: 'get',
@@ -44,8 +58,10 @@ export const eventTypeRoutes = [
     summary: 'The catalogue, as the `webhooks` of an OpenAPI 3.1 document',
     access: 'anyKey',
     reply: z.looseObject({}),
-    handle: async ({ engine: { store, settings } }) =>
-      catalogueDocument(settings.brand, await store.eventTypes.all(), settings.endpointDefaults.format === 'raw'),
+    async handle({ engine: { store, settings }, caller }) {
+      const offered = (await store.eventTypes.all()).filter(isShownTo(caller.key)).filter(({ archived }) => !archived);
+      return catalogueDocument(settings.brand, offered, settings.endpointDefaults.format === 'raw');
+    },
   }),
   route({
     method: 'put',
@@ -60,21 +76,24 @@ export const eventTypeRoutes = [
       example: rawJson.optional().describe('The data of a test event. It must fit the schema.'),
       schema: jsonObject.nullish().describe('A JSON Schema of its data, draft 2020-12 or 7.'),
       deprecated: z.boolean().default(false),
+      archived: z.boolean().default(false).describe('It is no longer offered to customers.'),
+      group: words(256).nullish(),
       create_only: createOnly,
     }),
     statuses: [200, 201],
     reply: eventTypeReply,
     async handle({ engine, path, body: { example, schema, create_only, ...fields }, setStatus }) {
-      const _id = validate(eventTypeName, path.type, 'type');
-      const entry = {
-        _id,
-        ...fields,
-        example: example?.toString() ?? null,
-        schema: schema ? JSON.stringify(schema) : null,
-      };
-      const { eventType, created } = await putEventType(engine, entry, create_only);
+      const entry = { ...fields, example: example?.toString() ?? null, schema: schema ? JSON.stringify(schema) : null };
+      const { eventType, created } = await putEventType(
+        engine,
+        validate(storedTypeName, path.type, 'type'),
+        (before) => {
+          if (before && create_only) throw alreadyExists('event type', 'type');
+          const schemaVersions = before?.schema === entry.schema ? before.schemaVersions : null;
+          return { ...entry, schemaVersions, featureFlags: before?.featureFlags };
+        },
+      );
       if (created) setStatus(201);
-      else if (create_only) throw alreadyExists('event type', 'type');
       return present(eventType);
     },
   }),

@@ -5,9 +5,9 @@ import { type ApiKey, ROLES } from '../../model/account.ts';
 import { words } from '../../model/text.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { time } from '../replies/fields.ts';
-import { route } from '../route.ts';
+import { type ApiSettings, route } from '../route.ts';
 
-const MAX_SESSION_SECONDS = 7 * 24 * 3600;
+export const MAX_SESSION_SECONDS = 7 * 24 * 3600;
 
 const keyFields = { id: z.string(), name: z.string(), role: z.enum(ROLES), key_last4: z.string(), created_at: time };
 
@@ -18,6 +18,9 @@ const present = ({ _id, name = '', role, last4, createdAt }: ApiKey) => ({
   key_last4: last4,
   created_at: createdAt,
 });
+
+/** The key is in the fragment, which browsers send to no server. */
+export const portalLink = ({ publicUrl }: ApiSettings, key: string) => `${publicUrl}/#key=${key}`;
 
 export const keyRoutes = [
   route({
@@ -81,8 +84,7 @@ export const keyRoutes = [
         { role: body.role, actor: body.actor, expiresAt },
         idempotencyKey,
       );
-      // In the fragment, which browsers send to no server.
-      return { id: stored._id, url: `${settings.publicUrl}/#key=${key}`, expires_at: stored.expiresAt as Date };
+      return { id: stored._id, url: portalLink(settings, key), expires_at: stored.expiresAt as Date };
     },
   }),
   route({

@@ -5,7 +5,7 @@ import { accountId, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { MAX_CALL_BYTES, MAX_DATA_BYTES, MAX_EVENTS_PER_CALL, type Receipt } from '../../model/event.ts';
 import { exactInstant } from '../../model/instant.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { eventTypeName, tag, words } from '../../model/text.ts';
+import { channels, eventTypeName, tags, words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
 import { type Caller, requireOperator } from '../access.ts';
 import { errorReply, presentRefusal } from '../http/errors.ts';
@@ -13,8 +13,7 @@ import { presentReceipt, receiptReply } from '../replies/event.ts';
 import { rawJson, unsetIfNull } from '../replies/fields.ts';
 import { route } from '../route.ts';
 
-const ENVELOPE_BYTES = 64 * 1024;
-const MAX_TAGS = 10;
+export const ENVELOPE_BYTES = 64 * 1024;
 
 const eventWith = <More extends z.ZodRawShape>(more: More) =>
   z
@@ -24,9 +23,8 @@ const eventWith = <More extends z.ZodRawShape>(more: More) =>
       data: rawJson,
       occurred_at: unsetIfNull(exactInstant),
       text: unsetIfNull(words(2000)).describe('One line in words, for batches.'),
-      tags: unsetIfNull(z.array(tag).max(MAX_TAGS)).describe(
-        'To find it by, and to erase it by. Receivers do not get them.',
-      ),
+      tags: unsetIfNull(tags).describe('To find it by, and to erase it by. Receivers do not get them.'),
+      channels: unsetIfNull(channels).describe('An endpoint with `channels` gets it only if they share one.'),
       idempotency_key: unsetIfNull(words(256).min(1)).describe(
         'A repeat gives the first answer while the event is kept.',
       ),

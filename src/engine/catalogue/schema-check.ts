@@ -38,6 +38,8 @@ function explain(field: string, { instancePath, keyword, params, message }: Erro
   return invalid(at(), message ?? 'does not fit the schema');
 }
 
+export const fitsSchema = (schema: string, json: string) => compiled.memo(schema)(JSON.parse(json));
+
 /** Refuses JSON that breaks the schema, naming the path under `field`. */
 export function checkAgainst(schema: string, json: string, field: string): void {
   const fits = compiled.memo(schema);

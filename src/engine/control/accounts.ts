@@ -1,8 +1,9 @@
 import { type Account, type AccountFields, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { differences, newAuditEntry } from '../../model/audit.ts';
 import { accountValues } from '../../model/audited-values.ts';
-import { conflict, found } from '../../model/refusal.ts';
+import { conflict, found, Refusal } from '../../model/refusal.ts';
 import { isDuplicateKey } from '../../store/errors.ts';
+import type { Tx } from '../../store/transaction.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import { type ChangeDependencies, commitChange } from './change.ts';
 import { tombstone } from './endpoints.ts';
@@ -17,6 +18,14 @@ export const BUILT_IN_ACCOUNTS = [DEFAULT_ACCOUNT, OPERATOR_ACCOUNT];
 export const accountNamed = async ({ recent }: { recent: RecentAccounts }, id: string) =>
   found(await recent.accounts.get(id), 'account');
 
+/** An id and a uid each name one account. The unique index settles a race between two uids. */
+async function checkUid({ store }: ChangeDependencies, { _id, uid }: Pick<Account, '_id' | 'uid'>, tx: Tx) {
+  const other = uid && (await store.accounts.named([uid], tx)).get(uid);
+  if (other && other._id !== _id) throw uidTaken();
+}
+
+const uidTaken = () => new Refusal('conflict', 'uid already names another account', { field: 'uid' });
+
 /** Creates those of the accounts that do not exist, and gives them. */
 export async function createAccounts(
   parts: AccountDependencies,
@@ -30,8 +39,9 @@ export async function createAccounts(
   }
   const create = () =>
     store.transaction(async (tx) => {
-      const existing = new Set((await store.accounts.withIds(ids, tx)).map(({ id }) => id));
+      const existing = await store.accounts.named(ids, tx);
       const accounts = ids.filter((id) => !existing.has(id)).map((id) => store.accounts.blank(id, fields));
+      for (const account of accounts) await checkUid(parts, account, tx);
       const entries = accounts
         .filter(({ id }) => !BUILT_IN_ACCOUNTS.includes(id))
         .map((account) =>
@@ -61,20 +71,24 @@ export async function changeAccount(
 ) {
   const { accounts, endpoints } = parts.store;
   const rate = limits?.attempts_per_second;
-  const options = { onlyAdds: rate === undefined, writesEveryEndpoint: rate !== undefined };
+  const options = { onlyAdds: rate === undefined && fields.uid === undefined, writesEveryEndpoint: rate !== undefined };
   const changed = await commitChange(parts, account._id, options, async (change) => {
     const before = change.account;
+    await checkUid(parts, { _id: before._id, uid: fields.uid }, change.tx);
     const withLimits = limits && {
       limits: { ...before.limits, ...limits },
       ...('events_per_second' in limits &&
         limits.events_per_second !== before.limits?.events_per_second && { publishedUntil: 0 }),
     };
-    const after = found(await accounts.change(account._id, { ...fields, ...withLimits }, change.tx), 'account');
+    const after = found(
+      await accounts.change(account._id, { ...fields, ...withLimits, updatedAt: new Date() }, change.tx),
+      'account',
+    );
     if (rate !== undefined) await endpoints.reviseAll(account._id, change.tx, { accountRateLimit: rate });
     const values = differences(accountValues(before), accountValues(after));
     if (values) await change.record({ action: 'account.updated', objectId: account.id, ...values });
     return after;
-  });
+  }).catch((error) => Promise.reject(isDuplicateKey(error) ? uidTaken() : error));
   parts.recent.accounts.forget(account.id);
   return changed;
 }
@@ -88,10 +102,10 @@ export async function putAccount(parts: AccountDependencies, id: string, fields:
 }
 
 /** Cuts the account off. Its data is erased afterwards, in chunks. */
-export async function deleteAccount(parts: AccountDependencies, id: string): Promise<void> {
-  if (BUILT_IN_ACCOUNTS.includes(id)) throw conflict(`The account ${id} is built in and cannot be deleted.`);
+export async function deleteAccount(parts: AccountDependencies, name: string): Promise<void> {
   const { accounts, keys, endpoints, deliveries, audit } = parts.store;
-  const { _id: account } = await accountNamed(parts, id);
+  const { _id: account, id } = await accountNamed(parts, name);
+  if (BUILT_IN_ACCOUNTS.includes(id)) throw conflict(`The account ${id} is built in and cannot be deleted.`);
   await commitChange(parts, account, { reroutes: true, writesEveryEndpoint: true }, async ({ tx }) => {
     await accounts.markDeleted(account, tx);
     await keys.removeAll(account, tx);

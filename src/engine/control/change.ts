@@ -152,7 +152,8 @@ async function startWorkflows({ parts: { store, scheduler, background }, created
 }
 
 /** If a hint is lost, the mark that the transaction wrote stands. */
-function announce({ parts: { hints, recent, notices }, revised }: Change): void {
+function announce({ parts: { hints, recent, notices }, created, revised }: Change): void {
+  if (created.length > 0) notices.relayIfSvixListens();
   if (revised.size === 0) return;
   for (const id of revised.keys()) recent.endpoints.forget(id);
   hints.send([...revised.values()].map((endpoint) => hintAbout('change', endpoint)));

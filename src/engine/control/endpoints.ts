@@ -2,7 +2,7 @@ import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { differences } from '../../model/audit.ts';
 import { endpointValues } from '../../model/audited-values.ts';
 import { ended, GRACE_MS } from '../../model/delivery.ts';
-import type { Endpoint, EndpointKind } from '../../model/endpoint.ts';
+import type { Endpoint, EndpointKind, SvixFields } from '../../model/endpoint.ts';
 import {
   checkTogether,
   type EndpointChange,
@@ -15,7 +15,7 @@ import { type AccountKey, newEndpointId } from '../../model/ids.ts';
 import { probeTimeAfter, reviewSoon } from '../../model/outage.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Guard } from '../../wire/guard.ts';
-import { DestinationRefused } from '../../wire/guard.ts';
+import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
 import { type Described, describe, isAnythingWaiting, NO_BACKLOG } from '../backlog.ts';
 import { firstResponse, type IdempotencyKey } from '../idempotency.ts';
 import type { Transformer } from '../transformer.ts';
@@ -48,9 +48,9 @@ export const tombstone = () => ({
 /** Stored as an idempotent answer, so it carries the secret itself and nothing sealed under a key that may go. */
 export type Revealed = Described & { secret: string | undefined };
 
-export async function admit({ guard }: { guard: Guard }, url: string, field: string): Promise<void> {
+export async function admit({ guard }: { guard: Guard }, url: string, field: string, formOnly = false): Promise<void> {
   try {
-    await guard.admit(url);
+    await (formOnly ? parseDestination(url) : guard.admit(url));
   } catch (error) {
     throw error instanceof DestinationRefused ? new Refusal('destination_refused', error.message, { field }) : error;
   }
@@ -62,10 +62,13 @@ type Checking = ChangeDependencies & { guard: Guard; transformer: Transformer };
 async function admitAll(
   parts: Checking,
   account: AccountKey,
-  { url, auth, transformation }: EndpointChange,
+  { url, enabled, importedId, auth, transformation }: EndpointChange & SvixFields,
   current?: Endpoint,
 ) {
-  if (url !== undefined && url !== current?.url) await admit(parts, url, 'url');
+  // An import keeps an endpoint that cannot be sent to, disabled. Its URL is checked when it is enabled.
+  const isKept = importedId !== undefined && enabled === false;
+  if (url !== undefined && url !== current?.url) await admit(parts, url, 'url', isKept);
+  else if (enabled && current?.importedId && !current.enabled) await admit(parts, current.url, 'url');
   if (auth?.type === 'oauth2') await admit(parts, auth.token_url, 'auth.token_url');
   if (transformation) await parts.transformer.check(account, transformation);
 }
@@ -95,6 +98,7 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
   checkCredentials(endpoint, parts.settings.brand);
   await parts.store.endpoints.insert(endpoint, tx);
   change.created.push(endpoint);
+  await parts.notices.storeForSvix(endpoint, 'endpoint.created', {}, tx);
   await change.record({
     action: 'endpoint.created',
     objectId: endpoint._id,
@@ -104,18 +108,22 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
 }
 
 /** The account's lock keeps two calls from both passing this. */
-async function checkUid({ parts, account, tx }: Change, uid: string | null | undefined): Promise<void> {
-  const other = uid && (await parts.store.endpoints.findByUid(account._id, uid, tx));
-  if (other) throw new Refusal('conflict', `uid is already that of the endpoint ${other._id}`, { field: 'uid' });
+async function checkName(
+  { parts, account, tx }: Change,
+  field: string,
+  name: string | null | undefined,
+): Promise<void> {
+  const other = name && (await parts.store.endpoints.findNamed(account._id, name, tx));
+  if (other) throw new Refusal('conflict', `${field} is already that of the endpoint ${other._id}`, { field });
 }
 
-/** Takes an endpoint's id or its uid. One that is neither comes back as it is, and finds nothing. */
+/** Takes an endpoint's id, uid or imported id. One that is neither comes back as it is, and finds nothing. */
 export async function endpointIdOf(
   { store }: Pick<ChangeDependencies, 'store'>,
   account: AccountKey,
   name: string,
 ): Promise<string> {
-  return name.startsWith('we_') ? name : ((await store.endpoints.findByUid(account, name))?._id ?? name);
+  return name.startsWith('we_') ? name : ((await store.endpoints.findNamed(account, name))?._id ?? name);
 }
 
 export async function recordUpdate(
@@ -125,13 +133,16 @@ export async function recordUpdate(
   givenSecrets: string[] = [],
 ): Promise<void> {
   const values = differences(endpointValues(before), endpointValues(after), givenSecrets);
-  if (values) await change.record({ action: 'endpoint.updated', objectId: after._id, ...values });
+  if (!values) return;
+  await change.record({ action: 'endpoint.updated', objectId: after._id, ...values });
+  const enabled = before.enabled === after.enabled ? undefined : after.enabled;
+  await change.parts.notices.storeForSvix(after, 'endpoint.updated', { enabled }, change.tx);
 }
 
 export async function createEndpoint(
   parts: Checking,
   account: AccountKey,
-  given: NewEndpoint,
+  given: NewEndpoint & SvixFields,
   idempotencyKey?: IdempotencyKey,
 ): Promise<Revealed> {
   const first = await firstResponse<Revealed>(parts, account, idempotencyKey);
@@ -143,11 +154,18 @@ export async function createEndpoint(
     const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
     const { secret, headers, auth, tls, ...fields } = { ...defaults, ...given };
     checkTogether(withDefaults(fields));
-    await checkUid(change, fields.uid);
+    await checkName(change, 'uid', fields.uid);
+    await checkName(change, 'id', fields.importedId);
     const most = change.account.limits?.endpoints ?? MAX_ENDPOINTS;
     if ((await parts.store.endpoints.count(account, change.tx)) >= most)
       throw conflict(`This account may have at most ${most} endpoints.`);
-    const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), { secret, headers, auth, tls });
+    const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), {
+      ...given,
+      secret,
+      headers,
+      auth,
+      tls,
+    });
     return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(parts, endpoint) };
   });
 }
@@ -179,7 +197,11 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
   for (const name of ['format', 'signature'] as const) {
     if (name in fields && fields[name] !== endpoint[name]) throw invalid(name, 'is fixed at creation');
   }
-  if (['url', 'events', 'filter', 'enabled', 'ordered', 'headers', 'auth', 'tls'].some((name) => name in fields))
+  if (
+    ['url', 'events', 'filter', 'channels', 'enabled', 'ordered', 'headers', 'auth', 'tls'].some(
+      (name) => name in fields,
+    )
+  )
     requirePlain(endpoint);
   if (fields.on_exhausted === 'probe' || fields.abandon_after_days) requirePlain(endpoint);
   checkTogether({ ...endpoint, ...fields });
@@ -190,25 +212,31 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
   }
 }
 
+type Asked = EndpointChange & Omit<SvixFields, 'importedId'>;
+
+/** A change that depends on the endpoint as it is can be given as a function, which runs under the account's lock. */
 export async function changeEndpoint(
   parts: Checking,
   account: AccountKey,
   id: string,
-  given: EndpointChange,
+  asked: Asked | ((before: Endpoint) => Asked),
   by: Actor,
 ) {
   const { store } = parts;
+  const givenFor = typeof asked === 'function' ? asked : () => asked;
   const current = found(await store.endpoints.find(account, id), 'endpoint');
-  await admitAll(parts, account, given, current);
+  await admitAll(parts, account, givenFor(current), current);
 
   return commitChange(parts, account, { reroutes: true }, async (change) => {
     const before = await change.endpoint(id);
+    const given = givenFor(before);
     await checkChange(change, before, given);
-    if (given.uid !== before.uid) await checkUid(change, given.uid);
+    if (given.uid !== before.uid) await checkName(change, 'uid', given.uid);
     const { headers, auth, tls, ...fields } = given;
     const now = new Date();
     const revised = await change.revise(before, {
       ...fields,
+      updatedAt: now,
       ...reviewSoon(before, now),
       probeAt: probeTimeAfter(before, { ...before, ...fields }, now),
       ...disabledFields(before, fields.enabled),
@@ -233,6 +261,7 @@ export async function changeEndpoint(
 export async function remove(change: Change, endpoint: Endpoint): Promise<void> {
   await change.parts.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', new Date()), change.tx);
   await change.revise(endpoint, tombstone());
+  await change.parts.notices.storeForSvix(endpoint, 'endpoint.deleted', {}, change.tx);
   await change.record({ action: 'endpoint.deleted', objectId: endpoint._id, old: endpointValues(endpoint) });
 }
 

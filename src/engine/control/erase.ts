@@ -1,10 +1,11 @@
-import { ended } from '../../model/delivery.ts';
+import { ended, readAttemptId } from '../../model/delivery.ts';
 import { type AccountKey, randomHex } from '../../model/ids.ts';
+import { groupBy } from '../../model/lists.ts';
 import { found, ignoreNotFound } from '../../model/refusal.ts';
 import type { Erasure } from '../../store/erasures.ts';
 import { type Change, type ChangeDependencies, commitChange } from './change.ts';
 
-const CHUNK = 100;
+export const ERASE_CHUNK = 100;
 const TAKEN_MS = 15_000;
 const LINGER_MS = 3000;
 
@@ -40,11 +41,45 @@ export const eraseEvent = (parts: ChangeDependencies, account: AccountKey, id: s
     await change.record({ action: 'event.erased', objectId: id });
   });
 
+/** For a chunk of events at a time. */
+export const eraseEvents = (parts: ChangeDependencies, account: AccountKey, seqs: number[]) =>
+  commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
+    await parts.store.endpoints.reviseAll(account, change.tx);
+    await eraseSeqs(change, seqs);
+    await change.record({ action: 'events.erased', objectId: change.account.id, new: { events: seqs.length } });
+  });
+
+/** Erases the events that were published with a shorter time than retention's. */
+export async function eraseDueEvents(parts: ChangeDependencies, now = new Date()): Promise<void> {
+  const { store, background } = parts;
+  for (let isFull = true; isFull && !background.stopping.aborted; ) {
+    const startedAt = performance.now();
+    const due = await store.events.acrossAccounts.dueForErasing(now, ERASE_CHUNK);
+    isFull = due.length === ERASE_CHUNK;
+    for (const [account, events] of groupBy(due, (event) => event.account)) {
+      const seqs = events.map(({ seq }) => seq);
+      // A deleted account's events are about to go anyway.
+      await eraseEvents(parts, account, seqs).catch((error) => {
+        isFull = false;
+        ignoreNotFound(error);
+      });
+    }
+    if (isFull) await background.pause(performance.now() - startedAt);
+  }
+}
+
+export const eraseResponse = (parts: ChangeDependencies, account: AccountKey, attemptId: string) =>
+  commitChange(parts, account, { onlyAdds: true }, async (change) => {
+    const { deliveryId, number } = readAttemptId(attemptId);
+    found(await parts.store.deliveries.eraseResponse(account, deliveryId, number, change.tx), 'attempt');
+    await change.record({ action: 'attempt.erased', objectId: attemptId });
+  });
+
 /** Tells whether that was the last of them. */
 async function eraseChunk(change: Change, { tag, through }: Pick<Erasure, 'tag' | 'through'>): Promise<boolean> {
-  const seqs = await change.parts.store.events.seqsWithTag(change.account._id, tag, through, CHUNK, change.tx);
+  const seqs = await change.parts.store.events.seqsWithTag(change.account._id, tag, through, ERASE_CHUNK, change.tx);
   if (seqs.length > 0) await eraseSeqs(change, seqs, tag);
-  return seqs.length < CHUNK;
+  return seqs.length < ERASE_CHUNK;
 }
 
 /** Erases the account's events with this tag, and the tag. Past the first few, `finishErasures` rewrites them. */

@@ -12,20 +12,27 @@ type Dependencies = Pick<ChangeDependencies, 'store' | 'author' | 'freshness'> &
 /** Only a strict service keeps any of the catalogue in memory. */
 const settle = ({ settings, freshness }: Dependencies) => settings.strictEventTypes && freshness.settle();
 
-/** With `createOnly`, a type that exists is left as it is. */
-export async function putEventType(parts: Dependencies, entry: Omit<EventType, 'createdAt'>, createOnly = false) {
+export type EventTypeFields = Omit<EventType, '_id' | 'createdAt' | 'updatedAt'>;
+
+/** Stores what `fieldsAfter` makes of the type as it is, if it exists. That may throw a refusal. */
+export async function putEventType(
+  parts: Dependencies,
+  _id: string,
+  fieldsAfter: (before: EventType | null) => EventTypeFields,
+) {
   const { store, author } = parts;
-  if (entry.schema) checkSchema(entry.schema);
-  if (entry.schema && entry.example !== null) checkAgainst(entry.schema, entry.example, 'example');
   const result = await store.transaction(async (tx) => {
-    const before = await store.eventTypes.find(entry._id, tx);
-    if (before && createOnly) return { eventType: before, created: false };
-    const eventType = { ...entry, createdAt: before?.createdAt ?? new Date() };
+    const before = await store.eventTypes.find(_id, tx);
+    const entry = fieldsAfter(before);
+    if (entry.schema) checkSchema(entry.schema);
+    if (entry.schema && entry.example !== null) checkAgainst(entry.schema, entry.example, 'example');
+    const now = new Date();
+    const eventType: EventType = { ...entry, _id, createdAt: before?.createdAt ?? now, updatedAt: now };
     await store.eventTypes.save(eventType, tx);
     const values = eventTypeValues(eventType);
     const change = before ? differences(eventTypeValues(before), values) : { new: values };
     const action = before ? 'event_type.updated' : 'event_type.created';
-    if (change) await store.audit.insert(newAuditEntry(author, null, { action, objectId: entry._id, ...change }), tx);
+    if (change) await store.audit.insert(newAuditEntry(author, null, { action, objectId: _id, ...change }), tx);
     return { eventType, created: !before };
   });
   await settle(parts);

@@ -4,6 +4,7 @@ import { newAuditEntry } from '../../model/audit.ts';
 import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import type { OperatorKey } from '../../model/operator-key.ts';
 import { found } from '../../model/refusal.ts';
+import type { SessionsToEnd } from '../../store/keys.ts';
 import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
 import { type Change, type ChangeDependencies, commitChange } from './change.ts';
 
@@ -26,7 +27,7 @@ const valuesOf = ({ role, name, actor, expiresAt }: ApiKey) =>
 export function createKey(
   parts: ChangeDependencies,
   account: AccountKey,
-  given: Pick<ApiKey, 'role' | 'expiresAt' | 'name' | 'actor'>,
+  given: Pick<ApiKey, 'role' | 'expiresAt' | 'name' | 'actor' | 'featureFlags'>,
   idempotencyKey?: IdempotencyKey,
 ) {
   const { key, fields } = newKey(given.expiresAt ? 'prs' : 'prk');
@@ -61,10 +62,10 @@ export const revokeSession = (parts: ChangeDependencies, account: AccountKey, id
     recordRevoked(change, found(await parts.store.keys.removeSession(account, id, change.tx), 'portal session')),
   );
 
-export const revokeSessions = (parts: ChangeDependencies, account: AccountKey) =>
+export const revokeSessions = (parts: ChangeDependencies, account: AccountKey, which: SessionsToEnd = {}) =>
   commitChange(parts, account, {}, async (change) => {
-    const revoked = await parts.store.keys.removeSessions(account, change.tx);
-    await change.record({ action: 'portal_session.revoked', objectId: change.account.id, new: { revoked } });
+    const revoked = await parts.store.keys.endSessions(account, which, change.tx);
+    await change.record({ action: 'portal_session.revoked', objectId: change.account.id, new: { revoked, ...which } });
     return { revoked };
   });
 

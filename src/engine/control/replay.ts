@@ -1,19 +1,21 @@
-import { ended, endingAt, isOpen } from '../../model/delivery.ts';
+import { isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { FilterWork, MAX_BATCH_STEPS } from '../../model/filter-work.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import type { Span } from '../../model/instant.ts';
 import { type Queueable, SegmentBuilder } from '../../model/queue.ts';
 import { conflict, found } from '../../model/refusal.ts';
-import { isReplayed, type Queueing, type ReplaySelection } from '../../model/replay.ts';
+import { type AnySelection, isReplayed, latestOf } from '../../model/replay.ts';
 import { Candidate, compileSubscription } from '../../model/subscription.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
+import { historiesOf } from '../histories.ts';
 import type { IdempotencyKey } from '../idempotency.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
-import { deliveryFor } from './deliveries.ts';
+import { deliveryFor, retryDelivery } from './deliveries.ts';
 import { requirePlain } from './endpoints.ts';
+import { requireSending } from './retries.ts';
 
 const MOST_QUEUED = 10_000;
 const MOST_EXAMINED = 50_000;
@@ -22,7 +24,7 @@ const PAGE = 1000;
 
 export interface ReplayRequest extends Span {
   since: Date;
-  only: ReplaySelection;
+  only: AnySelection;
   dry_run: boolean;
   /** The last seq that an earlier call examined. */
   cursor?: number | undefined;
@@ -39,7 +41,7 @@ async function append(
   const builder = new SegmentBuilder(lane.alone);
   let lastPosition = change.account.lastPosition;
   for (const event of events) builder.add(endpoint, lane.alert, ++lastPosition, event);
-  const insertions = builder.segments.map((segment) => queue.table.insertion(segment));
+  const insertions = builder.segments.map((segment) => queue.table.insertion({ ...segment, isReplay: true }));
   await change.parts.store.writeAll([accounts.advancing(change.account, { lastPosition }), ...insertions], change.tx);
   await change.revise(endpoint);
 }
@@ -58,11 +60,11 @@ async function scan({ store }: { store: Store }, endpoint: Endpoint, { since, un
       until,
       data: endpoint.filter !== null,
     });
-    for (const { seq, type, data, target } of page.rows) {
+    for (const { seq, type, data, target, channels } of page.rows) {
       if (seqs.length === MOST_QUEUED || examined++ === MOST_EXAMINED || bytes > MOST_FILTERED_BYTES)
         return { seqs, last };
       if (work.steps > MAX_BATCH_STEPS) return { seqs, last };
-      if (target ? target === endpoint._id : await matches(new Candidate(type, data, work))) seqs.push(seq);
+      if (target ? target === endpoint._id : await matches(new Candidate(type, data, work, channels))) seqs.push(seq);
       bytes += data?.length ?? 0;
       last = seq;
     }
@@ -72,18 +74,10 @@ async function scan({ store }: { store: Store }, endpoint: Endpoint, { since, un
 }
 
 /** Those of the events that the selection takes, going by what became of them at this endpoint. */
-async function select({ store }: { store: Store }, endpoint: Endpoint, seqs: number[], only: ReplaySelection, tx?: Tx) {
+async function select({ store }: { store: Store }, endpoint: Endpoint, seqs: number[], only: AnySelection, tx?: Tx) {
   const events = await store.events.liveHeadsWithSeqs(endpoint.account, seqs, tx);
   if (only === 'all') return events;
-  const histories = new Map(events.map(({ seq }): [number, Queueing[]] => [seq, []]));
-  // The queue is read first: outside a transaction, an event that leaves it meanwhile is then found in the log.
-  for (const { seq, position } of await store.queue.placesOf(endpoint.account, events, endpoint, tx)) {
-    const ending = endingAt(endpoint, position);
-    histories.get(seq)?.push({ position, status: ending ? ended(ending, new Date()).status : 'pending', ending });
-  }
-  for (const delivery of await store.deliveries.withSeqs(endpoint.account, seqs, { endpoint: endpoint._id }, tx)) {
-    for (const seq of delivery.seqs) histories.get(seq)?.push(delivery);
-  }
+  const histories = await historiesOf({ store }, endpoint, events, tx);
   return events.filter(({ seq }) => isReplayed(only, histories.get(seq) ?? []));
 }
 
@@ -147,3 +141,23 @@ export const replayDelivery = (
       return result;
     },
   );
+
+/** Sends one event to an endpoint again. If it already waits for a retry there, that is made now instead. */
+export async function resendEvent(
+  parts: ChangeDependencies,
+  { _id: id, account }: Endpoint,
+  seq: number,
+  idempotencyKey?: IdempotencyKey,
+): Promise<void> {
+  const waiting = await commitChange(parts, account, { onlyAdds: true, idempotencyKey }, async (change) => {
+    const endpoint = requireSending(requirePlain(await change.endpoint(id)));
+    const events = await parts.store.events.liveHeadsWithSeqs(account, [seq], change.tx);
+    if (events.length === 0) throw conflict('This event was erased.');
+    const latest = latestOf((await historiesOf(parts, endpoint, events, change.tx)).get(seq) ?? []);
+    if (latest && isOpen(latest)) return latest.status === 'pending' ? null : String(latest._id);
+    await append(change, endpoint, events);
+    await change.record({ action: 'endpoint.replayed', objectId: id, new: { event_id: events[0]?.id, queued: 1 } });
+    return null;
+  });
+  if (waiting) await retryDelivery(parts, account, waiting);
+}

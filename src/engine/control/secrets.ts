@@ -32,23 +32,31 @@ export function secretFields({ vault }: { vault: Vault }, signature: Signature, 
 function headerFields(
   { vault, settings }: { vault: Vault; settings: { brand: string } },
   headers: Record<string, string>,
+  openHeaderNames: string[] = [],
 ) {
   checkCustomHeaders(headers, settings.brand);
   const headerNames = Object.keys(headers);
-  return { headerNames, sealedHeaders: headerNames.length > 0 ? vault.seal(JSON.stringify(headers)) : null };
+  return {
+    headerNames,
+    openHeaderNames,
+    sealedHeaders: headerNames.length > 0 ? vault.seal(JSON.stringify(headers)) : null,
+  };
 }
 
-export type GivenCredentials = Pick<EndpointChange, 'headers' | 'auth' | 'tls'>;
+export const customHeadersOf = ({ vault }: { vault: Vault }, { sealedHeaders }: Endpoint): Record<string, string> =>
+  sealedHeaders ? JSON.parse(vault.openText(sealedHeaders)) : {};
+
+export type GivenCredentials = Pick<EndpointChange, 'headers' | 'auth' | 'tls'> & Pick<Endpoint, 'openHeaderNames'>;
 
 /** The stored fields for those that are given. */
 export function credentialFields(
   parts: Parameters<typeof headerFields>[0],
-  { headers, auth, tls }: GivenCredentials,
+  { headers, openHeaderNames, auth, tls }: GivenCredentials,
 ): Partial<Endpoint> {
   const seal = (value: object | null | undefined) => (value ? parts.vault.seal(JSON.stringify(value)) : null);
   const read = tls && readTls(tls);
   return {
-    ...(headers && headerFields(parts, headers)),
+    ...(headers && headerFields(parts, headers, openHeaderNames)),
     ...(auth !== undefined && { sealedAuth: seal(auth), auth: auth && withoutSecret(auth) }),
     ...(tls !== undefined && {
       sealedTls: seal(read?.clean),
@@ -85,10 +93,15 @@ export function revealSecret(
 
 export interface Rotation {
   overlap?: boolean | undefined;
+  overlapMs?: number | undefined;
   secret?: string | undefined;
 }
 
-export async function rotate(change: Change, endpoint: Endpoint, { overlap, secret }: Rotation): Promise<Endpoint> {
+export async function rotate(
+  change: Change,
+  endpoint: Endpoint,
+  { overlap, overlapMs = OVERLAP_MS, secret }: Rotation,
+): Promise<Endpoint> {
   const signsOnce = endpoint.signature === 'sha256';
   if (signsOnce && overlap) throw invalid('overlap', 'cannot be true: the sha256 signature holds one value only');
   const now = Date.now();
@@ -96,7 +109,7 @@ export async function rotate(change: Change, endpoint: Endpoint, { overlap, secr
     .map(({ expiresAt, ...kept }) =>
       expiresAt
         ? { ...kept, expiresAt }
-        : { ...kept, expiresAt: new Date(now + OVERLAP_MS), last4: endpoint.secretLast4 },
+        : { ...kept, expiresAt: new Date(now + overlapMs), last4: endpoint.secretLast4 },
     )
     .filter(({ expiresAt }) => expiresAt.getTime() > now);
   if (old.length > MAX_OLD_SECRETS) {

@@ -58,6 +58,7 @@ export class QueueReader {
       position,
       events: events.length > 0 ? events : stored,
       alert: alert ? labelOf(alert) : undefined,
+      isReplay: segment.isReplay,
     };
     const delivery = newDelivery(endpoint, contents, new Date());
     const slots = slotsFor(queued);

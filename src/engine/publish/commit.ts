@@ -27,6 +27,8 @@ export interface Call {
   /** A refused event leaves the others to be stored. */
   eachAlone?: boolean;
   idempotencyKey?: IdempotencyKey | undefined;
+  /** An event's own key that was used before is a conflict, whatever its data. */
+  refusesRepeats?: boolean;
 }
 
 type Keyed = Receipt & Pick<Event, 'fingerprint'>;
@@ -34,13 +36,14 @@ type Keyed = Receipt & Pick<Event, 'fingerprint'>;
 const fingerprintOf = ({ type, data }: NewEvent) =>
   createHash('sha256').update(`${type} `).update(data).digest('base64');
 
-const receiptOf = ({ id, seq, type, createdAt, orderingKey, tags, dedupeKey }: Receipt): Receipt => ({
+const receiptOf = ({ id, seq, type, createdAt, orderingKey, tags, channels, dedupeKey }: Receipt): Receipt => ({
   id,
   seq,
   type,
   createdAt,
   orderingKey,
   tags,
+  channels,
   dedupeKey,
 });
 
@@ -160,13 +163,15 @@ export class Commit {
   }
 
   /** Refuses the call before any of it is added. Gives the fingerprints of its keyed events. */
-  #check({ events, batch }: Call, routes: (Route | Refusal)[]): (string | undefined)[] {
+  #check({ events, batch, refusesRepeats }: Call, routes: (Route | Refusal)[]): (string | undefined)[] {
     const inCall = new Map<string, Pick<Keyed, 'fingerprint'>>();
     return events.map((event, index) => {
       const key = event.idempotency_key;
       const first = key && (this.#keyed.get(key) ?? inCall.get(key));
       if (!first && routes[index] instanceof Refusal) throw routes[index];
       if (!key) return undefined;
+      if (first && refusesRepeats)
+        throw new Refusal('conflict', 'idempotency_key was already used', { field: 'idempotency_key' });
       const fingerprint = fingerprintOf(event);
       if (first && (first.fingerprint ?? fingerprint) !== fingerprint) {
         const field = batch ? `events[${index}].idempotency_key` : 'idempotency_key';
@@ -197,6 +202,8 @@ export class Commit {
       target: route.target,
       alerts: route.alerts.length > 0 ? route.alerts : undefined,
       tags: tagsOf(given),
+      channels: given.channels?.length ? given.channels : undefined,
+      eraseAt: given.eraseAt,
       orderingKey: given.ordering_key,
       dedupeKey: given.idempotency_key,
       fingerprint,

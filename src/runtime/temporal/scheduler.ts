@@ -116,7 +116,8 @@ export class TemporalScheduler implements Scheduler {
         AccountId: accountId,
         EndpointId: endpoint,
         EventId: eventIds[0],
-        EventType: eventType,
+        // Temporal's SQL stores take no more.
+        EventType: eventType.slice(0, 255),
       }),
     };
   }

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { startTask } from '../../engine/control/tasks.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { transformation } from '../../model/endpoint-settings.ts';
+import type { Receipt } from '../../model/event.ts';
+import { isShownTo } from '../../model/event-type.ts';
+import { timeBound } from '../../model/instant.ts';
+import { sumOf } from '../../model/lists.ts';
+import { conflict, found, invalid } from '../../model/refusal.ts';
+import { presentTask } from '../../model/task.ts';
+import { storedTypeName } from '../../model/text.ts';
+import { route } from '../route.ts';
+import { onApplication } from './applications.ts';
+import { namedEndpoint } from './endpoint-fields.ts';
+import { change } from './endpoints.ts';
+import { examplesIn } from './event-types.ts';
+import { refuseGiven, someJson } from './fields.ts';
+import { presentMessage } from './message-fields.ts';
+
+const ENDPOINT = '/api/v1/app/{app}/endpoint/{endpoint}';
+const USUAL_STATS_MS = 28 * 86_400_000;
+
+/** Our own API may have set or removed the script since this one did. */
+function transformationOf({ transformation: running, keptTransformation: kept }: Endpoint) {
+  if (running) return { code: running, enabled: true };
+  return !kept || (kept.enabled && kept.code) ? { code: null, enabled: false } : kept;
+}
+
+const replayRoute = (operation: 'recover' | 'replay-missing', kind: 'endpoint.recover' | 'endpoint.replay') =>
+  route({
+    method: 'post',
+    path: `${ENDPOINT}/${operation}`,
+    name: `svix.${kind}`,
+    access: 'manage',
+    ...onApplication,
+    idempotent: true,
+    scans: () => true,
+    body: z.strictObject({ since: timeBound, until: timeBound.nullish() }),
+    statuses: [202],
+    reply: someJson,
+    async handle(request) {
+      const { engine, account, body, idempotencyKey } = request;
+      if (body.until && body.until <= body.since) throw invalid('until', 'must be after since');
+      const job = {
+        kind,
+        endpoint: (await namedEndpoint(request))._id,
+        since: body.since,
+        until: body.until ?? new Date(),
+      };
+      return presentTask(await startTask(engine, account, job, idempotencyKey));
+    },
+  });
+
+export const endpointActionRoutes = [
+  replayRoute('recover', 'endpoint.recover'),
+  replayRoute('replay-missing', 'endpoint.replay'),
+  route({
+    method: 'post',
+    path: `${ENDPOINT}/send-example`,
+    name: 'svix.endpoint.sendExample',
+    access: 'manage',
+    ...onApplication,
+    idempotent: true,
+    body: z.strictObject({ eventType: storedTypeName, exampleIndex: z.int().min(0).nullish() }),
+    reply: someJson,
+    async handle(request) {
+      const { engine, caller, account, body, idempotencyKey } = request;
+      const endpoint = await namedEndpoint(request);
+      if (!endpoint.enabled) throw conflict('The endpoint is disabled.');
+      const types = await engine.store.eventTypes.table.withIds([body.eventType]);
+      const example = examplesIn(found(types.find(isShownTo(caller.key)), 'event type'))[body.exampleIndex ?? 0];
+      if (example === undefined) throw invalid('type', 'has no such example in its schema');
+      const event = { type: body.eventType, data: Buffer.from(example), endpoint_id: endpoint._id };
+      const [receipt] = await engine.publisher.publish(account, { events: [event], batch: false, idempotencyKey });
+      return presentMessage(receipt as Receipt, event.data);
+    },
+  }),
+  route({
+    method: 'get',
+    path: `${ENDPOINT}/stats`,
+    name: 'svix.endpoint.getStats',
+    access: 'read',
+    ...onApplication,
+    query: z.strictObject({ since: timeBound.optional(), until: timeBound.optional() }),
+    scans: () => true,
+    reply: someJson,
+    async handle(request) {
+      const { store } = request.engine;
+      const { until, since = new Date(Number(until ?? Date.now()) - USUAL_STATS_MS) } = request.query;
+      const endpoint = await namedEndpoint(request);
+      const queued = until && until < new Date() ? 0 : await store.queue.count(endpoint, endpoint.skipThrough);
+      const counts = await store.deliveries.countByStatus(endpoint, { since, until });
+      const of = (...statuses: string[]) => sumOf(counts, ({ _id, count }) => (statuses.includes(_id) ? count : 0));
+      return {
+        success: of('sent'),
+        pending: queued + of('pending', 'held'),
+        sending: of('retrying'),
+        fail: of('failed'),
+        canceled: of('skipped'),
+      };
+    },
+  }),
+  route({
+    method: 'get',
+    path: `${ENDPOINT}/transformation`,
+    name: 'svix.endpoint.getTransformation',
+    access: 'read',
+    ...onApplication,
+    reply: someJson,
+    handle: async (request) => transformationOf(await namedEndpoint(request)),
+  }),
+  route({
+    method: 'patch',
+    path: `${ENDPOINT}/transformation`,
+    name: 'svix.endpoint.patchTransformation',
+    access: 'manage',
+    ...onApplication,
+    body: z.strictObject({
+      code: transformation.nullish(),
+      enabled: z.boolean().nullish(),
+      variables: z.unknown().optional(),
+    }),
+    async handle(request) {
+      const { code, enabled, variables } = request.body;
+      refuseGiven({ variables });
+      await change(request, await namedEndpoint(request), (endpoint) => {
+        const before = transformationOf(endpoint);
+        const kept = { code: code === undefined ? before.code : code || null, enabled: enabled ?? before.enabled };
+        return { keptTransformation: kept, transformation: kept.enabled ? kept.code : null };
+      });
+    },
+  }),
+];

@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { checkEvent, isStrictFor } from '../../engine/catalogue/strict.ts';
+import { eraseEvent } from '../../engine/control/erase.ts';
+import { startTask } from '../../engine/control/tasks.ts';
+import { MAX_DATA_BYTES, type NewEvent, type Receipt } from '../../model/event.ts';
+import { parseKeepingRaw } from '../../model/raw-values.ts';
+import { found, invalid } from '../../model/refusal.ts';
+import { presentTask } from '../../model/task.ts';
+import { channels, storedTypeName, tags, words } from '../../model/text.ts';
+import { rawJson, unsetIfNull } from '../replies/fields.ts';
+import { route } from '../route.ts';
+import { ENVELOPE_BYTES } from '../routes/publish.ts';
+import { applicationIn, onApplication, onApplicationOrNew } from './applications.ts';
+import { notProvided } from './errors.ts';
+import { refuseGiven, someJson } from './fields.ts';
+import {
+  messagePresenter,
+  messageQuery,
+  messageReader,
+  namedMessage,
+  presentMessage,
+  withContent,
+} from './message-fields.ts';
+import { readPage } from './pages.ts';
+
+const HOUR_MS = 3_600_000;
+const contentQuery = z.strictObject({ with_content: withContent });
+
+const messageIn = z.strictObject({
+  eventType: storedTypeName,
+  payload: rawJson,
+  eventId: unsetIfNull(words(256).min(1)),
+  channels: unsetIfNull(channels),
+  tags: unsetIfNull(tags),
+  application: applicationIn.nullish(),
+  payloadRetentionPeriod: z.int().min(1).max(36_500).nullish(),
+  payloadRetentionHours: z.int().min(1).max(876_000).nullish(),
+  deliverAt: z.unknown().optional(),
+  transformationsParams: z
+    .looseObject({ rawPayload: z.string().nullish(), headers: z.record(z.string(), z.string()).nullish() })
+    .nullish(),
+});
+type MessageIn = z.output<typeof messageIn>;
+
+const isPlainJson = ([name, value]: [string, string]) =>
+  `${name}: ${value}`.toLowerCase() === 'content-type: application/json';
+
+/** A body can also come as text, which clients use to keep its bytes. */
+function dataOf({ payload, transformationsParams }: MessageIn): Buffer {
+  const { rawPayload, headers, ...others } = transformationsParams ?? {};
+  refuseGiven({
+    transformationsParams: others,
+    "A message's own headers": !Object.entries(headers ?? {}).every(isPlainJson),
+  });
+  if (typeof rawPayload !== 'string') return payload;
+  try {
+    JSON.parse(rawPayload);
+  } catch {
+    throw notProvided('A rawPayload that is not JSON');
+  }
+  // For the limits on size and depth.
+  parseKeepingRaw(Buffer.from(`{"payload":${rawPayload}}`), { name: 'payload' });
+  return Buffer.from(rawPayload);
+}
+
+function eventOf(body: MessageIn, retentionMs: number): NewEvent {
+  const { payloadRetentionHours: hours, payloadRetentionPeriod: days } = body;
+  refuseGiven({ deliverAt: body.deliverAt });
+  // Some clients always send the days, at their default.
+  if (hours && days && days !== 90)
+    throw invalid('payloadRetentionHours', 'cannot be given with payloadRetentionPeriod');
+  const keptMs = (hours ?? (days ?? Number.POSITIVE_INFINITY) * 24) * HOUR_MS;
+  return {
+    ...{
+      type: body.eventType,
+      data: dataOf(body),
+      idempotency_key: body.eventId,
+      tags: body.tags,
+      channels: body.channels,
+    },
+    eraseAt: keptMs < retentionMs ? new Date(Date.now() + keptMs) : undefined,
+  };
+}
+
+export const messageRoutes = [
+  route({
+    method: 'post',
+    path: '/api/v1/app/{app}/msg',
+    name: 'svix.message.create',
+    access: 'publish',
+    ...onApplicationOrNew,
+    idempotent: true,
+    maxBytes: MAX_DATA_BYTES + ENVELOPE_BYTES,
+    rawField: { name: 'payload' },
+    query: contentQuery,
+    body: messageIn,
+    statuses: [202],
+    reply: someJson,
+    async handle({ engine, account, query, body, idempotencyKey }) {
+      const event = eventOf(body, engine.settings.retentionMs);
+      if (isStrictFor(engine, account)) await checkEvent(engine, event);
+      const call = { events: [event], batch: false, refusesRepeats: true, idempotencyKey };
+      const [receipt] = await engine.publisher.publish(account, call);
+      return presentMessage(receipt as Receipt, query.with_content ? event.data : undefined);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/api/v1/app/{app}/msg',
+    name: 'svix.message.list',
+    access: 'read',
+    ...onApplication,
+    query: messageQuery,
+    scans: ({ channel, event_types }) => Boolean(channel || event_types),
+    reply: someJson,
+    async handle({ engine, account, query }) {
+      const page = await readPage(query, 'descending', messageReader(engine, account, query));
+      const events = page.data.map(({ event }) => event);
+      return { ...page, data: events.map(await messagePresenter(engine, account, events, query.with_content)) };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/api/v1/app/{app}/msg/{msg}',
+    name: 'svix.message.get',
+    access: 'read',
+    ...onApplication,
+    query: contentQuery,
+    reply: someJson,
+    async handle(request) {
+      const event = await namedMessage(request);
+      return presentMessage(event, request.query.with_content ? event.data : undefined);
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/api/v1/app/{app}/msg/{msg}/content',
+    name: 'svix.message.expungeContent',
+    access: 'admin',
+    ...onApplication,
+    handle: async (request) => eraseEvent(request.engine, request.account._id, (await namedMessage(request)).id),
+  }),
+  route({
+    method: 'post',
+    path: '/api/v1/app/{app}/msg/expunge-all-contents',
+    name: 'svix.message.expungeAllContents',
+    access: 'admin',
+    ...onApplication,
+    idempotent: true,
+    statuses: [202],
+    reply: someJson,
+    async handle({ engine, account, idempotencyKey }) {
+      const { lastSeq: through } = found(await engine.store.accounts.find(account._id), 'account');
+      return presentTask(
+        await startTask(engine, account, { kind: 'application.purge_content', through }, idempotencyKey),
+      );
+    },
+  }),
+];

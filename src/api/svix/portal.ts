@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { createKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
+import { invalid, Refusal } from '../../model/refusal.ts';
+import { words } from '../../model/text.ts';
+import { route } from '../route.ts';
+import { MAX_SESSION_SECONDS, portalLink } from '../routes/keys.ts';
+import { applicationIn, onApplication, onApplicationOrNew } from './applications.ts';
+import { notProvided } from './errors.ts';
+import { featureFlags } from './event-types.ts';
+import { someJson } from './fields.ts';
+
+/** What a `manage` key may do beyond reading. `ManageEndpoint` takes in the capabilities on secrets. */
+const MANAGING = ['ManageEndpoint', 'ManageTransformations', 'CreateAttempts'] as const;
+
+const portalAccessIn = z.strictObject({
+  application: applicationIn.nullish(),
+  capabilities: z.array(z.enum(['ViewBase', 'ViewEndpointSecret', 'ManageEndpointSecret', ...MANAGING])).nullish(),
+  readOnly: z.boolean().nullish(),
+  expiry: z.int().min(1).max(MAX_SESSION_SECONDS).nullish(),
+  featureFlags,
+  sessionId: words(256).nullish(),
+});
+
+/** We have two roles. A token is never given more than was asked for, nor silently less. */
+function roleOf({ capabilities, readOnly }: z.output<typeof portalAccessIn>) {
+  if (capabilities?.length === 0) throw invalid('capabilities', 'must have ViewBase');
+  if (readOnly || capabilities?.every((each) => each === 'ViewBase')) return 'read';
+  if (!capabilities || MANAGING.every((each) => capabilities.includes(each))) return 'manage';
+  throw notProvided('A token with more than ViewBase and less than all capabilities');
+}
+
+const accessRoute = (operation: 'app-portal-access' | 'dashboard-access') =>
+  route({
+    method: 'post',
+    path: `/api/v1/auth/${operation}/{app}`,
+    name: `svix.auth.${operation}`,
+    access: 'portal',
+    ...onApplicationOrNew,
+    idempotent: true,
+    body: portalAccessIn,
+    reply: someJson,
+    async handle({ engine, settings, account, body, idempotencyKey }) {
+      const session = {
+        role: roleOf(body),
+        actor: body.sessionId ?? undefined,
+        featureFlags: body.featureFlags ?? undefined,
+        expiresAt: new Date(Date.now() + (body.expiry ?? MAX_SESSION_SECONDS) * 1000),
+      } as const;
+      const { key } = await createKey(engine, account._id, session, idempotencyKey);
+      return { url: portalLink(settings, key), token: key };
+    },
+  });
+
+export const portalRoutes = [
+  accessRoute('app-portal-access'),
+  accessRoute('dashboard-access'),
+  route({
+    method: 'post',
+    path: '/api/v1/auth/logout',
+    name: 'svix.auth.logout',
+    access: 'anyKey',
+    handle({ engine, caller: { key } }) {
+      if (!key?.expiresAt) throw new Refusal('forbidden', 'Only a portal token can be logged out.');
+      return revokeSession(engine, key.account, key._id);
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/api/v1/auth/app/{app}/expire-all',
+    name: 'svix.auth.expireAll',
+    access: 'portal',
+    ...onApplication,
+    body: z.strictObject({
+      expiry: z.int().min(0).max(31_536_000).nullish(),
+      sessionIds: z.array(words(256)).max(1000).nullish(),
+    }),
+    handle: ({ engine, account, body: { expiry, sessionIds } }) =>
+      revokeSessions(engine, account._id, {
+        actors: sessionIds?.length ? sessionIds : undefined,
+        at: expiry ? new Date(Date.now() + expiry * 1000) : undefined,
+      }),
+  }),
+];
