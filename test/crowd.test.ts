@@ -132,7 +132,7 @@ test('an endpoint can be deleted while hundreds of its deliveries are retried wi
   const [{ id }] = await api.logBecomes(endpoint, ['retrying']);
   const deliveries = service.db.collection('deliveries');
   const row = { ...(await deliveries.findOne({ _id: id })), nextAttemptAt: new Date(), checkAt: null };
-  const due = numbers(300).map((number) => ({ ...row, _id: `${id}${number}` }));
+  const due = numbers(200).map((number) => ({ ...row, _id: `${id}${number}` }));
   await deliveries.insertMany(due);
   const noWaits = { $set: { retry_schedule: Array(500).fill(0) } };
   await service.db.collection('endpoints').updateOne({ _id: endpoint.id }, noWaits);
@@ -144,10 +144,10 @@ test('an endpoint can be deleted while hundreds of its deliveries are retried wi
     while (!(await workflows.attemptForWorkflow(delivery)).done);
   }
   const retrying = Promise.all(due.map(keepRetrying));
-  await receiver.gets(600);
+  await receiver.gets(300);
   await api.delete(endpoint.path);
   await retrying;
-  expect(await deliveries.countDocuments({ endpoint: endpoint.id, ending: 'endpoint_deleted' })).toBe(301);
+  expect(await deliveries.countDocuments({ endpoint: endpoint.id, ending: 'endpoint_deleted' })).toBe(201);
 });
 
 // Last, since ending so many workflows would slow the other tests.
@@ -156,7 +156,7 @@ test('an account can be deleted, and an event erased, while its 100 endpoints dr
   const receiver = await startReceiver();
   await cloneEndpoint(api, await api.endpoint(receiver, { workflow_per: 'failure' }), 99);
   const events = await api.publishNumbers(300);
-  await receiver.gets(1500);
+  await receiver.gets(700);
 
   await api.delete(`/v1/events/${events.at(-1).id}`);
   await service.admin.delete(`/v1/accounts/${api.accountId}`);

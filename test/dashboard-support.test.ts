@@ -102,7 +102,7 @@ test.skipIf(!browser.available)(
     const [{ id, format }] = await api.list('/v1/webhook_endpoints');
     expect(format).toBe('event');
 
-    await page.goto(`${service.url}/#/endpoints/${id}`);
+    await page.goto(`${service.url}/#/endpoints/${id}?view=settings`);
     await sees(page, 'User name and password, as me');
     await fromMenu(page, 'Transformation');
     await fill(page, { Script: 'function handler(w) { w.payload = { said: w.eventType + 6 * 7 }; return w; }' });

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { REPLAY } from '../src/engine/control/replay.ts';
 import { numbers } from './support/api.ts';
 import { eventually } from './support/eventually.ts';
 import { startReceiver } from './support/receiver.ts';
@@ -152,20 +153,24 @@ describe.concurrent('an incident', () => {
       [2, 3],
     ]);
   });
+});
 
-  test('a replay queues at most 10,000 a call', async () => {
-    const api = await service.admin.newAccount();
-    const [{ created_at: since }] = await api.publishNumbers(5);
-    for (let call = 0; call < 10; call++) await api.publishNumbers(1000);
-    const { path } = await api.endpoint(await startReceiver(), { enabled: false });
-    const first = await api.post(`${path}/replay`, { since });
-    expect(first.queued).toBe(10_000);
-    expect(await api.post(`${path}/replay`, { since, cursor: first.next_cursor })).toEqual({
-      queued: 5,
-      next_cursor: null,
-    });
-    expect(await api.get(path)).toMatchObject({ backlog: 10_005 });
+test('a replay stops at its limit for a call, and goes on from its cursor', async () => {
+  // The fault suite replays at the full size.
+  expect(REPLAY.mostQueued).toBe(10_000);
+  REPLAY.mostQueued = 1100;
+  onTestFinished(() => Object.assign(REPLAY, { mostQueued: 10_000 }));
+  const api = await service.admin.newAccount();
+  const [{ created_at: since }] = await api.publishNumbers(105);
+  await api.publishNumbers(1000);
+  const { path } = await api.endpoint(await startReceiver(), { enabled: false });
+  const first = await api.post(`${path}/replay`, { since });
+  expect(first.queued).toBe(1100);
+  expect(await api.post(`${path}/replay`, { since, cursor: first.next_cursor })).toEqual({
+    queued: 5,
+    next_cursor: null,
   });
+  expect(await api.get(path)).toMatchObject({ backlog: 1105 });
 });
 
 test('a rate limit holds for retries too, across workers', async () => {

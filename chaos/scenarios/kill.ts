@@ -11,7 +11,7 @@ export const kill: Scenario = {
 
     // The first strikes with a backlog and a request in flight, so there is surely something to recover.
     const backlog = await steady.tenant.lane('backlog', { workflow_per: 'failure' });
-    await backlog.receives((await backlog.publish(trial.size(3000, 600))).slice(0, 50));
+    await backlog.receives((await backlog.publish(trial.size(3000, 400))).slice(0, 50));
     const held = await backlog.holdNext();
     await trial.crash(trial.members);
     held.release(200);

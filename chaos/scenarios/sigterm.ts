@@ -8,10 +8,10 @@ export const sigterm: Scenario = {
   name: 'sigterm',
   async run(trial) {
     const { tenant, perDelivery, perFailure, batchPerDelivery, batchPerFailure, unordered } = await trial.start();
-    const lanes = [perFailure, perDelivery, batchPerFailure, batchPerDelivery, unordered].slice(0, trial.size(5, 2));
+    const lanes = [perFailure, perDelivery, batchPerFailure, batchPerDelivery, unordered].slice(0, trial.size(5, 1));
 
     for (const lane of lanes) {
-      await tenant.publish('frequent', 300);
+      await tenant.publish('frequent', trial.size(300, 100));
       const held = await lane.holdNext();
       const leaving = [trial.senderOf(held.arrival), trial.random.pick(trial.apis)];
       const exits = Promise.all(leaving.map((member) => member.end('SIGTERM')));

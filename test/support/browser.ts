@@ -6,7 +6,13 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { installFromDebian, obtain, onPath, run } from './programs.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
+const QUIET = [
+  '--disable-gpu',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+];
 
 const findChromium = () => [...NAMES.flatMap(onPath), chromium.executablePath()].find(existsSync);
 const fromPlaywright = () => run('npx', 'playwright-core', 'install', '--no-shell', 'chromium');
@@ -46,7 +52,14 @@ export function useBrowser() {
 
     /** A page in a new profile. */
     open: async (url, options = {}) =>
-      watch(await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options }), url),
+      watch(
+        await browser.newContext({
+          permissions: ['clipboard-read', 'clipboard-write'],
+          reducedMotion: 'reduce',
+          ...options,
+        }),
+        url,
+      ),
 
     /** A page in a profile with "Block third-party cookies" on, which denies storage to another site's frames. */
     async openBlockingThirdParties(url) {

@@ -17,7 +17,7 @@ import { deliveryFor, retryDelivery } from './deliveries.ts';
 import { requirePlain } from './endpoints.ts';
 import { requireSending } from './retries.ts';
 
-const MOST_QUEUED = 10_000;
+export const REPLAY = { mostQueued: 10_000 };
 const MOST_EXAMINED = 50_000;
 const MOST_FILTERED_BYTES = 256 * 1024 * 1024;
 const PAGE = 1000;
@@ -61,7 +61,7 @@ async function scan({ store }: { store: Store }, endpoint: Endpoint, { since, un
       data: endpoint.filter !== null,
     });
     for (const { seq, type, data, target, channels } of page.rows) {
-      if (seqs.length === MOST_QUEUED || examined++ === MOST_EXAMINED || bytes > MOST_FILTERED_BYTES)
+      if (seqs.length === REPLAY.mostQueued || examined++ === MOST_EXAMINED || bytes > MOST_FILTERED_BYTES)
         return { seqs, last };
       if (work.steps > MAX_BATCH_STEPS) return { seqs, last };
       if (target ? target === endpoint._id : await matches(new Candidate(type, data, work, channels))) seqs.push(seq);
