@@ -10,6 +10,7 @@ interface Flags {
   json?: string;
   profile?: string;
   patience?: number;
+  crowd?: number;
   against?: string;
   only?: Role[];
 }
@@ -41,6 +42,7 @@ export function readOptions(groups: Record<string, string[]>) {
       'when to give up reaching a crowd slowly, or opening requests that hang (default: 20)',
       count,
     )
+    .option('--crowd <accounts>', 'a smaller crowd (default: 2000)', count)
     .option('--against <folder or commit>', 'also measure that build of Postrider, as the contender `other`')
     .option('--only <contenders>', `measure only these, with commas between: ${ROLES.join(',')}`, roles)
     .option('--quick', 'tiny sizes and one round: shows that it runs, not how fast')
@@ -48,7 +50,7 @@ export function readOptions(groups: Record<string, string[]>) {
     .option('--profile <dir>', 'write a CPU profile of each Postrider process there')
     .addHelpText('after', `\nGroups and their scenarios:\n${listing.join('\n')}`)
     .parse();
-  const { rounds, seconds, quick = false, json, profile, patience, against, only } = command.opts<Flags>();
+  const { rounds, seconds, quick = false, json, profile, patience, crowd, against, only } = command.opts<Flags>();
   const names = (command.processedArgs[0] as string[]).flatMap((name) => groups[name] ?? name);
   const unknown = names.find((name) => !Object.values(groups).flat().includes(name));
   if (unknown) command.error(`There is no group or scenario "${unknown}". There are:\n${listing.join('\n')}`);
@@ -64,7 +66,7 @@ export function readOptions(groups: Record<string, string[]>) {
     few: quick ? 2 : 8,
     many: quick ? 20 : 500,
     /** The accounts of a crowd, which have one endpoint each. */
-    crowd: quick ? 20 : 2000,
+    crowd: crowd ?? (quick ? 20 : 2000),
     against,
     roles: only ?? ROLES.filter((role) => role !== 'other' || against),
     jsonFile: json,

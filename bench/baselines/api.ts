@@ -5,6 +5,7 @@ import type { Delivery } from './sender.ts';
 import type { Store, StoredEvent } from './store.ts';
 
 interface NewEvent {
+  account?: string;
   type: string;
   data: unknown;
 }
@@ -18,7 +19,7 @@ async function readJson({ req }: Context) {
   return JSON.parse(Buffer.concat(chunks).toString());
 }
 
-/** Postrider's two routes for publishing, with `Idempotency-Key` and with no validation. */
+/** Postrider's routes for publishing, with `Idempotency-Key` and with no validation. */
 export function createApi(store: Store, enqueue: (deliveries: Delivery[]) => Promise<unknown>, apiKey: string) {
   let lastSeq = 0;
 
@@ -33,16 +34,21 @@ export function createApi(store: Store, enqueue: (deliveries: Delivery[]) => Pro
   /** Stores first, so that whatever is sent is in the log. A unique index finds a repeat within that same write. */
   async function publish(context: Context, given: NewEvent[]) {
     const [account, key] = [context.get('postrider-account'), context.get('idempotency-key')];
-    const endpoints = await store.endpointsOf(account);
+    const accounts = [...new Set(given.map((event) => event.account ?? account))];
+    const endpoints = new Map(
+      await Promise.all(accounts.map(async (each) => [each, await store.endpointsOf(each)] as const)),
+    );
     const events = given.map((event, index) => ({
-      ...stamp(account, event),
+      ...stamp(event.account ?? account, event),
       ...(key && { key: `${account} ${key} ${index}` }),
     }));
     const repeats = await store.addEvents(events);
     const deliveries = events
       .filter((event) => !repeats.has(event))
-      .flatMap(({ _id: eventId, type, body }) =>
-        endpoints.filter((each) => each.events.includes(type)).map(({ _id }) => ({ endpointId: _id, eventId, body })),
+      .flatMap(({ _id: eventId, account: owner, type, body }) =>
+        (endpoints.get(owner) ?? [])
+          .filter((each) => each.events.includes(type))
+          .map(({ _id }) => ({ endpointId: _id, eventId, body })),
       );
     await enqueue(deliveries);
     const firsts = events.map((event) => (repeats.has(event) ? store.findEvent({ key: event.key }) : event));
@@ -59,7 +65,7 @@ export function createApi(store: Store, enqueue: (deliveries: Delivery[]) => Pro
     .post('/v1/events', async (context) => {
       [context.body] = await publish(context, [await readJson(context)]);
     })
-    .post('/v1/events/batch', async (context) => {
+    .post(['/v1/events/batch', '/v1/events/bulk'], async (context) => {
       context.body = { data: await publish(context, (await readJson(context)).events) };
     })
     .get('/readyz', (context) => {

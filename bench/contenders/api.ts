@@ -14,8 +14,8 @@ export class Api {
   readonly #pool: Pool;
 
   constructor(
-    url: string,
-    private readonly key: string,
+    readonly url: string,
+    readonly key: string,
   ) {
     this.#pool = new Pool(url, { headersTimeout: 120_000 });
   }

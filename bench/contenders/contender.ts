@@ -14,6 +14,7 @@ export interface Settings {
   workflow_per?: 'failure';
   ordered?: boolean | 'key';
   max_in_flight?: number;
+  transformation?: string;
 }
 
 export interface NewEndpoint {

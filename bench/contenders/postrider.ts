@@ -11,8 +11,8 @@ import type { Api } from './api.ts';
 import { type Contender, launch, type NewEndpoint } from './contender.ts';
 
 /** The installation of that name: `postrider serve --only api` and `--only worker`, as built, on default settings. */
-export const postrider = (rig: Rig, installation = 'main'): Promise<Contender> =>
-  rig.shared(`postrider ${installation}`, () => start(rig, 'Postrider', THIS_CHECKOUT, installation));
+export const postrider = (rig: Rig, installation = 'main', settings: Record<string, string> = {}): Promise<Contender> =>
+  rig.shared(`postrider ${installation}`, () => start(rig, 'Postrider', THIS_CHECKOUT, installation, settings));
 
 /** The same from the build that `--against` names. */
 export const otherPostrider = (rig: Rig): Promise<Contender> =>
@@ -24,7 +24,13 @@ export const otherPostrider = (rig: Rig): Promise<Contender> =>
     return start(rig, `Postrider at ${against}`, checkout, 'other');
   });
 
-async function start(rig: Rig, name: string, checkout: string, installation: string): Promise<Contender> {
+async function start(
+  rig: Rig,
+  name: string,
+  checkout: string,
+  installation: string,
+  settings = {},
+): Promise<Contender> {
   const { profileDir } = rig.options;
   const encryptionKey = randomBytes(32).toString('base64');
   const launched = await launch(rig, {
@@ -42,6 +48,7 @@ async function start(rig: Rig, name: string, checkout: string, installation: str
       POSTRIDER_ALLOW_DESTINATIONS: `${LOOPBACK}/32`,
       POSTRIDER_BRAND: 'Postrider',
       POSTRIDER_ENDPOINT_DEFAULTS: '{}',
+      ...settings,
     }),
   });
   const { api, db } = launched;

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { seqOfEventId } from '../../src/model/ids.ts';
 import { type Audience, type Endpoint, TYPE_FOR_ALL } from '../contenders/audience.ts';
 import type { EventData, Treatment } from '../receiver/protocol.ts';
 import { now } from '../support/clock.ts';
@@ -11,6 +12,8 @@ export interface Shape {
   bytes?: number;
   perCall?: number;
   callers?: number;
+  /** By default our own for one account. */
+  route?: 'bulk' | 'svix';
   /** Each event is for every endpoint, not for the next in turn. */
   fanOut?: boolean;
   /** Each call has an `Idempotency-Key`. With `twice`, it is then made again, which must change nothing. */
@@ -64,29 +67,46 @@ export class Load {
   }
 
   async #call(count: number, dueAt: number): Promise<void> {
-    const { api } = this.audience.contender;
     const drafts = range(count).map(() => this.#draft(dueAt));
-    const { account, json } = cycle(drafts, 0);
-    let earlier = this.#highestSeq.get(account) ?? 0;
-    const events = drafts.map((draft) => draft.json);
-    const call = { account, idempotencyKey: this.shape.keyed && randomUUID() };
-    const publish = async () =>
-      count === 1
-        ? [await api.call<Receipt>('POST', '/v1/events', { ...call, body: json })]
-        : (await api.call<Receipts>('POST', '/v1/events/batch', { ...call, body: `{"events":[${events}]}` })).data;
+    const highestBefore = new Map(drafts.map(({ account }) => [account, this.#highestSeq.get(account) ?? 0]));
+    const idempotencyKey = this.shape.keyed && randomUUID();
+    const publish = () => this.#publish(drafts, idempotencyKey);
     const receipts = await publish();
     if (this.shape.keyed === 'twice' && (await publish())[0]?.seq !== receipts[0]?.seq) {
       this.ledger.noteFault('a repeated idempotency key made a second event');
     }
 
     // The order of arrival is judged by `seq`, so `seq` must agree with what the caller can see for itself.
-    for (const [index, { sent }] of drafts.entries()) {
+    for (const [index, { account, sent }] of drafts.entries()) {
       const seq = receipts[index]?.seq ?? 0;
-      if (seq <= earlier) this.ledger.noteFault(`event ${sent.number} was numbered before an earlier one`);
+      if (seq <= Number(highestBefore.get(account)))
+        this.ledger.noteFault(`event ${sent.number} was numbered before an earlier one`);
       sent.seq = seq;
-      earlier = seq;
+      highestBefore.set(account, seq);
+      this.#highestSeq.set(account, Math.max(seq, this.#highestSeq.get(account) ?? 0));
     }
-    this.#highestSeq.set(account, Math.max(earlier, this.#highestSeq.get(account) ?? 0));
+  }
+
+  async #publish(
+    drafts: { account: string; event: NewEvent }[],
+    idempotencyKey: string | undefined,
+  ): Promise<Receipt[]> {
+    const { account, event } = cycle(drafts, 0);
+    const post = <Reply>(path: string, body: object) =>
+      this.audience.contender.api.call<Reply>('POST', path, { account, idempotencyKey, body });
+    if (this.shape.route === 'svix') {
+      const message = { eventType: event.type, payload: event.data };
+      const { id } = await post<{ id: string }>(`/api/v1/app/${account}/msg?with_content=false`, message);
+      return [{ seq: Number(seqOfEventId(id)) }];
+    }
+    if (this.shape.route === 'bulk')
+      return (
+        await post<Receipts>('/v1/events/bulk', {
+          events: drafts.map((each) => ({ account: each.account, ...each.event })),
+        })
+      ).data;
+    if (drafts.length === 1) return [await post<Receipt>('/v1/events', event)];
+    return (await post<Receipts>('/v1/events/batch', { events: drafts.map((each) => each.event) })).data;
   }
 
   #draft(dueAt: number) {
@@ -106,9 +126,14 @@ export class Load {
     };
     if (keys) sent.orderingKey = `key-${this.#published % keys}`;
     this.#published++;
-    const json = JSON.stringify({ type: fanOut ? TYPE_FOR_ALL : endpoint.type, data, ordering_key: sent.orderingKey });
-    return { account: endpoint.account, sent, json };
+    const event = { type: fanOut ? TYPE_FOR_ALL : endpoint.type, data, ordering_key: sent.orderingKey };
+    return { account: endpoint.account, sent, event };
   }
+}
+
+interface NewEvent {
+  type: string;
+  data: EventData;
 }
 
 interface Receipt {

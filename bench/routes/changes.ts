@@ -15,6 +15,9 @@ async function accountsAndKeys({ watch }: Fixture): Promise<void> {
   await watch.time('DELETE /v1/accounts/{id}/portal_sessions/{session_id}', { at: [...at, session.id] });
   await watch.time('DELETE /v1/accounts/{id}/portal_sessions', { at });
   await watch.time('PUT /v1/accounts/{id}', { at, body: { name: randomUUID() } });
+  await watch.time('PATCH /v1/account', { body: { notify_emails: [] } });
+  const operatorKey = await watch.time('POST /v1/operator_keys', { body: { name: 'Spare', scopes: ['read'] } });
+  await watch.time('DELETE /v1/operator_keys/{id}', { at: [operatorKey.id] });
   const spare = await watch.untimed('PUT /v1/accounts/{id}', { at: [randomUUID()] });
   await watch.time('DELETE /v1/accounts/{id}', { at: [spare.id], note: 'an empty account beside it' });
 }
@@ -25,6 +28,10 @@ async function events({ watch, erasableIds }: Fixture): Promise<void> {
   await watch.time('POST /v1/events', { body: EVENT });
   await watch.time('POST /v1/events', { body: { ...EVENT, idempotency_key: randomUUID() }, note: 'idempotency_key' });
   await watch.time('POST /v1/events/batch', { body: { events: Array(10).fill(EVENT) } });
+  await watch.time('POST /v1/events/bulk', {
+    body: { events: Array(10).fill({ ...EVENT, account: watch.account, tags: ['spare'] }) },
+  });
+  await watch.time('POST /v1/events/erase', { body: { tag: 'spare' } });
   await watch.time('DELETE /v1/events/{id}', { at: erasableIds.splice(0, 1) });
 }
 
@@ -41,6 +48,10 @@ async function endpointAndDelivery({ watch }: Fixture, receiver: Receiver): Prom
   const body = { url: receiver.urlAnswering(500, randomUUID()), events: [], retry_schedule: [3600], ...FAST };
   const { id } = await watch.time('POST /v1/webhook_endpoints', { body });
   await watch.time('PATCH /v1/webhook_endpoints/{id}', { at: [id], body: { description: 'Changed.' } });
+  await watch.time('POST /v1/webhook_endpoints/{id}/try_transformation', {
+    at: [id],
+    body: { transformation: 'const handler = (webhook) => webhook' },
+  });
   for (const action of ['rotate', 'test', 'pause', 'resume', 'retry']) {
     await watch.time(`POST /v1/webhook_endpoints/{id}/${action}`, { at: [id] });
   }

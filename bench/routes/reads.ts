@@ -4,6 +4,7 @@ import type { Fixture } from './fixture.ts';
 const PLAIN_READS = [
   ...['/healthz', '/readyz', '/openapi.json', '/metrics', '/v1/me', '/v1/accounts', '/v1/event_types'],
   ...['/v1/webhook_endpoints', '/v1/events', '/v1/deliveries', '/v1/stats', '/api/v1/events', '/api/v1/alerts'],
+  ...['/v1/account', '/v1/backlog', '/v1/operator_keys', '/v1/audit_log', '/v1/event_types/openapi.json'],
 ];
 
 /** Filters that match nothing are here too: without an index, they are the ones that read the whole history. */
@@ -16,6 +17,9 @@ export async function timeReads(fixture: Fixture): Promise<void> {
     '/v1/accounts/{id}/keys': watch.account,
     '/v1/webhook_endpoints/{id}': endpointId,
     '/v1/webhook_endpoints/{id}/backlog': endpointId,
+    '/v1/webhook_endpoints/{id}/blocked_keys': endpointId,
+    '/v1/webhook_endpoints/{id}/secret': endpointId,
+    '/api/v1/app/{app}/msg': watch.account,
     '/v1/events/{id}': eventId,
     '/v1/deliveries/{id}': deliveryId,
     '/v1/deliveries/{id}/request': deliveryId,
@@ -31,6 +35,12 @@ export async function timeReads(fixture: Fixture): Promise<void> {
     ['/v1/webhook_endpoints', { all_accounts: 'true' }],
     ['/v1/events', { type: LOGGED_TYPE }],
     ['/v1/events', { type: 'never.published' }, 'a type with no match'],
+    ['/v1/events', { tag: 'order:500' }],
+    ['/v1/events', { tag: 'order:500', all_accounts: 'true' }],
+    ['/v1/events', { idempotency_key: 'order-500' }],
+    ['/v1/events', { q: '"order":' }],
+    ['/v1/deliveries', { tag: 'order:500' }],
+    ['/v1/owner', { id: deliveryId }],
     ['/v1/events', { since: middleTime }],
     ['/v1/events', { until: longAgo }, 'until, with no match'],
     ['/v1/deliveries', { endpoint_id: endpointId }],

@@ -32,6 +32,15 @@ export const crowd = comparison({
   counts: { commands: { atMost: 1 }, calls: { atMost: 1 } },
 });
 
+export const acrossAccounts = comparison({
+  name: 'outbox',
+  about:
+    'A crowd on the fast path. One caller publishes an event for each of 1,000 accounts a call, as an outbox relay does.',
+  plan: fastCrowd,
+  entry: (rig, audience) => throughput(rig, audience, { route: 'bulk', perCall: 1000, callers: 1, firstCount: 1000 }),
+  ratios: { perSecond: { atLeast: 3 } },
+});
+
 const pacedCrowd = (perSecond: number, longer: number) =>
   comparison({
     name: `crowd-${perSecond}`,

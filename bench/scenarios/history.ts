@@ -27,6 +27,10 @@ export async function addHistory(rig: Rig, audience: Audience, events: number) {
     const batch = range(Math.min(PER_CALL, events - stored)).map((index) => ({
       type: index % ALONE_EVERY === 0 ? LOGGED_TYPE : COMMON_TYPE,
       data: { order: stored + index },
+      ...(index % ALONE_EVERY === 0 && {
+        tags: [`order:${stored + index}`],
+        idempotency_key: `order-${stored + index}`,
+      }),
     }));
     await api.call('POST', '/v1/events/batch', { account, body: { events: batch } });
   }

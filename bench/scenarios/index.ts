@@ -1,4 +1,15 @@
-import { crowd, crowdAt10, crowdAt60, crowdOfWorkflows, fanOut, lone, pacedCrowdOfWorkflows, tls } from './crowd.ts';
+import {
+  acrossAccounts,
+  crowd,
+  crowdAt10,
+  crowdAt60,
+  crowdOfWorkflows,
+  fanOut,
+  lone,
+  pacedCrowdOfWorkflows,
+  tls,
+} from './crowd.ts';
+import { importing } from './import.ts';
 import { isolation } from './isolation.ts';
 import { orderPerKey } from './keys.ts';
 import { bulk, bulkOfWorkflows, failures, largeEvents, single, slowReceiver } from './one-account.ts';
@@ -6,12 +17,14 @@ import { besideReaders } from './readers.ts';
 import { routes } from './routes.ts';
 import { scale } from './scale.ts';
 import type { Scenario } from './scenario.ts';
+import { proxy, svixApi, transformation } from './variants.ts';
 
 /** Scenarios always run in this order. Those that leave the most work behind come last. */
 export const GROUPS: Record<string, Scenario[]> = {
-  fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, single, failures, scale],
+  fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, acrossAccounts, single, failures, scale],
   shapes: [tls, largeEvents, slowReceiver, orderPerKey],
-  routes: [routes],
+  features: [transformation, proxy, svixApi],
+  routes: [routes, importing],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
   neighbours: [besideReaders, ...isolation],
 };
