@@ -18,6 +18,7 @@ RUN node -p "tls.rootCertificates.join('\n')" > /etc/ssl-roots.pem && install -d
 ENV SSL_CERT_FILE=/etc/ssl-roots.pem
 COPY --from=dependencies /app/node_modules node_modules
 COPY --from=build /app/dist dist
+RUN chmod +x dist/cli.js && ln -s /app/dist/cli.js /usr/local/bin/postrider
 USER node
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \

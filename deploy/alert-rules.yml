@@ -2,6 +2,13 @@
 groups:
   - name: postrider
     rules:
+      - alert: PostriderDown
+        expr: absent(postrider_storage_up)
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: No process answers a scrape, so none of the other rules can fire.
+
       - alert: PostriderStorageDown
         expr: max(postrider_storage_up) == 0
         for: 1m

@@ -18,7 +18,17 @@ test('when every read is stale on arrival, sending goes on and a change still ho
 
   // As if another process had made the change: this one is not told.
   vi.spyOn(service.engine.recent.endpoints, 'forget').mockImplementation(() => {});
+  const { recent } = service.engine;
+  // A read that is sent just before the commit is the last that can show the old secret.
+  const { revise } = service.engine.store.endpoints;
+  vi.spyOn(service.engine.store.endpoints, 'revise').mockImplementation(async (...given) => {
+    await recent.endpoints.read(endpoint.id);
+    return revise(...given);
+  });
+  vi.spyOn(service.engine.hints, 'send').mockImplementationOnce(() => {});
+  const { revision } = await service.db.collection('endpoints').findOne({ _id: endpoint.id });
   const { secret } = await api.post(`${endpoint.path}/rotate`, { overlap: false });
+  expect(recent.endpoints.peek(endpoint.id)?.revision).not.toBe(revision);
   await api.publish();
   expect(signersOf((await receiver.gets(21))[20], [endpoint.secret, secret])).toEqual([secret]);
 });

@@ -17,13 +17,13 @@ import { besideReaders } from './readers.ts';
 import { routes } from './routes.ts';
 import { scale } from './scale.ts';
 import type { Scenario } from './scenario.ts';
-import { proxy, svixApi, transformation } from './variants.ts';
+import { proxy, svixApi, tracing, transformation } from './variants.ts';
 
 /** Scenarios always run in this order. Those that leave the most work behind come last. */
 export const GROUPS: Record<string, Scenario[]> = {
   fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, acrossAccounts, single, failures, scale],
   shapes: [tls, largeEvents, slowReceiver, orderPerKey],
-  features: [transformation, proxy, svixApi],
+  features: [transformation, proxy, svixApi, tracing],
   routes: [routes, importing],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
   neighbours: [besideReaders, ...isolation],

@@ -1,5 +1,8 @@
 /** Postrider with a feature, against itself without it. */
+import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import { LOOPBACK, runServer } from '../../src/runtime/embedded/run-server.ts';
@@ -45,6 +48,13 @@ export const transformation = variant(
   ],
 );
 
+async function startCollector({ cleanup }: Rig): Promise<string> {
+  const server = createServer((request, response) => request.resume().on('end', () => response.end()));
+  await once(server.listen(0, LOOPBACK), 'listening');
+  cleanup.add(async () => void server.close());
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+}
+
 async function startProxy({ dir, cleanup, receiver }: Rig): Promise<string> {
   const port = await getPort({ host: LOOPBACK });
   const config = join(dir, 'tinyproxy.conf');
@@ -61,17 +71,30 @@ async function startProxy({ dir, cleanup, receiver }: Rig): Promise<string> {
 export const proxy = variant(
   'proxy',
   'As `bulk`, through `tinyproxy`, which must be on the PATH.',
-  1 / 1.3,
+  0.77,
   async (rig) => {
     const proxied = postrider(rig, 'proxied', { POSTRIDER_PROXY_URL: await startProxy(rig) });
     return [throughput(rig, await audienceOf(rig, proxied, { settings: FAST })), throughput(rig, await plain(rig))];
   },
 );
 
+export const tracing = variant('tracing', 'As `single`, with 1% of publishes traced.', 0.95, async (rig) => {
+  const traced = postrider(rig, 'traced', {
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: await startCollector(rig),
+    OTEL_TRACES_SAMPLER: 'parentbased_traceidratio',
+    OTEL_TRACES_SAMPLER_ARG: '0.01',
+  });
+  const shape = { perCall: 1, callers: 64 };
+  return [
+    throughput(rig, await audienceOf(rig, traced, { settings: FAST }), shape),
+    throughput(rig, await plain(rig), shape),
+  ];
+});
+
 export const svixApi = variant(
   'svix-api',
   "As `single` with idempotency keys, published through Svix's API.",
-  1 / 1.2,
+  0.833,
   async (rig) => {
     const audience = await plain(rig);
     await prime(rig, audience);

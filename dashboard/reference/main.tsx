@@ -61,6 +61,15 @@ function Reference({ api }: { api: ApiDocument }) {
           <div>
             <h1>API reference</h1>
             <p class="muted">{CONVENTIONS}</p>
+            {key === 'admin' && (
+              <p class="muted">
+                This service also answers most of{' '}
+                <a href="https://api.svix.com/docs" rel="noreferrer">
+                  Svix's API
+                </a>
+                , so Svix's clients work with it.
+              </p>
+            )}
           </div>
           <Switch labels={KEYS} value={key} onChange={choose} />
         </header>

@@ -129,7 +129,11 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
       if (route.idempotent) request.idempotencyKey = idempotencyKeyOf(ctx, route, account, bytes);
       return inTurn(async () => {
         if (account) await resolveUids(engine, account, route, request);
-        const result = await route.handle(request);
+        const handle = (traceparent?: string) => route.handle(Object.assign(request, { traceparent }));
+        const call = { route: route.path, accountId: account?.id, parent: ctx.get('traceparent') };
+        const result = await (route.access === 'publish' && engine.tracing
+          ? engine.tracing.publishing(call, handle)
+          : handle());
         if (!route.reply) return NO_BYTES;
         return route.textType ? Buffer.from(String(result)) : renderJson(result);
       });

@@ -16,6 +16,7 @@ import { SecretReads } from './secret-reads.ts';
 import { Background } from './support/background.ts';
 import { KeyedMutex } from './support/keyed-mutex.ts';
 import { RecentReads } from './support/recent-reads.ts';
+import type { Tracing } from './tracing.ts';
 import { Transformer } from './transformer.ts';
 import type { Vault } from './vault.ts';
 
@@ -35,6 +36,7 @@ interface Dependencies {
   sender: HttpSender;
   settings: EngineSettings;
   log: Logger;
+  tracing: Tracing | undefined;
 }
 
 /** The parts that every process has. Each function names the few that it uses, and is handed those. */

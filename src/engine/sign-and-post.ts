@@ -43,6 +43,7 @@ export async function signAndPost(
   endpoint: Endpoint,
   message: Message,
   transformed?: Transformed,
+  traceHeaders?: Record<string, string>,
 ): Promise<Outcome> {
   const { vault, sender, credentials } = parts;
   const { brand } = parts.settings;
@@ -63,6 +64,7 @@ export async function signAndPost(
   const { headers, body, signatures } = signedRequest({ brand, endpoint, secrets }, message, now, transformed?.body);
   const { tls, authorizer } = credentials.of(endpoint);
   let custom = customHeadersOf(parts, endpoint);
+  if (traceHeaders) custom = merged(traceHeaders, custom);
   if (transformed) custom = merged(custom, transformed.headers);
   let timeoutSeconds = endpoint.timeout_seconds;
   if (authorizer) {

@@ -18,6 +18,7 @@ import { sharedReads } from './shared-reads.ts';
 import type { SendingDependencies } from './sign-and-post.ts';
 import type { Background } from './support/background.ts';
 import type { RecentReads } from './support/recent-reads.ts';
+import type { Tracing } from './tracing.ts';
 import { foldTallies } from './upkeep/fold-tallies.ts';
 import { Sweep } from './upkeep/sweep.ts';
 
@@ -38,6 +39,7 @@ interface Dependencies extends SendingDependencies {
   meter: Meter;
   background: Background;
   log: Logger;
+  tracing: Tracing | undefined;
 }
 
 export type Worker = Awaited<ReturnType<typeof startWorker>>;

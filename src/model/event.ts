@@ -48,6 +48,8 @@ export interface Event {
   tags?: string[] | undefined;
   channels?: string[] | undefined;
   eraseAt?: Date | undefined;
+  /** Of the call that published it, if that was traced. */
+  traceparent?: string | undefined;
   dedupeKey?: string;
   /** Of a keyed event's type and data. It is erased with them, as it could confirm a guess. */
   fingerprint?: string;

@@ -77,7 +77,18 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   const guard = new Guard(settings.allowedDestinations, resolve, embedded.ports);
   const sender = new HttpSender(guard, { ca: options.ca, proxyUrl: settings.proxyUrl });
   const scheduler = new TemporalScheduler(temporal, `postrider-${store.installation.id}`);
+  // Loaded only if it is on.
+  const telemetry = settings.tracing && (await import('./open-telemetry.ts')).startTracing(settings.tracing);
+  if (telemetry)
+    cleanup.add(
+      async () =>
+        void (await orLate(
+          telemetry.stop().catch(() => {}),
+          CLOSE_PATIENCE_MS,
+        )),
+    );
   const engine = createEngine({
+    tracing: telemetry?.tracing,
     store,
     vault,
     guard,

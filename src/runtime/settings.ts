@@ -74,6 +74,7 @@ const variables = z.object({
     'must be an http://, https:// or socks5:// URL, with any password percent-encoded',
   ).optional(),
   POSTRIDER_PROXY_RESOLVES_NAMES: z.stringbool('must be true or false').default(false),
+  POSTRIDER_SEND_TRACEPARENT: z.stringbool('must be true or false').default(false),
   POSTRIDER_TRUSTED_PROXIES: networks,
   POSTRIDER_EVENT_TYPES: z
     .string()
@@ -106,6 +107,19 @@ const variables = z.object({
 export type Settings = ReturnType<typeof readSettings>;
 
 /** Throws an error that names the first bad setting. An empty variable counts as unset. */
+function tracingOf(env: Record<string, string | undefined>, reachesReceivers: boolean) {
+  const { OTEL_TRACES_EXPORTER: exporter, OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT } = env;
+  const isAsked = exporter
+    ? /\botlp\b/.test(exporter)
+    : OTEL_EXPORTER_OTLP_ENDPOINT || OTEL_EXPORTER_OTLP_TRACES_ENDPOINT;
+  if (!isAsked || env.OTEL_SDK_DISABLED?.toLowerCase() === 'true') return undefined;
+  const protocol = env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? env.OTEL_EXPORTER_OTLP_PROTOCOL ?? 'http/protobuf';
+  if (protocol === 'http/protobuf' || protocol === 'http/json') return { protocol, reachesReceivers };
+  throw new Error(
+    'OTEL_EXPORTER_OTLP_TRACES_PROTOCOL must be http/protobuf or http/json. Collectors usually take those on port 4318.',
+  );
+}
+
 export function readSettings(env: NodeJS.ProcessEnv) {
   const given = Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
@@ -137,6 +151,7 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     proxyUrl: values.POSTRIDER_PROXY_URL,
     proxyResolvesNames: values.POSTRIDER_PROXY_RESOLVES_NAMES,
     ignoredProxyVariables: Object.keys(given).filter((name) => /^(https?|all)_proxy$/i.test(name)),
+    tracing: tracingOf(given, values.POSTRIDER_SEND_TRACEPARENT),
     trustedProxies: values.POSTRIDER_TRUSTED_PROXIES,
     strictEventTypes: values.POSTRIDER_EVENT_TYPES === 'strict',
     encryptionKeys: values.POSTRIDER_ENCRYPTION_KEY,

@@ -74,9 +74,14 @@ export const publishRoutes = [
     body: newEvent,
     statuses: [202],
     reply: receiptReply,
-    async handle({ engine, account, body, idempotencyKey }) {
+    async handle({ engine, account, body, idempotencyKey, traceparent }) {
       if (isStrictFor(engine, account)) await checkEvent(engine, body);
-      const [receipt] = await engine.publisher.publish(account, { events: [body], batch: false, idempotencyKey });
+      const [receipt] = await engine.publisher.publish(account, {
+        events: [body],
+        batch: false,
+        idempotencyKey,
+        traceparent,
+      });
       return presentReceipt(receipt as Receipt);
     },
   }),
@@ -92,10 +97,10 @@ export const publishRoutes = [
     body: z.strictObject({ events: listOf(newEvent) }),
     statuses: [202],
     reply: z.object({ data: z.array(receiptReply) }),
-    async handle({ engine, account, body: { events }, idempotencyKey }) {
+    async handle({ engine, account, body: { events }, idempotencyKey, traceparent }) {
       if (isStrictFor(engine, account))
         for (const [index, event] of events.entries()) await checkEvent(engine, event, `events[${index}].`);
-      const receipts = await engine.publisher.publish(account, { events, batch: true, idempotencyKey });
+      const receipts = await engine.publisher.publish(account, { events, batch: true, idempotencyKey, traceparent });
       return { data: receipts.map(presentReceipt) };
     },
   }),
@@ -113,10 +118,14 @@ export const publishRoutes = [
     documentedBody: bulkOf(bulkEvent),
     statuses: [202],
     reply: z.object({ data: z.array(z.union([receiptReply, errorReply])).describe('For each event in turn.') }),
-    async handle({ engine, caller, body, idempotencyKey }) {
+    async handle({ engine, caller, body, idempotencyKey, traceparent }) {
       if (body.create_accounts) requireOperator(caller, 'create_accounts');
       const events = body.events.map((item) => readBulkEvent(item, caller));
-      const answers = await publishBulk(engine, events, { createsAccounts: body.create_accounts, idempotencyKey });
+      const answers = await publishBulk(engine, events, {
+        createsAccounts: body.create_accounts,
+        idempotencyKey,
+        traceparent,
+      });
       return {
         data: answers.map((answer) => (answer instanceof Refusal ? presentRefusal(answer) : presentReceipt(answer))),
       };

@@ -96,10 +96,10 @@ export const messageRoutes = [
     body: messageIn,
     statuses: [202],
     reply: someJson,
-    async handle({ engine, account, query, body, idempotencyKey }) {
+    async handle({ engine, account, query, body, idempotencyKey, traceparent }) {
       const event = eventOf(body, engine.settings.retentionMs);
       if (isStrictFor(engine, account)) await checkEvent(engine, event);
-      const call = { events: [event], batch: false, refusesRepeats: true, idempotencyKey };
+      const call = { events: [event], batch: false, refusesRepeats: true, idempotencyKey, traceparent };
       const [receipt] = await engine.publisher.publish(account, call);
       return presentMessage(receipt as Receipt, query.with_content ? event.data : undefined);
     },

@@ -11,6 +11,7 @@ import type { Meter } from '../meter.ts';
 import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
 import { FairLimiter, type Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
+import type { Tracing } from '../tracing.ts';
 import { Ramps } from './ramps.ts';
 
 /** A request takes one slot for each `SLOT_BYTES` of its body, so these bound both sockets and memory. */
@@ -27,6 +28,7 @@ interface Dependencies extends SendingDependencies {
   freshness: Freshness;
   meter: Meter;
   log: Logger;
+  tracing: Tracing | undefined;
 }
 
 const revisionOf = ({ _id, revision }: Endpoint) => `${_id} ${revision}`;
@@ -107,8 +109,9 @@ export class Poster {
   }
 
   async #post(endpoint: Endpoint, message: Message, transformed: Transformed | undefined): Promise<Outcome> {
-    const { meter, log } = this.parts;
-    const outcome = await signAndPost(this.parts, endpoint, message, transformed);
+    const { meter, log, tracing } = this.parts;
+    const post = (headers?: Record<string, string>) => signAndPost(this.parts, endpoint, message, transformed, headers);
+    const outcome = await (tracing ? tracing.attempting(endpoint, message, post) : post());
     if (outcome.isCancelled) return outcome;
     meter.attempted(message.events, outcome);
     if (!outcome.error) this.#ramps.noteSuccess(endpoint);

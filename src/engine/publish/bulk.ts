@@ -15,6 +15,7 @@ export type BulkEvent = NewEvent & { account: string };
 interface Options {
   createsAccounts: boolean;
   idempotencyKey: IdempotencyKey | undefined;
+  traceparent: string | undefined;
 }
 
 function asRefusal(error: unknown): Refusal {
@@ -23,7 +24,12 @@ function asRefusal(error: unknown): Refusal {
   throw error;
 }
 
-async function publishFor(parts: Dependencies, account: Account, events: BulkEvent[], key: IdempotencyKey | undefined) {
+async function publishFor(
+  parts: Dependencies,
+  account: Account,
+  events: BulkEvent[],
+  { idempotencyKey: key, traceparent }: Options,
+) {
   const isStrict = isStrictFor(parts, account);
   const refusals = isStrict ? await Promise.all(events.map((event) => checkEvent(parts, event).catch(asRefusal))) : [];
   // An event that may yet be accepted must not be overtaken.
@@ -31,7 +37,8 @@ async function publishFor(parts: Dependencies, account: Account, events: BulkEve
   if (passing) throw passing;
   const idempotencyKey = key && { ...key, id: account._id + key.id };
   const good = events.filter((_, index) => !refusals[index]);
-  const answers = good.length > 0 ? await parts.publisher.publishEach(account, { events: good, idempotencyKey }) : [];
+  const answers =
+    good.length > 0 ? await parts.publisher.publishEach(account, { events: good, idempotencyKey, traceparent }) : [];
   return events.map((_, index) => refusals[index] || (answers.shift() as Receipt | Refusal));
 }
 
@@ -49,7 +56,7 @@ export async function publishBulk(parts: Dependencies, given: (BulkEvent | Refus
 
   const answers = new Map<BulkEvent, Receipt | Refusal>();
   async function publishOne(events: BulkEvent[], index: number): Promise<void> {
-    const publish = async () => publishFor(parts, found(accounts[index], 'account'), events, options.idempotencyKey);
+    const publish = async () => publishFor(parts, found(accounts[index], 'account'), events, options);
     const results = await publish().catch((error) => Array(events.length).fill(asRefusal(error)));
     for (const [place, event] of events.entries()) answers.set(event, results[place]);
   }

@@ -29,6 +29,7 @@ export interface Call {
   idempotencyKey?: IdempotencyKey | undefined;
   /** An event's own key that was used before is a conflict, whatever its data. */
   refusesRepeats?: boolean;
+  traceparent?: string | undefined;
 }
 
 type Keyed = Receipt & Pick<Event, 'fingerprint'>;
@@ -127,7 +128,7 @@ export class Commit {
 
       checkQueued(routes);
       const addAlone = (event: NewEvent, index: number) =>
-        orRefusal(() => this.#addAll({ events: [event], batch: false }, routes.slice(index, index + 1)));
+        orRefusal(() => this.#addAll({ ...call, events: [event] }, routes.slice(index, index + 1)));
       const answers = call.eachAlone ? events.flatMap<Answer>(addAlone) : this.#addAll(call, routes);
       if (idempotencyKey) {
         const response = newStoredResponse(this.parts, this.account._id, idempotencyKey, answers.map(toStored));
@@ -144,7 +145,7 @@ export class Commit {
     const repeatOf = (event: NewEvent) => this.#keyed.get(event.idempotency_key ?? '');
     countAgainstLimit(this.account, call.events.filter((event) => !repeatOf(event)).length, this.now);
     return call.events.map((event, index) =>
-      receiptOf(repeatOf(event) ?? this.#append(event, routes[index] as Route, fingerprints[index])),
+      receiptOf(repeatOf(event) ?? this.#append(event, routes[index] as Route, fingerprints[index], call)),
     );
   }
 
@@ -182,7 +183,7 @@ export class Commit {
     });
   }
 
-  #append(given: NewEvent, route: Route, fingerprint: string | undefined): Event {
+  #append(given: NewEvent, route: Route, fingerprint: string | undefined, { traceparent }: Call): Event {
     const { account } = this;
     const seq = ++account.lastSeq;
     const position = ++account.lastPosition;
@@ -204,6 +205,7 @@ export class Commit {
       tags: tagsOf(given),
       channels: given.channels?.length ? given.channels : undefined,
       eraseAt: given.eraseAt,
+      traceparent,
       orderingKey: given.ordering_key,
       dedupeKey: given.idempotency_key,
       fingerprint,

@@ -39,7 +39,7 @@ export class Publisher {
   }
 
   /** The same, but each event is stored or refused by itself. */
-  publishEach(account: Account, call: Pick<Call, 'events' | 'idempotencyKey'>): Promise<Answer[]> {
+  publishEach(account: Account, call: Pick<Call, 'events' | 'idempotencyKey' | 'traceparent'>): Promise<Answer[]> {
     return this.#enqueue(account, { ...call, batch: false, eachAlone: true });
   }
 

@@ -113,7 +113,7 @@ async function findQemu(): Promise<string> {
   return findOnPath('qemu-x86_64-static') ?? findOnPath('qemu-x86_64') ?? join(await installOnce('qemu', unpack), file);
 }
 
-function findOnPath(executable: string): string | undefined {
+export function findOnPath(executable: string): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   return folders.map((folder) => resolve(folder, executable)).find(isExecutableFile);
 }
