@@ -107,7 +107,11 @@ test('the log has every kind of change, says who made it and from where, and hol
   await api.delete(account);
 
   const log = await service.admin.list('/v1/audit_log?limit=1000');
-  expect(ACTIONS.filter((action) => !log.some((entry) => entry.action === action))).toEqual(['endpoint.abandoned']);
+  expect(ACTIONS.filter((action) => !log.some((entry) => entry.action === action))).toEqual([
+    'endpoint.abandoned',
+    'events.erased',
+    'attempt.erased',
+  ]);
   for (const hidden of [secret, endpoint.secret, alert.webhook_secret, key.key, customer.key, '-token'])
     expect(JSON.stringify(log)).not.toContain(hidden);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { firstReviewTime, reviewOutage } from '../src/model/outage.ts';
+import { judge } from '../src/model/outcome.ts';
 import { withJitter } from '../src/model/retry-times.ts';
 
 const SEEDED = { seed: 15, numRuns: 200 };
@@ -39,4 +40,21 @@ test('however late reviews come, abandoning follows one warning by a day, or by 
     expect(new Set(mailed).size).toBe(mailed.length);
   });
   fc.assert(property, SEEDED);
+});
+
+test('an endpoint that gave up on one event and had no more is not abandoned, until it fails again', () => {
+  const day = (days) => new Date(days * DAY_MS);
+  const settings = {
+    enabled: true,
+    pausedReason: null,
+    on_exhausted: 'continue',
+    abandon_after_days: 5,
+    retry_schedule: [],
+  };
+  const endpoint = { ...settings, epoch: 0, failures: 8, failingSince: day(1), lastFailure: { at: day(2) } };
+  expect(reviewOutage(endpoint, day(30))).toMatchObject({ change: { reviewAt: null, warnedAt: null } });
+
+  const { health } = judge(endpoint, { step: 0 }, { error: 'timeout', startedAt: day(30) }, 0, day(30));
+  expect(health.reviewAt).toEqual(day(30));
+  expect(reviewOutage({ ...endpoint, ...health }, day(30)).warnsOf).toEqual(day(31));
 });

@@ -1,6 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { TemporalShare } from '../src/engine/attempt/temporal-share.ts';
 import { Batcher } from '../src/engine/support/batcher.ts';
 import { FairLimiter } from '../src/engine/support/fair-limiter.ts';
 import { numbers } from './support/api.ts';
@@ -85,4 +86,26 @@ test('a wait that is given up takes no slot', async () => {
   expect(await limiter.acquire('b', 1, AbortSignal.abort())).toBeUndefined();
   release();
   expect(limiter.tryAcquire('b')).toBeDefined();
+});
+
+test("an account that rests after a batch of its own holds up no other account's", async () => {
+  const ran = [];
+  const batcher = new Batcher({
+    run: async (items) => ran.push(...items) && items,
+    accountOf: (item) => item,
+    maxWeight: 1,
+    restAfter: ([item]) => (item === 'greedy' ? 200 : 0),
+  });
+  await batcher.add('greedy');
+  await Promise.all([batcher.add('greedy'), batcher.add('modest')]);
+  expect(ran).toEqual(['greedy', 'modest', 'greedy']);
+});
+
+test("while Temporal is slow, one account's timers run out and another's do not", async () => {
+  const share = new TemporalShare();
+  const granted = (name) => numbers(50).filter(() => share.tryTimer(name)).length;
+  expect(granted('greedy')).toBe(50);
+  await Promise.all(numbers(30).map(() => share.timed(sleep(250))));
+  expect(granted('greedy')).toBeLessThanOrEqual(6);
+  expect(granted('modest')).toBeGreaterThan(0);
 });

@@ -154,6 +154,10 @@ describe.concurrent.each([
     await svix.message.expungeContent(app, 'first');
     expect((await svix.message.get(app, 'first', { withContent: true })).payload).toEqual({ expired: true });
     expect(receiver.requests).toHaveLength(1);
+    expect((await ours.get('/v1/audit_log?limit=2')).data).toMatchObject([
+      { action: 'event.erased' },
+      { action: 'attempt.erased', object_id: id },
+    ]);
   });
 
   test("changes an endpoint's settings, headers, secret and transformation", async () => {
@@ -379,6 +383,7 @@ describe.concurrent("Svix's API", () => {
       status: 'finished',
       data: { messagesPurged: 122 },
     });
+    expect(await ours.list('/v1/audit_log?action=events.erased')).toHaveLength(3);
     expect((await ours.list('/v1/events?limit=200')).filter(({ erased }) => !erased)).toMatchObject([
       { data: 'later' },
     ]);

@@ -141,7 +141,7 @@ describe.concurrent('destinations', () => {
       .call('POST', '/v1/webhook_endpoints', { url: 'https://user:hunter2@127.0.0.1/' });
     expect(reply).toMatchObject({
       status: 422,
-      body: { error: { code: 'destination_refused', message: expect.stringContaining('headers') } },
+      body: { error: { code: 'destination_refused', message: expect.stringContaining('`auth`') } },
     });
     expect(reply.text + service.logLines.join('')).not.toContain('hunter2');
   });

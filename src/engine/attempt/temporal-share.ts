@@ -6,6 +6,9 @@ const MOST_WAITING_CALLS = 1000;
 /** Calls that take longer than this show that Temporal has more work than it can do. */
 const PROMPT_MS = 200;
 const REST_FACTOR = 6;
+/** An account with this many calls in line has a flood of retries, and rests far longer. */
+const FLOOD_CALLS = 50;
+const FLOOD_REST_FACTOR = 40;
 const MOST_REST_MS = 10_000;
 
 /**
@@ -21,12 +24,12 @@ export class TemporalShare {
   /** Makes the call when the account's turn comes, unless one for this delivery is already waiting. */
   async call({ _id, account }: { _id: string; account: string }, call: () => Promise<unknown>): Promise<void> {
     if (this.#slots.waitingCount(account) >= MOST_WAITING_CALLS) return;
-    await this.#slots.runOnce(account, _id, call, () => this.#restMs);
+    await this.#slots.runOnce(account, _id, call, () => this.#restMs(account));
   }
 
   /** Whether one of the account's workflows may set a short timer now, which is as much work as a call. */
   tryTimer(account: string): boolean {
-    const restMs = this.#restMs;
+    const restMs = this.#restMs(account);
     if (restMs === 0) return true;
     const release = this.#slots.tryAcquire(account);
     if (release) setTimeout(release, restMs).unref();
@@ -42,8 +45,9 @@ export class TemporalShare {
     return result;
   }
 
-  get #restMs(): number {
+  #restMs(account: string): number {
     const isSlow = this.#usualCallMs > PROMPT_MS && performance.now() - this.#measuredAt < MOST_REST_MS;
-    return isSlow ? Math.min(MOST_REST_MS, REST_FACTOR * this.#usualCallMs) : 0;
+    const factor = this.#slots.waitingCount(account) >= FLOOD_CALLS ? FLOOD_REST_FACTOR : REST_FACTOR;
+    return isSlow ? Math.min(MOST_REST_MS, factor * this.#usualCallMs) : 0;
   }
 }

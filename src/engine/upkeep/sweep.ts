@@ -84,10 +84,9 @@ export class Sweep {
   /** Gives the id to go on from, if there are more. */
   async #queuePage(after: string, queuedForMs: number): Promise<string | undefined> {
     const queuedBy = new Date(Date.now() - queuedForMs);
-    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, queuedBy);
     // One that is marked is seen to when its mark comes due.
-    const unserved = queues.filter((queue) => !queue.endpoint.dueAt && needsDrain(queue));
-    await this.#drain(unserved.map(({ endpoint }) => endpoint));
+    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, { queuedBy, onlyUnmarked: true });
+    await this.#drain(queues.filter(needsDrain).map(({ endpoint }) => endpoint));
     return last;
   }
 

@@ -14,14 +14,22 @@ export interface WaitingQueue {
 }
 
 /** A page of the endpoints that have had anything queued since `queuedBy` or before. `last` is the id to go on from, if there are more. */
-export async function waitingQueues(store: Store, after: string, limit: number, queuedBy = new Date()) {
+export async function waitingQueues(
+  store: Store,
+  after: string,
+  limit: number,
+  { queuedBy = new Date(), onlyUnmarked = false } = {},
+) {
   const page = await store.queue.acrossAccounts.firstSegments(after, limit);
   const last = page[limit - 1]?._id;
   const firstSegments = page.filter(({ queuedAt }) => queuedAt <= queuedBy);
   if (firstSegments.length === 0) return { queues: [], last };
 
   const segmentsById = byId(firstSegments);
-  const endpoints = await store.leases.withIds([...segmentsById.keys()]);
+  // Counting is costly for an endpoint with thousands of retries, and such a one is nearly always marked.
+  const endpoints = (await store.leases.withIds([...segmentsById.keys()])).filter(
+    ({ dueAt }) => !(onlyUnmarked && dueAt),
+  );
   const sending = endpoints.filter((endpoint) => roomFor(endpoint, NONE_OPEN) > 0).map(({ _id }) => _id);
   const counts = sending.length > 0 ? await store.openDeliveries.countsOf(sending) : undefined;
   const parking = endpoints.filter(({ parkedThrough }) => parkedThrough).map(({ _id }) => _id);
