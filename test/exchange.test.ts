@@ -35,3 +35,17 @@ test.each([
     ]);
   },
 );
+
+test('an answer that came during a freeze counts', () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const ends = [];
+  const exchange = new Exchange(TIMEOUT_MS, 0, { expectAnswer() {} }, (end) => ends.push(end));
+  exchange.onRequestStart();
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 12_000);
+  vi.advanceTimersByTime(8600);
+  clock.mockRestore();
+  exchange.onResponseStart(undefined, 200, {});
+  exchange.onResponseEnd();
+  expect(ends).toMatchObject([{ failure: { error: null } }]);
+});

@@ -41,12 +41,20 @@ export async function startSteadyLoad(trial: Surroundings, { isOldVersion = fals
     unordered: await lane('unordered', 1000, { ...fastPath, ordered: false }),
   };
 
+  let isHeld = false;
+  /** Each publisher's latest call. */
+  const publishing = new Map<string, Promise<unknown>>();
+
   /** These have no retries, so each refusal is healed by a probe: of the whole endpoint, or of one key. */
   async function addProbedLanes(): Promise<void> {
     const probed = { retry_schedule: [], probe_seconds: 1 };
     tenant.orderingKeys = 7;
+    // The checker could not tell whether a new endpoint is owed what is published while it is being made.
+    isHeld = true;
+    await Promise.all(publishing.values());
     await lane('probed', 10, { ...fastPath, ...probed, events: ['rare'] });
     await lane('per-key', 300, { ...fastPath, ...probed, ordered: 'key' });
+    isHeld = false;
   }
   if (!isOldVersion) await addProbedLanes();
 
@@ -57,11 +65,13 @@ export async function startSteadyLoad(trial: Surroundings, { isOldVersion = fals
     const random = trial.random.stream(name);
     trial.repeat(async () => {
       await sleep(random.between(500, trial.size(1500, 4000)));
-      if (type === 'rare' && isFarBehind()) return;
+      if (isHeld || (type === 'rare' && isFarBehind())) return;
       const draft = tenant.draft(type, random.between(1, mostEvents));
       // Some callers lose their first answer. The feed shows whether the second try made a second event.
-      if (random.oneIn(10)) await tenant.api.call('POST', draft.path, draft);
-      await tenant.send(draft);
+      const first = random.oneIn(10) ? tenant.api.call('POST', draft.path, draft) : Promise.resolve();
+      const sent = first.then(() => tenant.send(draft));
+      publishing.set(name, sent);
+      await sent;
     });
   }
   publisher('rare', 'rare', 1);

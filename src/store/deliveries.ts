@@ -270,9 +270,13 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         { hint: 'by_account' },
       ),
 
-    /** Those with an attempt under way are ended by its outcome. */
+    /** Those whose workflows may be asleep. One with an attempt under way is ended by its outcome. */
     markAllWaiting: (account: AccountKey) =>
-      rows.updateMany({ account, status: OPEN, claim: null }, marking({}), { hint: 'by_account' }),
+      rows.updateMany(
+        { account, status: OPEN, claim: null, $or: [{ hasWorkflow: true }, { checkAt: null }] },
+        marking({}),
+        { hint: 'by_account' },
+      ),
 
     acrossAccounts: {
       /** The earliest due time among those whose marks fall before `horizon`. */

@@ -103,10 +103,12 @@ export async function openStore(uri: string, keyId: string) {
       ping: () => db.command({ ping: 1 }),
       close: () => client.close(),
 
-      async eraseAccount(account: AccountKey, signal: AbortSignal): Promise<void> {
+      /** `rest` comes between chunks, and is told how long the last one took. */
+      async eraseAccount(account: AccountKey, rest: (tookMs: number) => Promise<void>): Promise<void> {
         await shared.newTallies.erase(account);
         for (const { table } of Object.values(owned)) {
-          while (await table.eraseChunk(account)) signal.throwIfAborted();
+          for (let startedAt = performance.now(); await table.eraseChunk(account); startedAt = performance.now())
+            await rest(performance.now() - startedAt);
         }
         await shared.accounts.remove(account);
       },

@@ -46,8 +46,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const checkAt = Math.max(0, timeoutMs - FROZEN_AFTER_MS);
     this.#timer = setTimeout(() => {
       this.#wasFrozen = this.#elapsed() > checkAt + FROZEN_AFTER_MS;
-      if (this.#elapsed() >= timeoutMs) this.#finish();
-      else this.#timer = setTimeout(() => this.#finish(), Math.ceil(timeoutMs - this.#elapsed()));
+      if (this.#elapsed() >= timeoutMs) this.#runOut();
+      else this.#timer = setTimeout(() => this.#runOut(), Math.ceil(timeoutMs - this.#elapsed()));
     }, checkAt);
   }
 
@@ -89,8 +89,18 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return performance.now() - this.#start;
   }
 
+  get #isOurFault(): boolean {
+    return this.#wasFrozen || this.#elapsed() > this.timeoutMs + FROZEN_AFTER_MS;
+  }
+
+  /** After a freeze, timers fire before sockets are read, and the answer has most likely been waiting in this one. */
+  #runOut(): void {
+    if (this.#written && this.#isOurFault) this.#timer = setTimeout(() => this.#finish(), BODY_PATIENCE_MS);
+    else this.#finish();
+  }
+
   #timedOut(): Failure {
-    const ownFault = this.#wasFrozen || this.#elapsed() > this.timeoutMs + FROZEN_AFTER_MS;
+    const ownFault = this.#isOurFault;
     return { error: 'timeout', errorMessage: `No answer came within ${this.timeoutMs / 1000} s.`, ownFault };
   }
 

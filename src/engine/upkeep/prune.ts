@@ -60,8 +60,9 @@ export async function prune(retention: Retention, now = Date.now()): Promise<voi
 export async function eraseDeletedAccounts({ store, background }: Pruner, now = Date.now()): Promise<void> {
   const take = () =>
     store.accounts.takeForErasing(new Date(now - ERASE_AFTER_MS), new Date(), new Date(Date.now() + ERASING_MS));
-  for (let account = await take(); account; account = await take())
-    await store.eraseAccount(account._id, background.stopping);
+  // Other accounts need MongoDB meanwhile.
+  const rest = (tookMs: number) => background.pause(tookMs).then(() => background.stopping.throwIfAborted());
+  for (let account = await take(); account; account = await take()) await store.eraseAccount(account._id, rest);
 }
 
 export function startPruning(retention: Retention): void {
