@@ -28,6 +28,7 @@ async function readPaths({ watch, alertId, endpointId, eventId, deliveryId }: Fi
   };
   return Object.entries(paths).flatMap(([path, { get }]) => {
     const query = get?.parameters?.some(({ name }) => name === 'limit') ? '?limit=1000' : '';
+    if (path === '/v1/owner') return `${path}?id=${deliveryId}`;
     return get ? path.replace(/(\w+)\/{\w+}/g, (_, kind) => `${kind}/${ids[kind]}`) + query : [];
   });
 }
@@ -44,6 +45,8 @@ export const besideReaders: Scenario = {
     const { account } = fixture.watch;
     const quiet = `${accountPrefix}-quiet`;
     await api.call('PUT', `/v1/accounts/${quiet}`, { body: {} });
+    const connection = { webhook_url: rig.receiver.urlAnswering(200, 'connection') };
+    await api.call('PUT', '/api/v1/connection', { account, body: connection });
     const publishLarge = () => api.call<{ seq: number }>('POST', '/v1/events', { account, body: LARGE_EVENT });
 
     async function timePublishes(goOn = () => false): Promise<Sample> {
