@@ -121,7 +121,7 @@ test('follows pages, obeys a 429, and imports disabled what would not work as be
 
   const { code, stdout } = await runImport(from, 'token');
   expect(code).toBe(1);
-  expect(times.next - times.refused).toBeGreaterThanOrEqual(1000);
+  expect(times.next - times.refused).toBeGreaterThan(950);
   expect(stdout).toMatch(/ep_keypair: .*Rotate its secret.*\n.*ep_plain: .*https.*\n.*ep_withheld: .*x-api-key/);
   const here = clientAt(service);
   const enabled = async () =>

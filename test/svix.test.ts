@@ -281,7 +281,9 @@ describe.concurrent.each([
 describe.concurrent("Svix's API", () => {
   test('pages forwards and backwards', async () => {
     const svix = clientOf(version1);
-    const { app, endpoint, ours, path } = await setUp(svix, [500, 500, 500]);
+    const { app, endpoint, ours, path } = await setUp(svix, ({ json, headers }) =>
+      json <= 3 && headers['postrider-attempt'] === '1' ? 500 : 200,
+    );
     await ours.patch(path, { retry_schedule: [1] });
     await ours.publishNumbers(5);
     await ours.logBecomes({ id: endpoint }, Array(5).fill('sent'));

@@ -149,25 +149,31 @@ export async function createEndpoint(
   if (first) return first;
   await admitAll(parts, account, given);
 
-  return commitChange(parts, account, { reroutes: true, onlyAdds: true, idempotencyKey }, async (change) => {
-    // The defaults are for customers. With a raw format among them, notices would arrive without their type.
-    const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
-    const { secret, headers, auth, tls, ...fields } = { ...defaults, ...given };
-    checkTogether(withDefaults(fields));
-    await checkName(change, 'uid', fields.uid);
-    await checkName(change, 'id', fields.importedId);
-    const most = change.account.limits?.endpoints ?? MAX_ENDPOINTS;
-    if ((await parts.store.endpoints.count(account, change.tx)) >= most)
-      throw conflict(`This account may have at most ${most} endpoints.`);
-    const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), {
-      ...given,
-      secret,
-      headers,
-      auth,
-      tls,
-    });
-    return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(parts, endpoint) };
-  });
+  // Every process remembers for a moment which endpoints take notices in Svix's form.
+  return commitChange(
+    parts,
+    account,
+    { reroutes: true, onlyAdds: !given.operational, idempotencyKey },
+    async (change) => {
+      // The defaults are for customers. With a raw format among them, notices would arrive without their type.
+      const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
+      const { secret, headers, auth, tls, ...fields } = { ...defaults, ...given };
+      checkTogether(withDefaults(fields));
+      await checkName(change, 'uid', fields.uid);
+      await checkName(change, 'id', fields.importedId);
+      const most = change.account.limits?.endpoints ?? MAX_ENDPOINTS;
+      if ((await parts.store.endpoints.count(account, change.tx)) >= most)
+        throw conflict(`This account may have at most ${most} endpoints.`);
+      const endpoint = await insertEndpoint(change, 'endpoint', withDefaults(fields), {
+        ...given,
+        secret,
+        headers,
+        auth,
+        tls,
+      });
+      return { endpoint, backlog: NO_BACKLOG, secret: revealSecret(parts, endpoint) };
+    },
+  );
 }
 
 /** An alert's address follows its alerts, so only their routes may decide what goes there. */
