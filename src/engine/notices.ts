@@ -26,21 +26,20 @@ interface Dependencies {
 export class NoticeRelay {
   readonly relay = oneAtATime(() => this.#relay());
 
+  #operatorKey: Account['_id'] | undefined;
   readonly #listeners: RecentReads<Endpoint[]>;
 
   constructor(private readonly parts: Dependencies) {
     this.#listeners = new RecentReads(parts.freshness, async () => {
-      const listeners = await parts.store.endpoints.operational((await this.#operator())._id);
+      this.#operatorKey ??= (await this.#operator())._id;
+      const listeners = await parts.store.endpoints.operational(this.#operatorKey);
       return new Map([['', listeners.filter(({ enabled }) => enabled)]]);
     });
   }
 
-  async storeForSvix(about: About, type: (typeof SVIX_ONLY)[number], details: Record<string, unknown>, tx: Tx) {
-    if ((await this.#listeners.get(''))?.length) await this.store(about, [type], details, tx);
-  }
-
-  relayIfSvixListens(): void {
-    if (this.#listeners.peek('')?.length) this.relaySoon();
+  /** Ask before a transaction begins. One that waited for this read could look abandoned. */
+  async doesSvixListen(): Promise<boolean> {
+    return Boolean((await this.#listeners.get(''))?.length);
   }
 
   async store(endpoint: About, types: NoticeType[], details: Record<string, unknown>, tx: Tx): Promise<void> {

@@ -55,9 +55,16 @@ export class Api {
     return rows;
   }
 
+  /** Other files' tests can keep the shared MongoDB so busy that it asks for a second try. */
+  #setUp(method, path, body) {
+    const again = (error) =>
+      error.message.includes('answered 503') ? this.ok(method, path, body) : Promise.reject(error);
+    return this.ok(method, path, body).catch(again);
+  }
+
   /** The admin key, acting on a new account. */
   async newAccount(id = `acct-${randomBytes(5).toString('hex')}`) {
-    await this.put(`/v1/accounts/${id}`, {});
+    await this.#setUp('PUT', `/v1/accounts/${id}`, {});
     return this.on(id);
   }
 
@@ -72,7 +79,7 @@ export class Api {
 
   /** Creates an endpoint at a receiver. `path` is the endpoint's own route. */
   async endpoint(receiver, fields = {}) {
-    const endpoint = await this.post('/v1/webhook_endpoints', { url: receiver.url, ...fields });
+    const endpoint = await this.#setUp('POST', '/v1/webhook_endpoints', { url: receiver.url, ...fields });
     return { ...endpoint, path: `/v1/webhook_endpoints/${endpoint.id}` };
   }
 

@@ -4,6 +4,7 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import type { EndpointDefaults } from '../../model/endpoint-settings.ts';
 import { hintAbout } from '../../model/hint.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import type { SVIX_ONLY } from '../../model/notice.ts';
 import { orLate } from '../../model/or-late.ts';
 import { found } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
@@ -52,6 +53,7 @@ export class Change {
     readonly tx: Tx,
     /** The endpoints that this try, or an earlier one, set out to revise. */
     private readonly wanted: Set<string>,
+    readonly tellsSvix: boolean,
   ) {}
 
   async endpoint(id: string): Promise<Endpoint> {
@@ -61,6 +63,11 @@ export class Change {
   /** Adds to the audit log, in this transaction. */
   async record(happening: Happening): Promise<void> {
     await this.parts.store.audit.insert(newAuditEntry(this.parts.author, this.account, happening), this.tx);
+  }
+
+  async noticeForSvix(endpoint: Endpoint, type: (typeof SVIX_ONLY)[number], details = {}): Promise<void> {
+    if (this.tellsSvix && endpoint.kind === 'endpoint')
+      await this.parts.notices.store(endpoint, [type], details, this.tx);
   }
 
   async revise(endpoint: Endpoint, fields: Partial<Endpoint> = {}): Promise<Endpoint> {
@@ -92,6 +99,7 @@ export async function commitChange<T>(
   const wanted = new Set<string>();
   let isAnnounced = false;
   let tries = 0;
+  const tellsSvix = options.reroutes === true && (await parts.notices.doesSvixListen());
 
   async function write(tx: Tx) {
     if (!isAnnounced && wanted.size > 0 && tries++ === TRIES_BEFORE_ANNOUNCING) throw new OutrunBySenders();
@@ -102,7 +110,7 @@ export async function commitChange<T>(
       await store.writeAll([endpoints, store.accounts.locking(account)], tx);
     }
     const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
-    const change = new Change(parts, locked, tx, wanted);
+    const change = new Change(parts, locked, tx, wanted, tellsSvix);
     const first = await firstResponse<T>(parts, account, idempotencyKey, tx);
     if (first !== undefined) return { change, result: first };
     const result = await work(change);
@@ -152,10 +160,9 @@ async function startWorkflows({ parts: { store, scheduler, background }, created
 }
 
 /** If a hint is lost, the mark that the transaction wrote stands. */
-function announce({ parts: { hints, recent, notices }, created, revised }: Change): void {
-  if (created.length > 0) notices.relayIfSvixListens();
-  if (revised.size === 0) return;
+function announce({ parts: { hints, recent, notices }, revised, tellsSvix }: Change): void {
+  if (revised.size === 0 && !tellsSvix) return;
   for (const id of revised.keys()) recent.endpoints.forget(id);
-  hints.send([...revised.values()].map((endpoint) => hintAbout('change', endpoint)));
+  if (revised.size > 0) hints.send([...revised.values()].map((endpoint) => hintAbout('change', endpoint)));
   notices.relaySoon();
 }

@@ -98,7 +98,7 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
   checkCredentials(endpoint, parts.settings.brand);
   await parts.store.endpoints.insert(endpoint, tx);
   change.created.push(endpoint);
-  await parts.notices.storeForSvix(endpoint, 'endpoint.created', {}, tx);
+  await change.noticeForSvix(endpoint, 'endpoint.created');
   await change.record({
     action: 'endpoint.created',
     objectId: endpoint._id,
@@ -136,7 +136,7 @@ export async function recordUpdate(
   if (!values) return;
   await change.record({ action: 'endpoint.updated', objectId: after._id, ...values });
   const enabled = before.enabled === after.enabled ? undefined : after.enabled;
-  await change.parts.notices.storeForSvix(after, 'endpoint.updated', { enabled }, change.tx);
+  await change.noticeForSvix(after, 'endpoint.updated', { enabled });
 }
 
 export async function createEndpoint(
@@ -267,7 +267,7 @@ export async function changeEndpoint(
 export async function remove(change: Change, endpoint: Endpoint): Promise<void> {
   await change.parts.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', new Date()), change.tx);
   await change.revise(endpoint, tombstone());
-  await change.parts.notices.storeForSvix(endpoint, 'endpoint.deleted', {}, change.tx);
+  await change.noticeForSvix(endpoint, 'endpoint.deleted');
   await change.record({ action: 'endpoint.deleted', objectId: endpoint._id, old: endpointValues(endpoint) });
 }
 

@@ -46,13 +46,13 @@ async function step(parts: ChangeDependencies, task: Task): Promise<Task> {
       return { status: 'failed', error: error.message, dueAt: null };
     },
   );
+  const tellsSvix = !fields.dueAt && (await notices.doesSvixListen());
   const after = await store.transaction(async (tx) => {
     const advanced = await store.tasks.advance(task, { ...fields, updatedAt: new Date() }, tx);
-    if (advanced && !advanced.dueAt)
-      await notices.storeForSvix(task, 'background_task.finished', presentTask(advanced), tx);
+    if (advanced && tellsSvix) await notices.store(task, ['background_task.finished'], presentTask(advanced), tx);
     return advanced;
   });
-  notices.relayIfSvixListens();
+  if (tellsSvix) notices.relaySoon();
   return after ?? task;
 }
 
