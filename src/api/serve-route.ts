@@ -130,9 +130,11 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
       return inTurn(async () => {
         if (account) await resolveUids(engine, account, route, request);
         const handle = (traceparent?: string) => route.handle(Object.assign(request, { traceparent }));
-        const call = { route: route.path, accountId: account?.id, parent: ctx.get('traceparent') };
         const result = await (route.access === 'publish' && engine.tracing
-          ? engine.tracing.publishing(call, handle)
+          ? engine.tracing.publishing(
+              { route: route.path, accountId: account?.id, parent: ctx.get('traceparent') },
+              handle,
+            )
           : handle());
         if (!route.reply) return NO_BYTES;
         return route.textType ? Buffer.from(String(result)) : renderJson(result);

@@ -3,7 +3,7 @@ import { type BodyRules, parseBody } from '../api/http/body.ts';
 import type { Route } from '../api/route.ts';
 import { publishRoutes } from '../api/routes/publish.ts';
 import type { NewEvent } from '../model/event.ts';
-import { Refusal } from '../model/refusal.ts';
+import { orRefusal, Refusal } from '../model/refusal.ts';
 import { validate } from '../model/validate.ts';
 
 export interface EventLine {
@@ -38,12 +38,7 @@ async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
 
 function eventIn(line: Buffer): NewEvent | Refusal {
   if (line.length > rules.maxBytes) return new Refusal('too_large', `The line is longer than ${rules.maxBytes} bytes.`);
-  try {
-    return validate(rules.body, parseBody(line, rules.rawField), 'The line') as NewEvent;
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
+  return orRefusal(() => validate(rules.body, parseBody(line, rules.rawField), 'The line') as NewEvent);
 }
 
 /** The lines of a JSON Lines file that are not blank, from its start. */

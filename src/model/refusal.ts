@@ -51,3 +51,13 @@ export function found<T>(value: T | null | undefined, noun: string): T {
 export function ignoreNotFound(error: unknown): undefined {
   if (!(error instanceof Refusal && error.code === 'not_found')) throw error;
 }
+
+/** For work whose refusal is an answer like any other. */
+export function orRefusal<Result>(work: () => Result): Result | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}

@@ -6,6 +6,7 @@ import {
   MongoServerError,
   MongoSystemError,
 } from 'mongodb';
+import { Refusal } from '../model/refusal.ts';
 
 /** A transaction waited too long for its turn. It changed nothing. */
 export class Crowded extends Error {
@@ -57,3 +58,11 @@ export const isUnavailable = (error: unknown): boolean =>
   error instanceof MongoSystemError ||
   (error instanceof MongoError && error.errorLabels.length > 0) ||
   codesOf(error).some((code) => PASSING_CODES.has(code));
+
+/** What a caller is told of an error. Undefined if it is a fault of ours. */
+export function refusalFor(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal) return error;
+  return isUnavailable(error)
+    ? new Refusal('unavailable', 'Storage is not available just now.', { cause: error })
+    : undefined;
+}

@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { randomHex } from '../../model/ids.ts';
 import { Refusal, type RefusalCode, STATUS_BY_CODE } from '../../model/refusal.ts';
-import { isUnavailable } from '../../store/errors.ts';
+import { refusalFor } from '../../store/errors.ts';
 
 export const errorReply = z
   .object({
@@ -22,9 +22,10 @@ export const presentRefusal = ({ code, message, details }: Refusal) => ({
 });
 
 function refusalOf(error: unknown, requestId: string): Refusal {
-  if (error instanceof Refusal) return error;
-  if (isUnavailable(error)) return new Refusal('unavailable', 'Storage is not available just now.', { cause: error });
-  return new Refusal('internal', `Something went wrong on our side, in request ${requestId}.`, { cause: error });
+  return (
+    refusalFor(error) ??
+    new Refusal('internal', `Something went wrong on our side, in request ${requestId}.`, { cause: error })
+  );
 }
 
 /** Gives each request an id, a log line, and an error reply in the one shape, unless the route has set another. */

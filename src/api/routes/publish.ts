@@ -4,7 +4,7 @@ import { type BulkEvent, publishBulk } from '../../engine/publish/bulk.ts';
 import { accountId, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { MAX_CALL_BYTES, MAX_DATA_BYTES, MAX_EVENTS_PER_CALL, type Receipt } from '../../model/event.ts';
 import { exactInstant } from '../../model/instant.ts';
-import { Refusal } from '../../model/refusal.ts';
+import { orRefusal, Refusal } from '../../model/refusal.ts';
 import { channels, eventTypeName, tags, words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
 import { type Caller, requireOperator } from '../access.ts';
@@ -50,15 +50,12 @@ const bulkOf = <Item extends z.ZodType>(item: Item) =>
   });
 
 function readBulkEvent(item: unknown, { key }: Caller): BulkEvent | Refusal {
-  try {
+  return orRefusal(() => {
     const { data } = Object(item);
     if (data instanceof Refusal) return data;
     const event = validate(bulkEvent, item, 'event');
     return !key || key.accountId === event.account ? event : new Refusal('not_found', 'No such account.');
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
+  });
 }
 
 export const publishRoutes = [

@@ -18,7 +18,7 @@ import { latestOf } from '../../model/replay.ts';
 import { wholeNumber } from '../paging.ts';
 import { route } from '../route.ts';
 import { onApplication } from './applications.ts';
-import { endpointIdOf, lookUpEndpoint, namedEndpoint, presentEndpoint } from './endpoint-fields.ts';
+import { lookUpEndpoint, namedEndpoint, presentEndpoint, shownIdOf } from './endpoint-fields.ts';
 import { someJson, spanOf, truth } from './fields.ts';
 import {
   isWanted,
@@ -50,7 +50,7 @@ function presentAttempt(delivery: Addressed, attempt: Attempt, msgId: string | u
   return {
     id: attemptIdOf(delivery._id, number),
     msgId,
-    endpointId: endpointIdOf(delivery.to),
+    endpointId: shownIdOf(delivery.to),
     url: recordedRequest(delivery, attempt)?.url ?? delivery.to.url,
     ...presentStatus(error ? 'fail' : 'success'),
     response: hasContent ? response : '{}',

@@ -124,13 +124,13 @@ export async function lookUpEndpoint({ store }: Engine, account: Account, name: 
 export const namedEndpoint = async (request: { engine: Engine; account: Account; path: { endpoint: string } }) =>
   found(await lookUpEndpoint(request.engine, request.account, request.path.endpoint), 'endpoint');
 
-export const endpointIdOf = ({ _id, importedId }: Endpoint) => importedId ?? _id;
+export const shownIdOf = ({ _id, importedId }: Endpoint) => importedId ?? _id;
 
 export function presentEndpoint(endpoint: Endpoint) {
   const { enabled, pausedReason, operational, createdAt } = endpoint;
   const eventTypes = operational ? operational.types : endpoint.events;
   return {
-    id: endpointIdOf(endpoint),
+    id: shownIdOf(endpoint),
     uid: endpoint.uid ?? null,
     url: endpoint.url,
     description: endpoint.description,

@@ -29,8 +29,8 @@ export const rateFields = { rateLimit: rate, throttleRate: rate };
 
 /** It has two names, the older first. Undefined if neither is given. */
 export function rateOf({ rateLimit, throttleRate }: { rateLimit?: number | null; throttleRate?: number | null }) {
-  const given = throttleRate ?? rateLimit ?? throttleRate;
-  return given === undefined && rateLimit === undefined ? undefined : given || null;
+  if (throttleRate === undefined && rateLimit === undefined) return undefined;
+  return (throttleRate ?? rateLimit) || null;
 }
 
 export const presentRate = (limit: number | null = null) => ({ rateLimit: limit, throttleRate: limit });

@@ -2,7 +2,7 @@ import type { Account } from '../../model/account.ts';
 import type { NewEvent, Receipt } from '../../model/event.ts';
 import { groupBy } from '../../model/lists.ts';
 import { found, Refusal } from '../../model/refusal.ts';
-import { isUnavailable } from '../../store/errors.ts';
+import { refusalFor } from '../../store/errors.ts';
 import { type CatalogueDependencies, checkEvent, isStrictFor } from '../catalogue/strict.ts';
 import { type AccountDependencies, createAccounts } from '../control/accounts.ts';
 import type { IdempotencyKey } from '../idempotency.ts';
@@ -19,9 +19,9 @@ interface Options {
 }
 
 function asRefusal(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
-  if (isUnavailable(error)) return new Refusal('unavailable', 'Storage is not available just now.', { cause: error });
-  throw error;
+  const refusal = refusalFor(error);
+  if (!refusal) throw error;
+  return refusal;
 }
 
 async function publishFor(

@@ -12,7 +12,7 @@ import {
 import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
 import { countAgainstLimit } from '../../model/publish-rate.ts';
 import { type QueueSegment, SegmentBuilder } from '../../model/queue.ts';
-import { invalid, Refusal } from '../../model/refusal.ts';
+import { invalid, orRefusal, Refusal } from '../../model/refusal.ts';
 import type { Route } from '../../model/routing.ts';
 import type { StoredResponse } from '../../store/responses.ts';
 import type { Store } from '../../store/store.ts';
@@ -63,15 +63,6 @@ const fromStored = (answer: StoredAnswer, event: NewEvent | undefined): Answer =
   'refusal' in answer ? new Refusal(...answer.refusal) : { ...answer, tags: event && tagsOf(event) };
 
 const tagsOf = ({ tags }: NewEvent) => (tags?.length ? [...new Set(tags)] : undefined);
-
-function orRefusal<Result>(work: () => Result): Result | Refusal {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
-}
 
 function checkQueued(routes: (Route | Refusal)[]): void {
   const queued = routes.reduce((sum, route) => sum + (route instanceof Refusal ? 0 : route.recipients.length), 0);
