@@ -9,6 +9,8 @@ tests:
       - { series: postrider_oldest_backlog_seconds, values: 600x60 }
       - { series: postrider_backlog_events, values: 20000-100x60 }
       - { series: postrider_paused_endpoints, values: 30x60 }
+      - { series: postrider_clock_skew_seconds, values: -2x60 }
+      - { series: postrider_clock_jumps_total, values: 1x60 }
       - { series: 'postrider_attempts_total{outcome="success"}', values: 0+100x60 }
       - { series: 'postrider_attempts_total{outcome="timeout"}', values: 0+20x60 }
       - { series: 'postrider_attempts_total{outcome="proxy"}', values: 0x60 }
@@ -32,6 +34,7 @@ tests:
       - { series: postrider_oldest_backlog_seconds, values: 260000x60 }
       - { series: postrider_backlog_events, values: 20000+100x60 }
       - { series: postrider_paused_endpoints, values: 0+1x60 }
+      - { series: postrider_clock_skew_seconds, values: -300x60 }
       - { series: 'postrider_attempts_total{outcome="success"}', values: 0+1x60 }
       - { series: 'postrider_attempts_total{outcome="proxy"}', values: 0+20x60 }
     promql_expr_test:
@@ -44,4 +47,5 @@ tests:
           - { labels: '{alertname="PostriderMostAttemptsFail"}', value: 1 }
           - { labels: '{alertname="PostriderBacklogGrows"}', value: 1 }
           - { labels: '{alertname="PostriderBacklogIsOld"}', value: 1 }
+          - { labels: '{alertname="PostriderClocksDisagree"}', value: 1 }
           - { labels: '{alertname="PostriderEndpointsPausing"}', value: 1 }

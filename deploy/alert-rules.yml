@@ -50,6 +50,12 @@ groups:
         annotations:
           summary: An event has waited for three days. The dashboard's Health page names its endpoint.
 
+      - alert: PostriderClocksDisagree
+        expr: max(abs(postrider_clock_skew_seconds)) > 30 or sum(increase(postrider_clock_jumps_total[15m])) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: A clock is wrong or has jumped. Due times and signatures go by MongoDB's, so check that one first.
+
       - alert: PostriderEndpointsPausing
         expr: max(delta(postrider_paused_endpoints[1h])) > 10
         labels: { severity: ticket }

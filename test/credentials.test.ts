@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { noticeExpiringCertificates } from '../src/engine/upkeep/certificates.ts';
+import { clock } from '../src/model/clock.ts';
 import { oauth2 } from '../src/wire/auth/oauth2.ts';
 import { readTls } from '../src/wire/pem.ts';
 import { makeCertificates } from './support/certificates.ts';
@@ -88,10 +89,10 @@ describe('OAuth 2', () => {
     const url = `http://127.0.0.1:${await startSite((_, response) => response.end(JSON.stringify(token())))}`;
     const authorizer = oauth2({ ...OAUTH, token_url: url }, { sender: service.engine.sender });
     const first = await authorizer.header(10);
-    const clock = vi.spyOn(Date, 'now');
-    onTestFinished(() => clock.mockRestore());
+    const now = vi.spyOn(clock, 'now');
+    onTestFinished(() => now.mockRestore());
     const after = (seconds) => {
-      clock.mockReturnValueOnce(Date.now() + seconds * 1000);
+      now.mockReturnValueOnce(Date.now() + seconds * 1000);
       return authorizer.header(10);
     };
     expect(await after(400)).toBe(first);
@@ -156,12 +157,9 @@ describe('certificates', () => {
   ])('are refused with the cause: %#', (given, cause) => expect(() => readTls(given)).toThrow(cause));
 
   test('are refused once they have expired', () => {
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 11 * 86_400_000 });
-    try {
-      expect(() => readTls(endingClient)).toThrow(/tls.cert.* expired on/);
-    } finally {
-      vi.useRealTimers();
-    }
+    const now = vi.spyOn(clock, 'now').mockReturnValueOnce(Date.now() + 11 * 86_400_000);
+    onTestFinished(() => now.mockRestore());
+    expect(() => readTls(endingClient)).toThrow(/tls.cert.* expired on/);
   });
 });
 

@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parseNetwork } from '../src/model/address.ts';
 import { responseHeadersOf } from '../src/model/attempt.ts';
+import { clock } from '../src/model/clock.ts';
 import { Guard } from '../src/wire/guard.ts';
 import { HttpSender } from '../src/wire/http-sender.ts';
 import { mask, spellingsOf } from '../src/wire/mask.ts';
@@ -185,12 +186,12 @@ describe('connections', () => {
   test('are reused, replaced after 30 s, and reused again', async () => {
     const { post } = newSender();
     const receiver = await startReceiver();
-    vi.useFakeTimers({ toFake: ['Date'] });
-    onTestFinished(() => vi.useRealTimers());
+    const now = vi.spyOn(clock, 'now').mockReturnValue(Date.now());
+    onTestFinished(() => now.mockRestore());
     for (const connections of [1, 2, 3]) {
       for (let sent = 0; sent < 50; sent++) await post(receiver.url);
       expect(receiver.connections).toBe(connections);
-      vi.setSystemTime(Date.now() + 31_000);
+      now.mockReturnValue(clock.now() + 31_000);
     }
     expect(receiver.requests).toHaveLength(150);
   });

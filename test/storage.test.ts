@@ -29,6 +29,23 @@ test('no option in the URI weakens writes or reads', async () => {
   ]);
 });
 
+test('counts that are read at one instant do not see an entry move from the queue to the log', async () => {
+  const store = await open(() => {});
+  const endpoint = { _id: 'ep' };
+  await store.queue.table.rows.insertOne({ endpoint: 'ep', head: 1, count: 1 });
+  const seen = await store.atOneInstant(async (instant) => {
+    await store.queue.acrossAccounts.lastHeads(['ep'], instant);
+    await store.queue.table.rows.deleteMany({});
+    await store.deliveries.table.rows.insertOne({ endpoint: 'ep', status: 'pending', seqs: [1] });
+    return Promise.all([
+      store.queue.count(endpoint, 0, undefined, instant),
+      store.deliveries.unfinished(['ep'], instant),
+      store.deliveries.countOpenByAlert([endpoint], instant),
+    ]);
+  });
+  expect(seen).toEqual([1, [], []]);
+});
+
 /** A store whose connection is reset whenever `shouldReset` says so of the bytes that it sends. */
 function openFlaky(shouldReset) {
   return open(async (uri) => {

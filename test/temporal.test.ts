@@ -94,7 +94,8 @@ describe.concurrent('in Temporal', () => {
     await eventually(status).toMatchObject({ blocked_by: delivery.id });
   });
 
-  test('a delivery to a prompt receiver takes at most 4 state transitions', async () => {
+  // On a busy machine a receiver is now and then not prompt, so the six may be sent again.
+  test('each delivery to a prompt receiver takes at most 4 state transitions', { retry: 2 }, async () => {
     const { api, endpoint } = await setUp(200);
     await api.publishNumbers(6);
     const counts = [];
@@ -102,7 +103,7 @@ describe.concurrent('in Temporal', () => {
       await workflow(id).result();
       counts.push(Number((await workflow(id).describe()).raw.workflowExecutionInfo.stateTransitionCount));
     }
-    expect(counts.sort((a, b) => a - b)[3]).toBeLessThanOrEqual(4);
+    expect(counts.filter((count) => !(count <= 4))).toEqual([]);
   });
 
   test('a lone event is drained inside the workflow task, and a backlog by a regular activity', async () => {

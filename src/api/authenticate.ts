@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { hashKey, OPERATOR_KEY_PREFIX } from '../engine/control/keys.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Author } from '../model/audit.ts';
+import { clock } from '../model/clock.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { Caller } from './access.ts';
 import type { ApiSettings } from './route.ts';
@@ -15,7 +16,7 @@ const inEnvironment = (key: string | undefined, _id: string, name: string) =>
     : [];
 
 function unexpired<Key extends { expiresAt: Date | null }>(key: Key | undefined): Key {
-  if (key && !(key.expiresAt && key.expiresAt <= new Date())) return key;
+  if (key && !(key.expiresAt && key.expiresAt <= clock.date())) return key;
   throw new Refusal('unauthorized', 'This key is unknown, revoked or expired.');
 }
 

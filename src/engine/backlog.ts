@@ -34,27 +34,28 @@ export interface Waiting {
 }
 
 /** The matches of an alert that has left an address stay in its queue, to be logged as skipped. They do not count. */
-async function countQueued(store: Store, { endpoint, alert }: Waiting, tx?: Tx): Promise<number> {
+async function countQueued(store: Store, { endpoint, alert }: Waiting, tx: Tx): Promise<number> {
   const { _id, account, kind, skipThrough } = endpoint;
   if (kind === 'endpoint') return store.queue.count(endpoint, skipThrough, undefined, tx);
   const alerts = alert ? [alert] : await store.alerts.ids(account, kind === 'address' ? _id : undefined, tx);
   const { move } = endpoint;
   const isComing = move?.to === _id && alerts.includes(move.alert);
-  // Counted first: an event that moves meanwhile is then counted twice, never missed.
   const coming = isComing ? await store.queue.count({ _id: move.from }, move.after, [move.alert], tx) : 0;
   return coming + (alerts.length > 0 ? await store.queue.count(endpoint, skipThrough, alerts, tx) : 0);
 }
 
 export async function describeAll({ store }: { store: Store }, endpoints: Endpoint[]): Promise<Described[]> {
-  const lastHeads = await store.queue.acrossAccounts.lastHeads(endpoints.map(({ _id }) => _id));
-  const queued = await pMap(
-    endpoints,
-    (endpoint) => ((lastHeads.get(endpoint._id) ?? 0) > endpoint.skipThrough ? countQueued(store, { endpoint }) : 0),
-    { concurrency: 4 },
-  );
-  // Read second: an event that leaves the queue meanwhile is then counted twice, never missed.
-  const unfinished = byId(await store.deliveries.unfinished(endpoints.map(({ _id }) => _id)));
-
+  const ids = endpoints.map(({ _id }) => _id);
+  // Otherwise an event that left the queue meanwhile would be counted twice.
+  const { unfinished, queued } = await store.atOneInstant(async (instant) => {
+    const lastHeads = await store.queue.acrossAccounts.lastHeads(ids, instant);
+    const count = (endpoint: Endpoint) =>
+      (lastHeads.get(endpoint._id) ?? 0) > endpoint.skipThrough ? countQueued(store, { endpoint }, instant) : 0;
+    return {
+      queued: await pMap(endpoints, count, { concurrency: 4 }),
+      unfinished: byId(await store.deliveries.unfinished(ids, instant)),
+    };
+  });
   return endpoints.map((endpoint, index) => {
     const open = unfinished.get(endpoint._id);
     const events = Math.min(MAX_COUNTED, (queued[index] ?? 0) + (open?.events ?? 0));
@@ -73,9 +74,8 @@ export const describe = async (engine: { store: Store }, endpoint: Endpoint) =>
 
 /** How many events wait for each. Within a transaction, exactly those that the transaction can drop. */
 export async function countWaiting({ store }: { store: Store }, asked: Waiting[], tx?: Tx): Promise<number[]> {
-  const queued = await pMap(asked, (waiting) => countQueued(store, waiting, tx), {
-    concurrency: tx ? 1 : 4,
-  });
+  if (!tx) return store.atOneInstant((instant) => countWaiting({ store }, asked, instant));
+  const queued = await pMap(asked, (waiting) => countQueued(store, waiting, tx), { concurrency: 1 });
   const open = await store.deliveries.countOpenByAlert(
     asked.map(({ endpoint }) => endpoint),
     tx,

@@ -14,11 +14,13 @@ export async function blockedKeys(
   request: PageRequest,
 ): Promise<Page<BlockedKey>> {
   if (endpoint.ordered !== 'key') return { rows: [], hasMore: false };
-  const { rows, hasMore } = await store.deliveries.listFailing(endpoint, request);
-  const keys = rows.map(({ orderingKey }) => queueKeyOf(orderingKey));
-  const queued = keys.length > 0 ? await store.queue.countByKey(endpoint, keys) : [];
-  return {
-    rows: rows.map((row, index) => ({ ...row, backlog: Math.min(MAX_COUNTED, 1 + (queued[index] ?? 0)) })),
-    hasMore,
-  };
+  return store.atOneInstant(async (instant) => {
+    const { rows, hasMore } = await store.deliveries.listFailing(endpoint, request, instant);
+    const keys = rows.map(({ orderingKey }) => queueKeyOf(orderingKey));
+    const queued = keys.length > 0 ? await store.queue.countByKey(endpoint, keys, instant) : [];
+    return {
+      rows: rows.map((row, index) => ({ ...row, backlog: Math.min(MAX_COUNTED, 1 + (queued[index] ?? 0)) })),
+      hasMore,
+    };
+  });
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clock } from '../model/clock.ts';
 import type { Store } from '../store/store.ts';
 import { oneAtATime } from './support/batcher.ts';
 
@@ -21,7 +22,7 @@ export class Freshness {
   readonly declareSlow = oneAtATime(async () => {
     const until = performance.now() + SLOW_SPELL_MS;
     if (this.ms === FRESH_WHEN_SLOW_MS) return;
-    await this.store.installations.noteSlow(new Date(Date.now() + SLOW_SPELL_MS + SPELL_MARGIN_MS));
+    await this.store.installations.noteSlow(clock.date(SLOW_SPELL_MS + SPELL_MARGIN_MS));
     this.#slowUntil = until;
   });
 

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { Gauge, Registry } from 'prom-client';
+import { clock } from '../model/clock.ts';
 import type { Store } from '../store/store.ts';
 import { allBacklogs } from './all-backlogs.ts';
 import type { Meter } from './meter.ts';
@@ -8,7 +9,7 @@ import type { Meter } from './meter.ts';
 const MARK_HORIZON_MS = 90_000;
 
 async function readGauges(store: Store) {
-  const now = Date.now();
+  const now = clock.now();
   const [backlogs, earliestDue] = await Promise.all([
     allBacklogs({ store }),
     store.deliveries.acrossAccounts.earliestDue(new Date(now + MARK_HORIZON_MS)),

@@ -1,3 +1,4 @@
+import { clock } from '../model/clock.ts';
 import { randomHex } from '../model/ids.ts';
 import { LEASE_MS } from '../store/leases.ts';
 import type { Store } from '../store/store.ts';
@@ -15,7 +16,7 @@ export class Heartbeat {
 
   readonly beat = oneAtATime(async () => {
     const sentAt = performance.now();
-    await this.store.workers.keepAlive(this.workerId, new Date(Date.now() + LEASE_MS));
+    await this.store.workers.keepAlive(this.workerId, clock.date(LEASE_MS));
     if (!this.isAlive) this.#aliveSince = performance.now();
     this.#aliveUntil = sentAt + LEASE_MS - MARGIN_MS;
   });

@@ -1,3 +1,4 @@
+import { clock } from '../model/clock.ts';
 import { ended, endingAt } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { Queueable } from '../model/queue.ts';
@@ -12,7 +13,7 @@ export async function historiesOf({ store }: { store: Store }, endpoint: Endpoin
   // The queue is read first: outside a transaction, an event that leaves it meanwhile is then found in the log.
   for (const { seq, position } of await store.queue.placesOf(account, events, endpoint, tx)) {
     const ending = endingAt(endpoint, position);
-    histories.get(seq)?.push({ position, status: ending ? ended(ending, new Date()).status : 'pending', ending });
+    histories.get(seq)?.push({ position, status: ending ? ended(ending, clock.date()).status : 'pending', ending });
   }
   for (const delivery of await store.deliveries.withSeqs(account, [...histories.keys()], { endpoint: _id }, tx)) {
     for (const seq of delivery.seqs) histories.get(seq)?.push(delivery);

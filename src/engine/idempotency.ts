@@ -1,3 +1,4 @@
+import { clock } from '../model/clock.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { Refusal } from '../model/refusal.ts';
 import { packResponse, type StoredResponse, unpackResponse } from '../store/responses.ts';
@@ -24,7 +25,7 @@ export function newStoredResponse(
     account,
     fingerprint: idempotencyKey.fingerprint,
     sealed: vault.seal(packResponse(value)),
-    createdAt: new Date(),
+    createdAt: clock.date(),
   };
 }
 

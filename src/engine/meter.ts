@@ -1,4 +1,5 @@
-import { Counter, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { clock } from '../model/clock.ts';
 import { ATTEMPT_ERRORS } from '../model/delivery.ts';
 import type { EventHead } from '../model/event.ts';
 import type { Outcome } from '../model/outcome.ts';
@@ -31,12 +32,26 @@ export class Meter {
     registers: [this.registry],
   });
 
+  readonly clockJumps = new Counter({
+    name: 'postrider_clock_jumps_total',
+    help: "Times that MongoDB's clock was found to have jumped by a second or more.",
+    registers: [this.registry],
+  });
+
   constructor() {
+    new Gauge({
+      name: 'postrider_clock_skew_seconds',
+      help: "How far this process's own clock is ahead of MongoDB's.",
+      registers: [this.registry],
+      collect() {
+        this.set(clock.skewMs / 1000);
+      },
+    });
     for (const outcome of ['success', ...ATTEMPT_ERRORS]) this.#attempts.inc({ outcome }, 0);
   }
 
   attempted(events: EventHead[], outcome: Outcome): void {
-    const now = Date.now();
+    const now = clock.now();
     this.#attempts.inc({ outcome: outcome.error ?? 'success' });
     this.#attemptSeconds.observe(outcome.durationMs / 1000);
     if (!outcome.error)

@@ -1,3 +1,4 @@
+import { clock } from '../model/clock.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { Outcome } from '../model/outcome.ts';
 import { AuthFailed } from '../wire/auth/authorizer.ts';
@@ -26,7 +27,7 @@ const SUCCESS: Failure = { error: null, errorMessage: null };
 
 /** An attempt that ends before any request. */
 const unsent = (startedAt: Date, how: Failure & Partial<Outcome>): Outcome => ({
-  ...{ startedAt, durationMs: Date.now() - startedAt.getTime(), responseCode: null, responseBody: null },
+  ...{ startedAt, durationMs: clock.now() - startedAt.getTime(), responseCode: null, responseBody: null },
   ...how,
 });
 
@@ -48,7 +49,7 @@ export async function signAndPost(
   const { vault, sender, credentials } = parts;
   const { brand } = parts.settings;
   // The log derives the signature's timestamp from this, so it is the time of signing.
-  const now = new Date();
+  const now = clock.date();
   if (transformed && 'isCancelled' in transformed) return unsent(now, { ...SUCCESS, isCancelled: true });
   // The script's words may quote the event, so they go where an erasure will find them.
   if (transformed && 'problem' in transformed)
@@ -73,7 +74,7 @@ export async function signAndPost(
       .catch((error) => (error instanceof AuthFailed ? error : Promise.reject(error)));
     if (header instanceof AuthFailed) return unsent(now, header.failure);
     custom = merged(custom, { Authorization: header });
-    timeoutSeconds = Math.max(1, timeoutSeconds - Math.floor((Date.now() - now.getTime()) / 1000));
+    timeoutSeconds = Math.max(1, timeoutSeconds - Math.floor((clock.now() - now.getTime()) / 1000));
   }
 
   const url = transformed?.url ?? endpoint.url;

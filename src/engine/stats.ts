@@ -1,3 +1,4 @@
+import { clock } from '../model/clock.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { addTo, HOUR_MS, MINUTE_MS, type Tally } from '../model/tally.ts';
 import type { Store } from '../store/store.ts';
@@ -17,7 +18,7 @@ export async function readStats(
   endpoint = '',
 ) {
   const { bucketMs, buckets: count } = RANGES[range];
-  const since = (Math.floor(Date.now() / bucketMs) - count + 1) * bucketMs;
+  const since = (Math.floor(clock.now() / bucketMs) - count + 1) * bucketMs;
   const buckets = Array.from({ length: count }, (_, index): Tally & { start: Date } => ({
     start: new Date(since + index * bucketMs),
     ...{ sent: 0, failed: 0, totalMs: 0, maxMs: 0 },

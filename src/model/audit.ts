@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AccountRef } from './account.ts';
+import { clock } from './clock.ts';
 import { type AccountKey, randomHex, sortable } from './ids.ts';
 import { toJsonBytes } from './raw-json.ts';
 
@@ -71,7 +72,7 @@ export function newAuditEntry(author: Author, account: AccountRef | null, happen
   return {
     _id: `aud_${sortable(made++)}${randomHex(17)}`,
     ...{ account: account?._id ?? null, accountId: account?.id ?? null, ...author, ...happening },
-    ...{ old: textOf(happening.old), new: textOf(happening.new), createdAt: new Date() },
+    ...{ old: textOf(happening.old), new: textOf(happening.new), createdAt: clock.date() },
   };
 }
 

@@ -1,4 +1,5 @@
 import type { AlertLabel } from './alert.ts';
+import { clock } from './clock.ts';
 import type { Endpoint, EndpointRef } from './endpoint.ts';
 import type { EventHead } from './event.ts';
 import type { AccountKey } from './ids.ts';
@@ -159,7 +160,7 @@ export const retriesInline = (
   workflow_per === 'failure' &&
   tries === 1 &&
   nextAttemptAt !== null &&
-  nextAttemptAt.getTime() - Date.now() <= MOST_INLINE_WAIT_MS;
+  nextAttemptAt.getTime() - clock.now() <= MOST_INLINE_WAIT_MS;
 
 /** Why what stands at this position will never be sent, if so. */
 export function endingAt(endpoint: Endpoint, position: number): Ending | undefined {

@@ -1,3 +1,4 @@
+import { clock } from './clock.ts';
 import type { Credentials } from './credentials.ts';
 import type { EndpointSettings } from './endpoint-settings.ts';
 import type { Health } from './health.ts';
@@ -111,7 +112,7 @@ export type EndpointRef = Pick<Endpoint, '_id' | 'account' | 'accountId' | 'kind
 
 export const isSending = (endpoint: Endpoint) => endpoint.enabled && !endpoint.pausedReason && !endpoint.deletedAt;
 
-export const isChanging = (endpoint: Endpoint | undefined) => Number(endpoint?.changingUntil) > Date.now();
+export const isChanging = (endpoint: Endpoint | undefined) => Number(endpoint?.changingUntil) > clock.now();
 
 /** Whether its queue may hold entries that will never be sent, and must be logged as such. */
 export const hasCutOff = ({ deletedAt, skipThrough, accountDeleted }: Endpoint) =>

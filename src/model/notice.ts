@@ -1,4 +1,5 @@
 import { OPERATOR_ACCOUNT } from './account.ts';
+import { clock } from './clock.ts';
 import type { EndpointRef } from './endpoint.ts';
 import { randomHex, sortable } from './ids.ts';
 
@@ -40,7 +41,7 @@ export function newNotices(
 ): Notice[] {
   if (endpoint.accountId === OPERATOR_ACCOUNT) return [];
   return types.map((type) => {
-    const createdAt = new Date();
+    const createdAt = clock.date();
     const data = { account_id: endpoint.accountId, endpoint_id: endpoint._id, ...details };
     return { _id: `${sortable(createdAt.getTime())}${sortable(made++)}${randomHex(12)}`, type, data, createdAt };
   });

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { clock } from './clock.ts';
 import type { EndpointRef } from './endpoint.ts';
 import type { EventHead } from './event.ts';
 import { type AccountKey, deliveryIdAt, newSegmentId, sortable } from './ids.ts';
@@ -53,7 +54,7 @@ export type Queueable = Pick<EventHead, 'seq' | 'size' | 'commit' | 'orderingKey
 export class SegmentBuilder {
   readonly segments: QueueSegment[] = [];
   readonly #open = new Map<string, QueueSegment>();
-  readonly #queuedAt = new Date();
+  readonly #queuedAt = clock.date();
 
   constructor(private readonly alone = false) {}
 

@@ -1,3 +1,4 @@
+import { clock } from './clock.ts';
 import { type Endpoint, isSending } from './endpoint.ts';
 
 /** With this many deliveries waiting for a retry, first attempts go on only while the receiver accepts some. */
@@ -16,7 +17,7 @@ export interface OpenCounts {
 
 /** How much longer the receiver has asked to be left alone. */
 export const askedWaitMs = ({ notBefore }: Pick<Endpoint, 'notBefore'>) =>
-  Math.max(0, Number(notBefore ?? 0) - Date.now());
+  Math.max(0, Number(notBefore ?? 0) - clock.now());
 
 /** How many more deliveries may start now. */
 export function roomFor(endpoint: Endpoint, { first, later, isWorthTrying }: OpenCounts): number {

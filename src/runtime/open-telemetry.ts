@@ -13,6 +13,7 @@ import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-t
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import type { Tracing } from '../engine/tracing.ts';
+import { clock } from '../model/clock.ts';
 import { keyBy } from '../model/lists.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { Settings } from './settings.ts';
@@ -68,7 +69,8 @@ export function startTracing({ protocol, reachesReceivers }: NonNullable<Setting
           'postrider.event_type': event.type,
         };
         const parent = contextOf(event.traceparent);
-        if (number === 1) tracer.startSpan('wait', { attributes, startTime: event.createdAt }, parent).end(new Date());
+        if (number === 1)
+          tracer.startSpan('wait', { attributes, startTime: event.createdAt }, parent).end(clock.date());
         const request = { 'postrider.attempt': number, 'server.address': new URL(endpoint.url).hostname };
         return tracer.startSpan(
           'attempt',

@@ -9,6 +9,7 @@ import { createEngine, type Engine } from '../engine/engine.ts';
 import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
 import { noticeExpiringCertificates } from '../engine/upkeep/certificates.ts';
+import { followClock } from '../engine/upkeep/follow-clock.ts';
 import { startPruning } from '../engine/upkeep/prune.ts';
 import { startWorker, type Worker } from '../engine/worker.ts';
 import { orLate } from '../model/or-late.ts';
@@ -99,6 +100,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   });
   await createAccounts(engine, BUILT_IN_ACCOUNTS);
 
+  followClock(engine);
   engine.background.every(2000, 'ending abandoned transactions', store.endAbandonedTransactions);
   const worker = options.only === 'api' ? undefined : await startWorker(engine, options.sweepEveryMs);
   const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler, settings));

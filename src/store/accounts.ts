@@ -1,5 +1,6 @@
 import type { Db, Filter } from 'mongodb';
 import type { Account, AccountFields, Counters } from '../model/account.ts';
+import { clock } from '../model/clock.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
 import { groupBy, keyBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
@@ -23,7 +24,7 @@ export function accountStore(db: Db) {
 
     /** A new account, not yet stored. */
     blank(id: string, { name = '', ...fields }: AccountFields): Account {
-      const now = new Date();
+      const now = clock.date();
       const counts = { lastSeq: 0, lastPosition: 0, routesVersion: 0, floor: 0 };
       return {
         _id: newAccountKey(),
@@ -81,7 +82,7 @@ export function accountStore(db: Db) {
       rows.updateOne({ _id: account }, { $max: { floor } }, { session: tx }),
 
     markDeleted: (account: AccountKey, tx: Tx) =>
-      rows.updateOne({ _id: account }, { $set: { deletedAt: new Date() } }, { session: tx }),
+      rows.updateOne({ _id: account }, { $set: { deletedAt: clock.date() } }, { session: tx }),
 
     /** Gives one worker a deleted account to erase. Two that removed the same rows would spin on each other's locks. */
     takeForErasing: (deletedBefore: Date, now: Date, erasingUntil: Date) =>

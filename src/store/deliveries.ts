@@ -1,4 +1,5 @@
 import type { Db, Filter } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import {
   type Delivery,
   ERASED_FIELDS,
@@ -14,7 +15,7 @@ import type { Page, PageRequest } from '../model/page.ts';
 import { typeMatcher } from '../model/type-pattern.ts';
 import type { ErasureStore } from './erasures.ts';
 import { IS_SET, NEWEST_FIRST, Table, within } from './table.ts';
-import type { Tx, Write } from './transaction.ts';
+import { readingIn, type Tx, type Write } from './transaction.ts';
 
 interface Selection extends Span {
   endpoint?: string | undefined;
@@ -57,7 +58,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
   const { rows } = table;
 
   /** A change from outside the delivery's workflow, marked so that the workflow gets to see it. */
-  const marking = (change: Partial<Delivery>) => ({ $set: { ...change, checkAt: new Date() }, $inc: { wakes: 1 } });
+  const marking = (change: Partial<Delivery>) => ({ $set: { ...change, checkAt: clock.date() }, $inc: { wakes: 1 } });
 
   async function pageOfType(
     filter: Filter<Delivery>,
@@ -144,10 +145,11 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
     ],
 
     /** The unfinished deliveries that have failed, each with its latest attempt. */
-    listFailing: ({ _id: endpoint }: EndpointRef, page: PageRequest) =>
+    listFailing: ({ _id: endpoint }: EndpointRef, page: PageRequest, session: Tx) =>
       table.page({ endpoint, status: OPEN, tries: { $gt: 0 } }, page, {
         hint: 'by_endpoint',
-        projection: { attempts: { $slice: -1 } },
+        projection: LATEST_ATTEMPT,
+        ...readingIn(session),
       }),
 
     open: (endpoint: EndpointRef, tx?: Tx) =>
@@ -157,7 +159,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         .toArray(),
 
     /** For each endpoint with unfinished deliveries: their events, those that have failed before, and their times. */
-    unfinished: (endpointIds: string[]) =>
+    unfinished: (endpointIds: string[], session?: Tx) =>
       rows
         .aggregate<{
           _id: string;
@@ -180,7 +182,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
               },
             },
           ],
-          { hint: 'by_endpoint' },
+          { hint: 'by_endpoint', ...readingIn(session) },
         )
         .toArray(),
 
@@ -192,7 +194,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
             { $match: { endpoint: { $in: endpoints.map(({ _id }) => _id) }, status: OPEN } },
             { $group: { _id: { endpoint: '$endpoint', alert: '$alert.id' }, events: { $sum: { $size: '$seqs' } } } },
           ],
-          { hint: 'by_endpoint', session: tx },
+          { hint: 'by_endpoint', ...readingIn(tx) },
         )
         .toArray(),
 

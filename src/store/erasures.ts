@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import type { Delivery } from '../model/delivery.ts';
 import type { EventHead } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
@@ -75,7 +76,7 @@ export function erasureStore(db: Db) {
 
     /** Gives one that is due to this worker alone, until `dueAt`. */
     take: (dueAt: Date) =>
-      rows.findOneAndUpdate({ dueAt: { $lte: new Date() } }, { $set: { dueAt } }, { sort: { dueAt: 1 } }),
+      rows.findOneAndUpdate({ dueAt: { $lte: clock.date() } }, { $set: { dueAt } }, { sort: { dueAt: 1 } }),
 
     change: (id: string, fields: Partial<Erasure>) => rows.updateOne({ _id: id }, { $set: fields }),
 

@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import { randomHex } from '../model/ids.ts';
 import { Table } from './table.ts';
 
@@ -41,7 +42,7 @@ export function installationStore(db: Db) {
 
     noteCustomer: () => rows.updateOne(ONLY, { $set: { hasCustomers: true } }),
 
-    isSlow: async () => Number((await rows.findOne(ONLY))?.slowUntil) > Date.now(),
+    isSlow: async () => Number((await rows.findOne(ONLY))?.slowUntil) > clock.now(),
 
     noteSlow: (slowUntil: Date) => rows.updateOne(ONLY, { $max: { slowUntil } }),
 
@@ -51,7 +52,7 @@ export function installationStore(db: Db) {
 
     /** Gives one worker in each interval the turn to prune. A longer interval set earlier is not waited out. */
     async takePruneTurn(intervalMs: number): Promise<boolean> {
-      const now = new Date();
+      const now = clock.date();
       const pruneAt = new Date(now.getTime() + intervalMs);
       const due = { ...ONLY, $or: [{ pruneAt: { $lte: now } }, { pruneAt: { $gt: pruneAt } }] };
       return (await rows.updateOne(due, { $set: { pruneAt } })).matchedCount === 1;

@@ -1,5 +1,6 @@
 import type { Db } from 'mongodb';
 import type { ApiKey } from '../model/account.ts';
+import { clock } from '../model/clock.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { PageRequest } from '../model/page.ts';
 import { IS_SET, Table } from './table.ts';
@@ -18,7 +19,7 @@ export function keyStore(db: Db) {
   ]);
   const { rows } = table;
   // MongoDB removes expired rows only once a minute.
-  const openSessions = (account: AccountKey) => ({ account, expiresAt: { $gt: new Date() } });
+  const openSessions = (account: AccountKey) => ({ account, expiresAt: { $gt: clock.date() } });
 
   return {
     table,

@@ -1,4 +1,5 @@
 import type { Filter, UpdateFilter } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import { GRACE_MS } from '../model/delivery.ts';
 import type { Endpoint, EndpointRef } from '../model/endpoint.ts';
 import { type AccountKey, randomHex } from '../model/ids.ts';
@@ -28,10 +29,10 @@ export interface Leaving {
   parkedThrough?: number | null;
 }
 
-const fromNow = (ms: number, now = Date.now()) => new Date(now + ms);
+const fromNow = (ms: number, now = clock.now()) => new Date(now + ms);
 
 /** An update that also marks the endpoint as needing a drain. */
-export const marking = (change: Partial<Endpoint>, counters: object = {}, now = Date.now()) =>
+export const marking = (change: Partial<Endpoint>, counters: object = {}, now = clock.now()) =>
   ({
     $set: { ...change, stalled: false },
     $inc: { ...counters, wakes: 1 },
@@ -75,7 +76,7 @@ export function leaseStore(table: Table<Endpoint>) {
     /** Gives those of the endpoints that it could take. */
     async take(ids: string[], taker: Taker, holder: string): Promise<Endpoint[]> {
       const takenBy = randomHex(12);
-      const takeable = takeableBy(taker, new Date());
+      const takeable = takeableBy(taker, clock.date());
       const update: UpdateFilter<Endpoint> = {
         $inc: { term: 1 },
         $set: { held: true, holder, takenBy, stalled: false, dueAt: fromNow(LEASE_MS) },
@@ -98,7 +99,7 @@ export function leaseStore(table: Table<Endpoint>) {
 
     /** Endpoints that get the same update share a statement. */
     updating(updates: Map<string, EndpointUpdate>): Write[] {
-      const now = Date.now();
+      const now = clock.now();
       const alike = new Map<string, { update: EndpointUpdate; ids: string[] }>();
       for (const [id, update] of updates) {
         const shape = JSON.stringify(update);
@@ -130,7 +131,7 @@ export function leaseStore(table: Table<Endpoint>) {
       /** Marked for now or earlier, and not held by one of these workers. */
       overdue: (liveWorkers: string[], limit: number) =>
         rows
-          .find({ dueAt: { $lte: new Date() }, holder: { $nin: liveWorkers } }, { hint: 'marked', limit })
+          .find({ dueAt: { $lte: clock.date() }, holder: { $nin: liveWorkers } }, { hint: 'marked', limit })
           .sort({ dueAt: 1 })
           .project<OverdueEndpoint>({ account: 1, accountId: 1, kind: 1, held: 1, reservedUntil: 1, workflow_per: 1 })
           .toArray(),

@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import { type AccountKey, randomHex, sortable } from '../model/ids.ts';
 import type { MinuteTally } from '../model/tally.ts';
 import { Table } from './table.ts';
@@ -21,7 +22,7 @@ export function newTallyStore(db: Db) {
     table,
 
     /** Ids follow time. */
-    newId: (time = Date.now()) => `${sortable(time)}${randomHex(12)}`,
+    newId: (time = clock.now()) => `${sortable(time)}${randomHex(12)}`,
 
     /** Safe to repeat with the same id. */
     adding: (id: string, tallies: MinuteTally[]) => table.upsert(id, { $setOnInsert: { tallies } }),

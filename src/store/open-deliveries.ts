@@ -1,4 +1,5 @@
 import type { Filter, UpdateFilter } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import { type Attempt, type Delivery, KEPT_ATTEMPTS, type Status } from '../model/delivery.ts';
 import { byId } from '../model/lists.ts';
 import type { OpenCounts } from '../model/room.ts';
@@ -96,17 +97,17 @@ export function openDeliveryStore(table: Table<Delivery>) {
 
     overdue: (limit: number) =>
       rows
-        .find({ checkAt: { ...IS_SET, $lte: new Date() } }, { hint: 'marked', sort: { checkAt: 1 }, limit })
+        .find({ checkAt: { ...IS_SET, $lte: clock.date() } }, { hint: 'marked', sort: { checkAt: 1 }, limit })
         .project<OverdueDelivery>({ ...REF, claim: 1, nextAttemptAt: 1, hasWorkflow: 1 })
         .batchSize(limit + 1)
         .toArray(),
 
     /** Moves overdue marks on. Gives how many it moved, which is none if another worker was first. */
     postpone: (ids: string[], checkAt: Date) =>
-      table.setUnlessBusy(ids, { checkAt: { $lte: new Date() } }, { checkAt }),
+      table.setUnlessBusy(ids, { checkAt: { $lte: clock.date() } }, { checkAt }),
 
     expireClaimsOf(worker: string) {
-      const now = new Date();
+      const now = clock.date();
       const update = { $set: { 'claim.until': now, checkAt: now } };
       return rows.updateMany({ checkAt: IS_SET, 'claim.worker': worker }, update, { hint: 'marked' });
     },

@@ -5,7 +5,7 @@ import type { AccountKey } from '../model/ids.ts';
 import { groupBy, sumOf } from '../model/lists.ts';
 import { type Entry, NO_KEY, type Queueable, type QueueSegment } from '../model/queue.ts';
 import { Table } from './table.ts';
-import type { Tx, Write } from './transaction.ts';
+import { readingIn, type Tx, type Write } from './transaction.ts';
 
 export const MAX_COUNTED = 100_000;
 
@@ -42,7 +42,7 @@ export function queueStore(db: Db) {
   async function count(filter: object, hint: string, session?: Tx): Promise<number> {
     const total = { $group: { _id: null, count: { $sum: '$count' } } };
     const [sum] = await rows
-      .aggregate([{ $match: filter }, { $limit: MAX_COUNTED }, total], { hint, session })
+      .aggregate([{ $match: filter }, { $limit: MAX_COUNTED }, total], { hint, ...readingIn(session) })
       .toArray();
     return sum?.count ?? 0;
   }
@@ -91,7 +91,7 @@ export function queueStore(db: Db) {
       ),
 
     /** How many entries of each of these keys wait, parked or not. */
-    async countByKey({ _id: endpoint, skipThrough, parkedThrough }: Endpoint, keys: string[]) {
+    async countByKey({ _id: endpoint, skipThrough, parkedThrough }: Endpoint, keys: string[], session: Tx) {
       const parked = [
         { $match: { endpoint, parkedKey: { ...IS_PARKED.parkedKey, $in: keys }, head: { $gt: skipThrough } } },
         { $group: { _id: '$parkedKey', count: { $sum: '$count' } } },
@@ -107,9 +107,8 @@ export function queueStore(db: Db) {
         { $match: { key: { $in: keys } } },
         { $group: { _id: '$key', count: { $sum: 1 } } },
       ];
-      // In this order, an entry that is parked meanwhile is counted twice, never missed.
-      const counts = await rows.aggregate(unparked, { hint: 'in_order' }).toArray();
-      counts.push(...(await rows.aggregate(parked, { hint: 'parked' }).toArray()));
+      const counts = await rows.aggregate(unparked, { hint: 'in_order', ...readingIn(session) }).toArray();
+      counts.push(...(await rows.aggregate(parked, { hint: 'parked', ...readingIn(session) }).toArray()));
       const byKey = groupBy(counts, ({ _id }) => _id);
       return keys.map((key) => sumOf(byKey.get(key) ?? [], ({ count }) => count));
     },
@@ -140,12 +139,15 @@ export function queueStore(db: Db) {
 
     acrossAccounts: {
       /** The head of each endpoint's last segment. */
-      async lastHeads(endpointIds: string[]): Promise<Map<string, number>> {
-        const lastSegments = rows.aggregate([
-          { $match: { endpoint: { $in: endpointIds } } },
-          { $sort: { endpoint: -1, head: -1 } },
-          { $group: { _id: '$endpoint', head: { $first: '$head' } } },
-        ]);
+      async lastHeads(endpointIds: string[], session?: Tx): Promise<Map<string, number>> {
+        const lastSegments = rows.aggregate(
+          [
+            { $match: { endpoint: { $in: endpointIds } } },
+            { $sort: { endpoint: -1, head: -1 } },
+            { $group: { _id: '$endpoint', head: { $first: '$head' } } },
+          ],
+          readingIn(session),
+        );
         return new Map((await lastSegments.toArray()).map(({ _id, head }) => [_id, head]));
       },
 

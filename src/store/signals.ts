@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { Table } from './table.ts';
 import type { Tx } from './transaction.ts';
@@ -45,13 +46,13 @@ export function signalStore(db: Db) {
     },
 
     save: (signal: Pick<AppliedSignal, '_id' | 'account' | 'run'> & { endpoint: string }, tx: Tx) =>
-      rows.replaceOne({ _id: signal._id }, { ...signal, appliedAt: new Date() }, { upsert: true, session: tx }),
+      rows.replaceOne({ _id: signal._id }, { ...signal, appliedAt: clock.date() }, { upsert: true, session: tx }),
 
     /** Starts the retention of the rows that have no time. */
     dateUndated: () =>
       rows.updateMany(
         { kept: { $exists: false }, appliedAt: { $exists: false } },
-        { $set: { appliedAt: new Date() } },
+        { $set: { appliedAt: clock.date() } },
         { hint: 'by_age' },
       ),
 

@@ -1,4 +1,5 @@
 import { MongoClient } from 'mongodb';
+import { type ClockReading, clock } from '../model/clock.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { accountStore } from './accounts.ts';
 import { alertStore } from './alerts.ts';
@@ -84,8 +85,15 @@ export async function openStore(uri: string, keyId: string) {
   };
   const hints = hintStore(db);
 
+  async function readClock(): Promise<ClockReading> {
+    const askedAt = performance.now();
+    const { localTime } = await db.command({ hello: 1 });
+    return { time: localTime.getTime(), askedAt, answeredAt: performance.now() };
+  }
+
   try {
     await checkServer(client);
+    clock.correct(await readClock());
     const installation = await shared.installations.open(keyId);
     if (installation.schemaVersion > SCHEMA_VERSION) throw new Error('a newer Postrider has written to it');
     await Promise.all(Object.values({ ...owned, ...shared }).map(({ table }) => table.create()));
@@ -100,6 +108,7 @@ export async function openStore(uri: string, keyId: string) {
       routing: routingStore(owned.endpoints.table, owned.alerts.table),
       hints,
       installation,
+      readClock,
       ping: () => db.command({ ping: 1 }),
       close: () => client.close(),
 

@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import type { PageRequest } from '../model/page.ts';
 import type { Task } from '../model/task.ts';
 import { IS_SET, Table } from './table.ts';
@@ -32,6 +33,6 @@ export function taskStore(db: Db) {
 
     /** Gives one that is due to this worker alone, until `dueAt`. */
     take: (dueAt: Date) =>
-      rows.findOneAndUpdate({ dueAt: { ...IS_SET, $lte: new Date() } }, { $set: { dueAt } }, { sort: { dueAt: 1 } }),
+      rows.findOneAndUpdate({ dueAt: { ...IS_SET, $lte: clock.date() } }, { $set: { dueAt } }, { sort: { dueAt: 1 } }),
   };
 }

@@ -7,6 +7,10 @@ export type Tx = ClientSession;
 /** A write to any collection, to be sent with others in one round trip. An update says how many rows it must match. */
 export type Write = AnyClientBulkWriteModel<Document> & { mustMatch?: number };
 
+/** Options for a read that may be part of `atOneInstant`. The driver would let the client's read concern win. */
+export const readingIn = (session: Tx | undefined): { session: Tx | undefined; readConcern?: 'snapshot' } =>
+  session?.snapshotEnabled ? { session, readConcern: 'snapshot' } : { session };
+
 /** A conditional write found that its condition no longer held. The transaction changed nothing. */
 export class Superseded extends Error {
   override name = 'Superseded';
@@ -72,6 +76,9 @@ export function transactions(client: MongoClient, appName: string) {
         await tx.endSession();
       }
     },
+
+    /** Runs reads that all see the data as it was at the first. Unlike a transaction's, they may run side by side. */
+    atOneInstant: <T>(read: (instant: Tx) => Promise<T>) => client.withSession({ snapshot: true }, read),
 
     /** Every update among the writes is a condition: if one matches too little, this throws. */
     async writeAll(writes: Write[], tx: Tx): Promise<void> {

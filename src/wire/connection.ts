@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { type buildConnector, Client, type Dispatcher } from 'undici';
+import { clock } from '../model/clock.ts';
 import type { Dialer, Line } from './dialer.ts';
 import { Exchange, type Exchanged } from './exchange.ts';
 import { StatusLineReader } from './status-line.ts';
@@ -22,7 +23,7 @@ export class Connection {
   readonly #client: Client;
   readonly #statusLine = new StatusLineReader();
   readonly #closing = new AbortController();
-  readonly #createdAt = Date.now();
+  readonly #createdAt = clock.now();
   #socket: Socket | undefined;
   #timeoutMs = 0;
 
@@ -46,7 +47,7 @@ export class Connection {
   }
 
   get isReusable(): boolean {
-    return this.#socket?.destroyed === false && Date.now() - this.#createdAt < MAX_AGE_MS;
+    return this.#socket?.destroyed === false && clock.now() - this.#createdAt < MAX_AGE_MS;
   }
 
   exchange(request: Dispatcher.DispatchOptions, timeoutMs: number, mostBytes: number): Promise<Exchanged> {

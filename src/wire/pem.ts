@@ -1,5 +1,6 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
+import { clock } from '../model/clock.ts';
 import type { CertificateFacts, ShownTls, Tls } from '../model/credentials.ts';
 import { invalid } from '../model/refusal.ts';
 
@@ -41,7 +42,7 @@ const endOf = ({ validTo }: X509Certificate) => new Date(validTo);
 
 function factsOf(certificate: X509Certificate, field: string): CertificateFacts {
   const expiresAt = endOf(certificate);
-  if (expiresAt < new Date()) throw invalid(field, `expired on ${expiresAt.toISOString().slice(0, 10)}`);
+  if (expiresAt < clock.date()) throw invalid(field, `expired on ${expiresAt.toISOString().slice(0, 10)}`);
   return { subject: (certificate.subject ?? certificate.subjectAltName ?? '').replaceAll('\n', ', '), expiresAt };
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Backlog, Described } from '../../engine/backlog.ts';
+import { clock } from '../../model/clock.ts';
 import { presentTls, shownAuth } from '../../model/credentials.ts';
 import { ENDPOINT_KINDS, type Endpoint, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
 import { FORMATS, onExhausted, ordered, SIGNATURES, settingsOf } from '../../model/endpoint-settings.ts';
@@ -54,7 +55,7 @@ export const resumeReply = {
 
 const presentOldSecrets = ({ secrets }: Endpoint) =>
   secrets.flatMap(({ last4 = null, expiresAt }) =>
-    expiresAt && expiresAt > new Date() ? { secret_last4: last4, expires_at: expiresAt } : [],
+    expiresAt && expiresAt > clock.date() ? { secret_last4: last4, expires_at: expiresAt } : [],
   );
 
 const certificateReply = z.object({ subject: z.string(), expires_at: time }).nullable();
@@ -133,7 +134,7 @@ export const presentEndpoint = ({
   ...presentProgress(endpoint, backlog),
   blocked_keys: backlog.blockedKeys ?? 0,
   next_probe_at: isProbed(endpoint) ? latest(endpoint.probeAt, endpoint.notBefore) : null,
-  abandon_at: abandonTimes(endpoint, new Date())?.abandonAt ?? null,
+  abandon_at: abandonTimes(endpoint, clock.date())?.abandonAt ?? null,
   abandoned_at: endpoint.abandoned?.at ?? null,
   created_at: endpoint.createdAt,
 });

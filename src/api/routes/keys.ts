@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { accountNamed } from '../../engine/control/accounts.ts';
 import { createKey, revokeKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
 import { type ApiKey, ROLES } from '../../model/account.ts';
+import { clock } from '../../model/clock.ts';
 import { words } from '../../model/text.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { time } from '../replies/fields.ts';
@@ -77,7 +78,7 @@ export const keyRoutes = [
     statuses: [201],
     reply: z.object({ id: z.string(), url: z.string(), expires_at: time }).meta({ id: 'PortalSession' }),
     async handle({ engine, settings, path, body, idempotencyKey }) {
-      const expiresAt = new Date(Date.now() + body.expires_in * 1000);
+      const expiresAt = clock.date(body.expires_in * 1000);
       const { stored, key } = await createKey(
         engine,
         (await accountNamed(engine, path.id))._id,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createOperatorKey, revokeOperatorKey } from '../../engine/control/keys.ts';
+import { clock } from '../../model/clock.ts';
 import { timeBound } from '../../model/instant.ts';
 import { type OperatorKey, SCOPES } from '../../model/operator-key.ts';
 import { Refusal } from '../../model/refusal.ts';
@@ -44,7 +45,7 @@ export const operatorKeyRoutes = [
     body: z.strictObject({
       name: words(120).trim().min(1),
       scopes: z.array(z.enum(SCOPES)).min(1),
-      expires_at: unsetIfNull(timeBound.refine((instant) => instant > new Date(), 'must be in the future')),
+      expires_at: unsetIfNull(timeBound.refine((instant) => instant > clock.date(), 'must be in the future')),
     }),
     statuses: [201],
     reply: z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewOperatorKey' }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { startTask } from '../../engine/control/tasks.ts';
+import { clock } from '../../model/clock.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { transformation } from '../../model/endpoint-settings.ts';
 import type { Receipt } from '../../model/event.ts';
@@ -45,7 +46,7 @@ const replayRoute = (operation: 'recover' | 'replay-missing', kind: 'endpoint.re
         kind,
         endpoint: (await namedEndpoint(request))._id,
         since: body.since,
-        until: body.until ?? new Date(),
+        until: body.until ?? clock.date(),
       };
       return presentTask(await startTask(engine, account, job, idempotencyKey));
     },
@@ -86,9 +87,9 @@ export const endpointActionRoutes = [
     reply: someJson,
     async handle(request) {
       const { store } = request.engine;
-      const { until, since = new Date(Number(until ?? Date.now()) - USUAL_STATS_MS) } = request.query;
+      const { until, since = new Date(Number(until ?? clock.now()) - USUAL_STATS_MS) } = request.query;
       const endpoint = await namedEndpoint(request);
-      const queued = until && until < new Date() ? 0 : await store.queue.count(endpoint, endpoint.skipThrough);
+      const queued = until && until < clock.date() ? 0 : await store.queue.count(endpoint, endpoint.skipThrough);
       const counts = await store.deliveries.countByStatus(endpoint, { since, until });
       const of = (...statuses: string[]) => sumOf(counts, ({ _id, count }) => (statuses.includes(_id) ? count : 0));
       return {

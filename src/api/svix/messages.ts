@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { checkEvent, isStrictFor } from '../../engine/catalogue/strict.ts';
 import { eraseEvent } from '../../engine/control/erase.ts';
 import { startTask } from '../../engine/control/tasks.ts';
+import { clock } from '../../model/clock.ts';
 import { MAX_DATA_BYTES, type NewEvent, type Receipt } from '../../model/event.ts';
 import { parseKeepingRaw } from '../../model/raw-values.ts';
 import { found, invalid } from '../../model/refusal.ts';
@@ -78,7 +79,7 @@ function eventOf(body: MessageIn, retentionMs: number): NewEvent {
       tags: body.tags,
       channels: body.channels,
     },
-    eraseAt: keptMs < retentionMs ? new Date(Date.now() + keptMs) : undefined,
+    eraseAt: keptMs < retentionMs ? clock.date(keptMs) : undefined,
   };
 }
 

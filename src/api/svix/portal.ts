@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
+import { clock } from '../../model/clock.ts';
 import { invalid, Refusal } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { route } from '../route.ts';
@@ -44,7 +45,7 @@ const accessRoute = (operation: 'app-portal-access' | 'dashboard-access') =>
         role: roleOf(body),
         actor: body.sessionId ?? undefined,
         featureFlags: body.featureFlags ?? undefined,
-        expiresAt: new Date(Date.now() + (body.expiry ?? MAX_SESSION_SECONDS) * 1000),
+        expiresAt: clock.date((body.expiry ?? MAX_SESSION_SECONDS) * 1000),
       } as const;
       const { key } = await createKey(engine, account._id, session, idempotencyKey);
       return { url: portalLink(settings, key), token: key };
@@ -77,7 +78,7 @@ export const portalRoutes = [
     handle: ({ engine, account, body: { expiry, sessionIds } }) =>
       revokeSessions(engine, account._id, {
         actors: sessionIds?.length ? sessionIds : undefined,
-        at: expiry ? new Date(Date.now() + expiry * 1000) : undefined,
+        at: expiry ? clock.date(expiry * 1000) : undefined,
       }),
   }),
 ];

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clock } from '../../model/clock.ts';
 import { attemptAt, type Claim, type Delivery, type Ending, endingAt, isOpen } from '../../model/delivery.ts';
 import { type Endpoint, isChanging, isSending } from '../../model/endpoint.ts';
 import { isLive, type LiveEvent } from '../../model/event.ts';
@@ -61,7 +62,7 @@ export class Attempts {
 
   /** The fields that claim a delivery for this worker. */
   claimFor(endpoint: Endpoint, token = randomHex(16)): { claim: Claim; checkAt: Date } {
-    const until = new Date(Date.now() + endpoint.timeout_seconds * 1000 + 2 * CLAIM_SLACK_MS);
+    const until = clock.date(endpoint.timeout_seconds * 1000 + 2 * CLAIM_SLACK_MS);
     return { claim: { token, until, worker: this.parts.heartbeat.workerId }, checkAt: until };
   }
 
@@ -100,7 +101,7 @@ export class Attempts {
     if (!isOpen(delivery))
       return delivery.checkAt ? this.#mark(delivery, { checkAt: null, ...workflow }) : progressOf(delivery);
     const { claim, nextAttemptAt } = delivery;
-    if (claim && claim.token !== token && claim.until > new Date()) return progressOf(delivery, LOOK_AGAIN_MS);
+    if (claim && claim.token !== token && claim.until > clock.date()) return progressOf(delivery, LOOK_AGAIN_MS);
 
     // Read after the delivery: a resume that this misses changes the delivery too, and so fails the write below.
     const endpoint = await recent.endpoints.read(id.endpoint);
@@ -113,7 +114,7 @@ export class Attempts {
       if (!isSending(endpoint) || !nextAttemptAt)
         return this.#mark(delivery, { claim: null, checkAt: null, ...workflow }, null);
       const dueAt = latest(nextAttemptAt, endpoint.notBefore) as Date;
-      const waitMs = dueAt.getTime() - Date.now();
+      const waitMs = dueAt.getTime() - clock.now();
       if (waitMs > 0) return this.#mark(delivery, { claim: null, ...attemptAt(dueAt), ...workflow }, waitMs);
     }
 
@@ -136,7 +137,7 @@ export class Attempts {
     const { poster } = this.parts;
     const mayWait = poster.slots.waitingCount(delivery.account) < MOST_WAITING_FOR_SLOTS;
     const release = await poster.acquire(endpoint, delivery.slots ?? 1, mayWait ? SLOT_PATIENCE_MS : 0);
-    if (!release) return this.#mark(delivery, { claim: null, checkAt: attemptAt(new Date()).checkAt }, OVER_SHARE_MS);
+    if (!release) return this.#mark(delivery, { claim: null, checkAt: attemptAt(clock.date()).checkAt }, OVER_SHARE_MS);
     return attempt().finally(release);
   }
 
@@ -148,7 +149,7 @@ export class Attempts {
 
     if ((await poster.pace(endpoint)) === 'crowded') {
       const waitMs = Math.random() * RATE_LIMITED_MS;
-      return this.#mark(delivery, { claim: null, checkAt: attemptAt(new Date(Date.now() + waitMs)).checkAt }, waitMs);
+      return this.#mark(delivery, { claim: null, checkAt: attemptAt(clock.date(waitMs)).checkAt }, waitMs);
     }
     const message = { deliveryId: delivery._id, attempt: delivery.tries + 1, events, alert: delivery.alert };
     const holdsClaim = () => heartbeat.isUnbrokenSince(claimedAt) && performance.now() < claimedAt + CLAIM_SLACK_MS;

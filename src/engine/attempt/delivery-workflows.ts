@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { clock } from '../../model/clock.ts';
 import { type Delivery, GRACE_MS, retriesInline } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { DeliveryRef, OverdueDelivery } from '../../store/open-deliveries.ts';
@@ -92,7 +93,7 @@ export class DeliveryWorkflows {
       } else if (expected) {
         expected.release();
         // Another worker may get the workflow, and would have to wait out the claim.
-        const change = { claim: null, checkAt: new Date(Date.now() + GRACE_MS) };
+        const change = { claim: null, checkAt: clock.date(GRACE_MS) };
         if (isStored && claimed) await writer.update({ delivery, change });
       }
     }
@@ -106,7 +107,7 @@ export class DeliveryWorkflows {
       const nextAttemptAt = progress.nextAttemptAt === null ? null : new Date(progress.nextAttemptAt);
       if (!progress.done && retriesInline(endpoint, { tries: progress.tries, nextAttemptAt })) {
         // A timer may fire a little early, and the attempt would then not be due.
-        const waitMs = Number(nextAttemptAt) - Date.now() + 2;
+        const waitMs = Number(nextAttemptAt) - clock.now() + 2;
         if (await background.pause(Math.max(0, waitMs))) progress = await attempts.attempt(delivery);
       }
       if (progress.done) return;
@@ -125,7 +126,7 @@ export class DeliveryWorkflows {
     const { attempts, poster, scheduler, recent, background } = this.parts;
     if (!poster.slots.hasRoom(delivery.account)) return;
     const { claim, nextAttemptAt, hasWorkflow } = delivery;
-    const isLate = claim ? claim.until <= new Date() : Number(nextAttemptAt ?? Number.NaN) <= Date.now() - GRACE_MS;
+    const isLate = claim ? claim.until <= clock.date() : Number(nextAttemptAt ?? Number.NaN) <= clock.now() - GRACE_MS;
     const endpoint = isLate && !hasWorkflow ? await recent.endpoints.get(delivery.endpoint) : undefined;
     if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, attempts.attempt(delivery));
 

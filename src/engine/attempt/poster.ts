@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
+import { clock } from '../../model/clock.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { askedWaitOf, type Outcome } from '../../model/outcome.ts';
 import type { Store } from '../../store/store.ts';
@@ -115,7 +116,7 @@ export class Poster {
     if (outcome.isCancelled) return outcome;
     meter.attempted(message.events, outcome);
     if (!outcome.error) this.#ramps.noteSuccess(endpoint);
-    if (askedWaitOf(outcome, new Date()) > 0) this.#askedToWait.set(revisionOf(endpoint), true);
+    if (askedWaitOf(outcome, clock.date()) > 0) this.#askedToWait.set(revisionOf(endpoint), true);
     if (outcome.durationMs > PROMPT_MS) this.#slowEndpoints.set(endpoint._id, true);
     else this.#slowEndpoints.delete(endpoint._id);
 

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { type AttemptError, type Delivery, isOpen, type Status } from '../../model/delivery.ts';
 
 /** How long a workflow sleeps when its account has used its share. The sweep wakes it sooner once there is room. */
@@ -18,7 +19,7 @@ export interface Progress {
 export function progressOf(delivery: Delivery | null, waitMs?: number | null): Progress {
   const last = delivery?.attempts.at(-1);
   const next = delivery?.nextAttemptAt;
-  const untilDue = next ? Math.max(0, next.getTime() - Date.now()) : null;
+  const untilDue = next ? Math.max(0, next.getTime() - clock.now()) : null;
   return {
     status: delivery?.status ?? 'erased',
     done: !delivery || !isOpen(delivery),

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { clock } from '../../model/clock.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { orLate } from '../../model/or-late.ts';
 import type { Release } from '../support/fair-limiter.ts';
@@ -39,7 +40,7 @@ export class Ramps {
   }
 
   #rampOf({ _id, ordered, rampUntil }: Endpoint): Ramp | undefined {
-    if (!rampUntil || ordered === true || rampUntil < new Date()) return undefined;
+    if (!rampUntil || ordered === true || rampUntil < clock.date()) return undefined;
     const key = `${_id} ${rampUntil.getTime()}`;
     if (!this.#ramps.has(key)) this.#ramps.set(key, { allowed: 1, inFlight: 0, waiting: new Set() });
     return this.#ramps.get(key);

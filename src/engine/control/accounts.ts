@@ -1,6 +1,7 @@
 import { type Account, type AccountFields, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { differences, newAuditEntry } from '../../model/audit.ts';
 import { accountValues } from '../../model/audited-values.ts';
+import { clock } from '../../model/clock.ts';
 import { conflict, found, Refusal } from '../../model/refusal.ts';
 import { isDuplicateKey } from '../../store/errors.ts';
 import type { Tx } from '../../store/transaction.ts';
@@ -81,7 +82,7 @@ export async function changeAccount(
         limits.events_per_second !== before.limits?.events_per_second && { publishedUntil: 0 }),
     };
     const after = found(
-      await accounts.change(account._id, { ...fields, ...withLimits, updatedAt: new Date() }, change.tx),
+      await accounts.change(account._id, { ...fields, ...withLimits, updatedAt: clock.date() }, change.tx),
       'account',
     );
     if (rate !== undefined) await endpoints.reviseAll(account._id, change.tx, { accountRateLimit: rate });

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Alert } from '../../model/alert.ts';
+import { clock } from '../../model/clock.ts';
 import { ended } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { addressSettings } from '../../model/endpoint-settings.ts';
@@ -95,7 +96,7 @@ async function takeAlong(change: Change, alert: Alert, from: Endpoint, to: Endpo
 export async function leaveAddress(change: Change, alert: Alert, address: Endpoint, next?: Endpoint): Promise<void> {
   const { deliveries, alerts } = change.parts.store;
   if (next) await takeAlong(change, alert, address, next);
-  await deliveries.changeOpen(address, ended('alert_removed', new Date()), change.tx, { alert: alert._id });
+  await deliveries.changeOpen(address, ended('alert_removed', clock.date()), change.tx, { alert: alert._id });
   const unused = address.kind === 'address' && (await alerts.count(alert.account, change.tx, address._id)) === 0;
   await (unused ? remove(change, address) : change.revise(address));
 }

@@ -3,6 +3,7 @@ import { MAX_ALERTS } from '../../model/account.ts';
 import type { Alert } from '../../model/alert.ts';
 import { differences } from '../../model/audit.ts';
 import { alertValues } from '../../model/audited-values.ts';
+import { clock } from '../../model/clock.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
@@ -94,7 +95,7 @@ export async function createAlert(
       filter,
       endpoint,
       paused: false,
-      createdAt: new Date(),
+      createdAt: clock.date(),
     };
     await alerts.save(alert, change.tx);
     await change.record({ action: 'alert.created', objectId: alert._id, new: alertValues(alert, address) });

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { type Delivery, ended, isOpen } from '../../model/delivery.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { conflict, found } from '../../model/refusal.ts';
@@ -30,7 +31,7 @@ export const retryDelivery = (parts: ChangeDependencies, account: AccountKey, id
       new: { status: 'pending' },
     });
     const scheduledAt = delivery.status === 'retrying' ? delivery.nextAttemptAt : null;
-    const dueNow = { status: 'pending', nextAttemptAt: new Date(), scheduledAt } as const;
+    const dueNow = { status: 'pending', nextAttemptAt: clock.date(), scheduledAt } as const;
     return found(await parts.store.deliveries.changeOne(account, id, dueNow, change.tx), 'delivery');
   });
 
@@ -44,7 +45,7 @@ export const skipDelivery = (parts: ChangeDependencies, account: AccountKey, id:
       old: { status: delivery.status },
       new: { status: 'skipped' },
     });
-    const skipped = await parts.store.deliveries.changeOne(account, id, ended('skip', new Date()), change.tx);
+    const skipped = await parts.store.deliveries.changeOne(account, id, ended('skip', clock.date()), change.tx);
     await dismissFailuresIfIdle(change, endpoint);
     return found(skipped, 'delivery');
   });

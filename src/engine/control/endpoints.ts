@@ -1,6 +1,7 @@
 import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import { differences } from '../../model/audit.ts';
 import { endpointValues } from '../../model/audited-values.ts';
+import { clock } from '../../model/clock.ts';
 import { ended, GRACE_MS } from '../../model/delivery.ts';
 import type { Endpoint, EndpointKind, SvixFields } from '../../model/endpoint.ts';
 import {
@@ -39,7 +40,7 @@ import { countDropped } from './waiting.ts';
 /** What is left of a deleted endpoint: enough for its log, and for a publish that still names it. */
 export const tombstone = () => ({
   ...NO_SECRETS,
-  deletedAt: new Date(),
+  deletedAt: clock.date(),
   pausedReason: null,
   probeAt: null,
   ...HEALTHY,
@@ -77,7 +78,7 @@ type Secrets = GivenCredentials & { secret?: string | undefined };
 
 export async function insertEndpoint(change: Change, kind: EndpointKind, settings: EndpointSettings, secrets: Secrets) {
   const { parts, account, tx } = change;
-  const createdAt = new Date();
+  const createdAt = clock.date();
   const endpoint: Endpoint = {
     _id: newEndpointId(),
     account: account._id,
@@ -191,7 +192,7 @@ export function urlFields(endpoint: Endpoint, url: string, given: GivenCredentia
 export function disabledFields(
   { enabled, lastDisabled }: Endpoint,
   toEnabled = enabled,
-  now = new Date(),
+  now = clock.date(),
 ): Partial<Endpoint> {
   if (toEnabled === enabled) return {};
   // An open span belongs to this time of being disabled. Any other was left by a version that did not keep them.
@@ -239,7 +240,7 @@ export async function changeEndpoint(
     await checkChange(change, before, given);
     if (given.uid !== before.uid) await checkName(change, 'uid', given.uid);
     const { headers, auth, tls, ...fields } = given;
-    const now = new Date();
+    const now = clock.date();
     const revised = await change.revise(before, {
       ...fields,
       updatedAt: now,
@@ -265,7 +266,7 @@ export async function changeEndpoint(
 }
 
 export async function remove(change: Change, endpoint: Endpoint): Promise<void> {
-  await change.parts.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', new Date()), change.tx);
+  await change.parts.store.deliveries.changeOpen(endpoint, ended('endpoint_deleted', clock.date()), change.tx);
   await change.revise(endpoint, tombstone());
   await change.noticeForSvix(endpoint, 'endpoint.deleted');
   await change.record({ action: 'endpoint.deleted', objectId: endpoint._id, old: endpointValues(endpoint) });

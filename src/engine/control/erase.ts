@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { ended, readAttemptId } from '../../model/delivery.ts';
 import { type AccountKey, randomHex } from '../../model/ids.ts';
 import { groupBy } from '../../model/lists.ts';
@@ -24,7 +25,7 @@ async function eraseSeqs(change: Change, seqs: number[], tag?: string): Promise<
   const emptied = open.filter((delivery) => !delivery.seqs.some((seq) => live.has(seq)));
   await deliveries.changeMany(
     emptied.map(({ _id }) => _id),
-    ended('event_erased', new Date()),
+    ended('event_erased', clock.date()),
     tx,
   );
   for (const id of new Set(emptied.map(({ endpoint }) => endpoint))) {
@@ -50,7 +51,7 @@ export const eraseEvents = (parts: ChangeDependencies, account: AccountKey, seqs
   });
 
 /** Erases the events that were published with a shorter time than retention's. */
-export async function eraseDueEvents(parts: ChangeDependencies, now = new Date()): Promise<void> {
+export async function eraseDueEvents(parts: ChangeDependencies, now = clock.date()): Promise<void> {
   const { store, background } = parts;
   for (let isFull = true; isFull && !background.stopping.aborted; ) {
     const startedAt = performance.now();
@@ -91,7 +92,7 @@ export async function eraseTag(parts: ChangeDependencies, account: AccountKey, t
   if (dryRun) return { erased };
   await commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
     await endpoints.reviseAll(account, change.tx);
-    const erasure = { _id: randomHex(24), account, tag, through, dueAt: new Date() };
+    const erasure = { _id: randomHex(24), account, tag, through, dueAt: clock.date() };
     if (!(await eraseChunk(change, erasure))) await erasures.insert(erasure, change.tx);
     // Without the tag, which may be just what has to be forgotten.
     await change.record({ action: 'tag.erased', objectId: change.account.id, new: { events: erased } });
@@ -102,9 +103,8 @@ export async function eraseTag(parts: ChangeDependencies, account: AccountKey, t
 /** Rewrites a chunk at a time, of each erasure in turn. */
 export async function finishErasures(parts: ChangeDependencies): Promise<void> {
   const { store, background } = parts;
-  const inMs = (ms: number) => new Date(Date.now() + ms);
   while (!background.stopping.aborted) {
-    const erasure = await store.erasures.take(inMs(TAKEN_MS));
+    const erasure = await store.erasures.take(clock.date(TAKEN_MS));
     if (!erasure) return;
     const startedAt = performance.now();
     const isLast =
@@ -114,7 +114,10 @@ export async function finishErasures(parts: ChangeDependencies): Promise<void> {
       ));
     if (erasure.isDone || isLast === undefined) await store.erasures.remove(erasure._id);
     else
-      await store.erasures.change(erasure._id, isLast ? { isDone: true, dueAt: inMs(LINGER_MS) } : { dueAt: inMs(0) });
+      await store.erasures.change(
+        erasure._id,
+        isLast ? { isDone: true, dueAt: clock.date(LINGER_MS) } : { dueAt: clock.date() },
+      );
     // The account's publishes need its lock too.
     await background.pause(performance.now() - startedAt);
   }

@@ -1,5 +1,6 @@
 import { differences, newAuditEntry } from '../../model/audit.ts';
 import { eventTypeValues } from '../../model/audited-values.ts';
+import { clock } from '../../model/clock.ts';
 import type { EventType } from '../../model/event-type.ts';
 import { found } from '../../model/refusal.ts';
 import { checkAgainst, checkSchema } from '../catalogue/schema-check.ts';
@@ -26,7 +27,7 @@ export async function putEventType(
     const entry = fieldsAfter(before);
     if (entry.schema) checkSchema(entry.schema);
     if (entry.schema && entry.example !== null) checkAgainst(entry.schema, entry.example, 'example');
-    const now = new Date();
+    const now = clock.date();
     const eventType: EventType = { ...entry, _id, createdAt: before?.createdAt ?? now, updatedAt: now };
     await store.eventTypes.save(eventType, tx);
     const values = eventTypeValues(eventType);

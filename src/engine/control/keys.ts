@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { ApiKey } from '../../model/account.ts';
 import { newAuditEntry } from '../../model/audit.ts';
+import { clock } from '../../model/clock.ts';
 import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import type { OperatorKey } from '../../model/operator-key.ts';
 import { found } from '../../model/refusal.ts';
@@ -17,7 +18,7 @@ export const hashKey = (key: string) => createHash('sha256').update(key).digest(
 
 function newKey(prefix: string) {
   const key = `${prefix}_${randomBytes(32).toString('base64url')}`;
-  return { key, fields: { _id: newKeyId(), hash: hashKey(key), last4: key.slice(-4), createdAt: new Date() } };
+  return { key, fields: { _id: newKeyId(), hash: hashKey(key), last4: key.slice(-4), createdAt: clock.date() } };
 }
 
 const valuesOf = ({ role, name, actor, expiresAt }: ApiKey) =>

@@ -1,4 +1,5 @@
 import type { Action, Values } from '../../model/audit.ts';
+import { clock } from '../../model/clock.ts';
 import { ended } from '../../model/delivery.ts';
 import { type Endpoint, outranks } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
@@ -30,7 +31,7 @@ export async function resume(change: Change, endpoint: Endpoint, by: Actor, from
     throw new Refusal('forbidden', 'The operator paused this endpoint, and only the operator can resume it.');
   }
   const { deliveries } = parts.store;
-  const now = new Date();
+  const now = clock.date();
   if (from === 'now') await deliveries.changeOpen(endpoint, ended('resumed_from_now', now), tx);
   else await parts.store.writeAll(deliveries.resuming(endpoint, now), tx);
   await parts.notices.store(endpoint, ['endpoint.resumed'], { from }, tx);

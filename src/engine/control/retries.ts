@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { clock } from '../../model/clock.ts';
 import { type Endpoint, isSending } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { rampFrom } from '../../model/outage.ts';
@@ -19,7 +20,7 @@ export function requireSending(endpoint: Endpoint): Endpoint {
 export async function endAskedWait(change: Change, endpoint: Endpoint): Promise<Endpoint> {
   const { notBefore: dueAt } = endpoint;
   if (!dueAt || askedWaitMs(endpoint) === 0) return endpoint;
-  const now = new Date();
+  const now = clock.date();
   await change.parts.store.deliveries.changeOpen(endpoint, { nextAttemptAt: now }, change.tx, {
     status: 'pending',
     dueAt,
@@ -30,7 +31,7 @@ export async function endAskedWait(change: Change, endpoint: Endpoint): Promise<
 /** Makes every retrying delivery due, and tells how many. One that fails again goes back to its scheduled time. */
 async function retryAll({ parts: { store }, tx }: Change, endpoint: Endpoint): Promise<number> {
   const { matchedCount } = await store.deliveries.keepScheduledTimes(endpoint, tx);
-  const dueNow = { status: 'pending', nextAttemptAt: new Date() } as const;
+  const dueNow = { status: 'pending', nextAttemptAt: clock.date() } as const;
   await store.deliveries.changeOpen(endpoint, dueNow, tx, { status: 'retrying' });
   if (endpoint.pausedReason) return matchedCount;
   // On an endpoint that is not paused, these are the ones that hold up their keys.

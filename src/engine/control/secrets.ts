@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { nextTlsNotice, type ShownAuth, withoutSecret } from '../../model/credentials.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { EndpointChange, Signature } from '../../model/endpoint-settings.ts';
@@ -104,7 +105,7 @@ export async function rotate(
 ): Promise<Endpoint> {
   const signsOnce = endpoint.signature === 'sha256';
   if (signsOnce && overlap) throw invalid('overlap', 'cannot be true: the sha256 signature holds one value only');
-  const now = Date.now();
+  const now = clock.now();
   const old = ((overlap ?? !signsOnce) ? endpoint.secrets : [])
     .map(({ expiresAt, ...kept }) =>
       expiresAt

@@ -1,4 +1,5 @@
 import type { Account } from '../../model/account.ts';
+import { clock } from '../../model/clock.ts';
 import { randomHex } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { type Job, presentTask, type Task } from '../../model/task.ts';
@@ -9,7 +10,7 @@ import { replaySpan } from './replay.ts';
 
 const TAKEN_MS = 60_000;
 
-const takenUntil = () => new Date(Date.now() + TAKEN_MS);
+const takenUntil = () => clock.date(TAKEN_MS);
 
 /** Gives how many events it dealt with, and the last seq if there are more. Taking a step twice does no harm. */
 async function work(parts: ChangeDependencies, { _id, account, job, cursor }: Task) {
@@ -39,7 +40,7 @@ async function step(parts: ChangeDependencies, task: Task): Promise<Task> {
   const fields = await work({ ...parts, author: task.author }, task).then(
     ({ count, last }): Partial<Task> => ({
       count: task.count + count,
-      ...(last === undefined ? { status: 'finished', dueAt: null } : { cursor: last, dueAt: new Date() }),
+      ...(last === undefined ? { status: 'finished', dueAt: null } : { cursor: last, dueAt: clock.date() }),
     }),
     (error): Partial<Task> => {
       if (!(error instanceof Refusal) || error.code === 'unavailable') throw error;
@@ -48,7 +49,7 @@ async function step(parts: ChangeDependencies, task: Task): Promise<Task> {
   );
   const tellsSvix = !fields.dueAt && (await notices.doesSvixListen());
   const after = await store.transaction(async (tx) => {
-    const advanced = await store.tasks.advance(task, { ...fields, updatedAt: new Date() }, tx);
+    const advanced = await store.tasks.advance(task, { ...fields, updatedAt: clock.date() }, tx);
     if (advanced && tellsSvix) await notices.store(task, ['background_task.finished'], presentTask(advanced), tx);
     return advanced;
   });
@@ -63,7 +64,7 @@ export async function startTask(
   idempotencyKey?: IdempotencyKey,
 ) {
   const task = await commitChange(parts, account._id, { onlyAdds: true, idempotencyKey }, async (change) => {
-    const now = new Date();
+    const now = clock.date();
     const started: Task = {
       ...{ _id: `qtask_${randomHex(27)}`, account: account._id, accountId: account.id, author: parts.author },
       job,

@@ -1,4 +1,5 @@
 import type { AlertLabel } from '../../model/alert.ts';
+import { clock } from '../../model/clock.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { checkTogether } from '../../model/endpoint-settings.ts';
 import { isLive, type LiveEvent } from '../../model/event.ts';
@@ -22,7 +23,7 @@ async function testEvent(store: Store, endpoint: Endpoint, type = TEST_TYPE): Pr
     seq: 0,
     commit: 0,
     type,
-    createdAt: new Date(),
+    createdAt: clock.date(),
     data,
     size: data.length,
   };
@@ -43,7 +44,7 @@ export async function sendTest(
 ) {
   if (!endpoint.enabled) throw conflict('The endpoint is disabled.');
   const event = await testEvent(parts.store, endpoint, type);
-  const now = new Date();
+  const now = clock.date();
   if (!(await parts.store.endpoints.noteTest(endpoint, now, new Date(now.getTime() - REST_MS)))) {
     const waitMs = (endpoint.lastTestAt ?? now).getTime() + REST_MS - now.getTime();
     const retryAfterSeconds = Math.max(1, Math.ceil(waitMs / 1000));

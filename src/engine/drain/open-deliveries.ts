@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { type Delivery, isOpen } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { queueKeyOf } from '../../model/queue.ts';
@@ -64,7 +65,7 @@ export class OpenDeliveries implements OpenCounts, KeyStates {
   }
 
   get isWorthTrying(): boolean {
-    const now = Date.now();
+    const now = clock.now();
     return now - this.#acceptedAt < ACCEPTING_MS || now - (this.#startedAt ?? now) > TRIAL_EVERY_MS;
   }
 
@@ -103,7 +104,7 @@ export class OpenDeliveries implements OpenCounts, KeyStates {
   begin(delivery: Delivery): void {
     this.#unstored.set(delivery._id, delivery);
     this.#holdKey(delivery);
-    this.#startedAt = Date.now();
+    this.#startedAt = clock.now();
   }
 
   /** Ends what `begin` began, unless the delivery has been stored as unfinished. */

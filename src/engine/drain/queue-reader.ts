@@ -1,4 +1,5 @@
 import { labelOf } from '../../model/alert.ts';
+import { clock } from '../../model/clock.ts';
 import { ended, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { type Event, isLive, type LiveEvent } from '../../model/event.ts';
@@ -60,12 +61,12 @@ export class QueueReader {
       alert: alert ? labelOf(alert) : undefined,
       isReplay: segment.isReplay,
     };
-    const delivery = newDelivery(endpoint, contents, new Date());
+    const delivery = newDelivery(endpoint, contents, clock.date());
     const slots = slotsFor(queued);
     if (slots > 1) delivery.slots = slots;
     const removed = segment.alert && (!alert || (endpoint.kind === 'address' && alert.endpoint !== endpoint._id));
     if (removed || events.length === 0)
-      Object.assign(delivery, ended(removed ? 'alert_removed' : 'event_erased', new Date()));
+      Object.assign(delivery, ended(removed ? 'alert_removed' : 'event_erased', clock.date()));
     return { endpoint, queued, delivery, events };
   }
 

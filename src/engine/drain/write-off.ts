@@ -1,4 +1,5 @@
 import { labelOf } from '../../model/alert.ts';
+import { clock } from '../../model/clock.ts';
 import { ended, endingAt, newDelivery } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { keyBy } from '../../model/lists.ts';
@@ -26,7 +27,7 @@ export async function nextWriteOffs(store: Store, endpoint: Endpoint): Promise<N
   const seqs = segments.flatMap((segment) => segment.entries.map(({ seq }) => seq));
   const heads = keyBy(await store.events.headsWithSeqs(endpoint.account, seqs), ({ seq }) => seq);
   const alerts = endpoint.kind === 'endpoint' ? [] : (await store.alerts.all(endpoint.account)).map(labelOf);
-  const now = new Date();
+  const now = clock.date();
 
   return segments.flatMap((segment) => {
     const all = entriesOf(segment);

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { type Delivery, ended, endingAt, isOpen, withoutResponse } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { type Hint, hintAbout } from '../../model/hint.ts';
@@ -69,7 +70,7 @@ export class LogPlan {
     if (isEnding ? !isOpen(delivery) : delivery.claim?.token !== claimed.claim?.token) return delivery;
 
     const { change, attempt } = isEnding
-      ? { change: ended(result, new Date()), attempt: undefined }
+      ? { change: ended(result, clock.date()), attempt: undefined }
       : this.#judge(endpoint, delivery, result, signedUnder);
     if (attempt && !isCounted) this.tallies.push(tallyOf(delivery.account, delivery.endpoint, attempt));
     this.deliveryUpdates.push({ delivery, change: { ...change, claim: null }, attempt });
@@ -89,7 +90,7 @@ export class LogPlan {
       ...(this.snapshot.erased.has(given._id) && { erased: true, tags: undefined }),
     };
     if (outcome?.isCancelled) {
-      Object.assign(delivery, ended('cancelled', new Date()));
+      Object.assign(delivery, ended('cancelled', clock.date()));
     } else if (outcome) {
       const { change, attempt } = this.#judge(endpoint, delivery, outcome, signedUnder);
       Object.assign(delivery, change, { attempts: [attempt] });
@@ -101,7 +102,7 @@ export class LogPlan {
 
   /** Gives what an outcome makes of its delivery, and notes what it does to the endpoint. */
   #judge(endpoint: Endpoint, delivery: Delivery, outcome: Outcome, signedUnder: Conclusion['endpoint']) {
-    const now = new Date();
+    const now = clock.date();
     const made = attemptOf(outcome, delivery.tries + 1);
     const attempt = delivery.erased ? withoutResponse(made) : made;
     const tries = attempt.number;

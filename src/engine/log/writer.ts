@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clock } from '../../model/clock.ts';
 import { type Delivery, finished } from '../../model/delivery.ts';
 import { type Endpoint, isChanging } from '../../model/endpoint.ts';
 import { hintAbout } from '../../model/hint.ts';
@@ -81,7 +82,7 @@ export class DeliveryLogWriter {
 
   /** The next of the moments at which all drains write what can wait, so that it goes together. */
   nextTick(): Promise<void> {
-    this.#tick ??= sleep(TICK_MS - (Date.now() % TICK_MS)).then(() => {
+    this.#tick ??= sleep(TICK_MS - (clock.now() % TICK_MS)).then(() => {
       this.#tick = undefined;
     });
     return this.#tick;
@@ -109,7 +110,7 @@ export class DeliveryLogWriter {
     // The usual success changes nothing but its delivery, and so needs no transaction.
     const { store, background, hints } = this.parts;
     const attempt = attemptOf(outcome, delivery.tries + 1);
-    const change = { ...finished('sent', new Date()), tries: attempt.number, claim: null };
+    const change = { ...finished('sent', clock.date()), tries: attempt.number, claim: null };
     const counting = store.newTallies.adding(store.newTallies.newId(), [
       tallyOf(endpoint.account, endpoint._id, attempt),
     ]);
@@ -159,7 +160,7 @@ export class DeliveryLogWriter {
       // First, so that a conflict ends the transaction before its other work.
       ...leases.updating(plan.endpointUpdates),
       ...plan.deliveryUpdates.map(openDeliveries.updating),
-      ...plan.resumed.flatMap((endpoint) => deliveries.resuming(endpoint, new Date())),
+      ...plan.resumed.flatMap((endpoint) => deliveries.resuming(endpoint, clock.date())),
       ...queue.trimming(plan.entriesLeft),
       ...plan.parked.map((segment) => queue.table.insertion(segment)),
       ...plan.insertions.map((delivery) => deliveries.table.insertion(delivery)),

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { type AccountKey, randomHex } from '../../model/ids.ts';
 import { byId, keyBy } from '../../model/lists.ts';
 import type { Store } from '../../store/store.ts';
@@ -44,7 +45,7 @@ async function gatherFor({ store, settings }: Dependencies, key: AccountKey, now
 }
 
 /** Turns what is due into mails, and gives each unsent mail its workflow. */
-export async function gatherMail(parts: Dependencies, now = new Date()): Promise<void> {
+export async function gatherMail(parts: Dependencies, now = clock.date()): Promise<void> {
   const { store, scheduler } = parts;
   const ago = (ms: number) => new Date(now.getTime() - ms);
   const due = await store.mailItems.accountsDue({ now, quietSince: ago(QUIET_MS), oldSince: ago(MOST_WAIT_MS) }, PAGE);

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { byId } from '../../model/lists.ts';
 import { isProbed, nextProbeTime } from '../../model/outage.ts';
@@ -27,7 +28,7 @@ async function tryHeld({ store, attempts, background }: Dependencies, endpoints:
   const next = byId(await store.openDeliveries.nextToProbe(endpoints.map(({ _id }) => _id)));
   return endpoints.filter(({ _id: endpoint, account }) => {
     const held = next.get(endpoint);
-    const isUnderWay = Number(held?.claimedUntil) > Date.now();
+    const isUnderWay = Number(held?.claimedUntil) > clock.now();
     if (held && !isUnderWay)
       background.run('probing', attempts.attempt({ _id: held.delivery, account, endpoint }, { isProbe: true }));
     return !held;
@@ -40,7 +41,7 @@ async function tryHeld({ store, attempts, background }: Dependencies, endpoints:
  */
 export async function probeDue(parts: Dependencies): Promise<void> {
   const { store, drains } = parts;
-  const now = new Date();
+  const now = clock.date();
   const due = await store.endpoints.acrossAccounts.due('probeAt', now, MOST_PER_PASS);
   if (due.length === 0) return;
   const taken = await store.writeEach(

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { ended } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { newMailItem } from '../../model/mail.ts';
@@ -51,7 +52,7 @@ async function reviewPage({ store, settings }: Dependencies, now: Date, tx: Tx):
 }
 
 /** Does what has come due for endpoints that have been failing for long. */
-export async function reviewOutages(parts: Dependencies, now = new Date()): Promise<void> {
+export async function reviewOutages(parts: Dependencies, now = clock.date()): Promise<void> {
   const { store, notices } = parts;
   if ((await store.endpoints.acrossAccounts.due('reviewAt', now, 1)).length === 0) return;
   const overdue = await store.transaction((tx) => reviewPage(parts, now, tx));

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Account } from '../../model/account.ts';
+import { clock } from '../../model/clock.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { byId } from '../../model/lists.ts';
 import { found, Refusal } from '../../model/refusal.ts';
@@ -105,7 +106,7 @@ export class Committer {
   /** The accounts are read and then written in one transaction, so any write to one of them in between is a conflict. */
   async #writeShared(groups: Group[], tx: Tx): Promise<(Committed | undefined)[]> {
     const { store } = this.parts;
-    const now = new Date();
+    const now = clock.date();
     const keys = groups.map(({ account }) => account);
     const accounts = byId(await store.accounts.table.withIds(keys, { session: tx }));
     const all = groups.map((group) => {
@@ -125,7 +126,7 @@ export class Committer {
 
   async #writeApart({ account: key, calls }: Group, tx: Tx): Promise<Committed> {
     const account = found(await this.parts.store.accounts.lock(key, tx), 'account');
-    const now = new Date();
+    const now = clock.date();
     const commit = new Commit(this.parts, account, now);
     const group = await this.#route(account, calls, tx);
     await commit.recall(calls, tx);

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { clock } from '../../model/clock.ts';
 import { isUnavailable } from '../../store/errors.ts';
 
 const RETRY_MS = 500;
@@ -65,7 +66,7 @@ export class Background {
 
   /** At most one line for each task every few seconds, however long an outage lasts. */
   warn(task: string, err: unknown): void {
-    const now = Date.now();
+    const now = clock.now();
     if (err === this.stopping.reason || now - (this.#warnedAt.get(task) ?? 0) < REPEAT_WARNING_AFTER_MS) return;
     this.#warnedAt.set(task, now);
     this.log.warn({ err }, `${task} failed and will be tried again`);

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { nextTlsNotice, noticeTimeOf } from '../../model/credentials.ts';
 import { newNotices } from '../../model/notice.ts';
 import type { Store } from '../../store/store.ts';
@@ -7,7 +8,7 @@ const PAGE = 100;
 /** Gives notice of each certificate that expires within 14 days, once. */
 export async function noticeExpiringCertificates(
   { store, notices }: { store: Store; notices: { relaySoon(): void } },
-  now = new Date(),
+  now = clock.date(),
 ) {
   const { acrossAccounts, table } = store.endpoints;
   if ((await acrossAccounts.due('tlsNoticeAt', now, 1)).length === 0) return;

@@ -1,4 +1,5 @@
 import type { Account } from '../../model/account.ts';
+import { clock } from '../../model/clock.ts';
 import type { Place } from '../../model/page.ts';
 import type { Bookmark } from '../../store/retention.ts';
 import { type Pruner, pruneNewlyExpired, pruneReleased } from './prune-events.ts';
@@ -15,7 +16,7 @@ const ERASING_MS = 5 * 60_000;
 async function pruneAccount(pruner: Pruner, { _id, examinedThrough = 0 }: Account & Bookmark, before: Date) {
   const { store, background } = pruner;
   // Whatever is published or finishes from here on is younger than this.
-  const startedAt = new Date();
+  const startedAt = clock.date();
   const nextEventAt = await pruneNewlyExpired(pruner, _id, examinedThrough, before);
   while (await store.deliveries.pruneChunk(_id, before)) background.stopping.throwIfAborted();
   const nextDeliveryAt = await store.retention.firstFinishedAt(_id, before);
@@ -40,7 +41,7 @@ async function pruneDeletedEndpoints({ store, accountLocks, background }: Pruner
 }
 
 /** Removes what has passed its retention. What is still owed stays. */
-export async function prune(retention: Retention, now = Date.now()): Promise<void> {
+export async function prune(retention: Retention, now = clock.now()): Promise<void> {
   const { store, settings, background } = retention;
   const before = new Date(now - settings.retentionMs);
   await pruneReleased(retention, before);
@@ -57,9 +58,9 @@ export async function prune(retention: Retention, now = Date.now()): Promise<voi
   while (await store.signals.pruneChunk(before)) background.stopping.throwIfAborted();
 }
 
-export async function eraseDeletedAccounts({ store, background }: Pruner, now = Date.now()): Promise<void> {
+export async function eraseDeletedAccounts({ store, background }: Pruner, now = clock.now()): Promise<void> {
   const take = () =>
-    store.accounts.takeForErasing(new Date(now - ERASE_AFTER_MS), new Date(), new Date(Date.now() + ERASING_MS));
+    store.accounts.takeForErasing(new Date(now - ERASE_AFTER_MS), clock.date(), clock.date(ERASING_MS));
   // Other accounts need MongoDB meanwhile.
   const rest = (tookMs: number) => background.pause(tookMs).then(() => background.stopping.throwIfAborted());
   for (let account = await take(); account; account = await take()) await store.eraseAccount(account._id, rest);

@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { hintAbout } from '../../model/hint.ts';
 import type { OverdueEndpoint } from '../../store/leases.ts';
 import type { Store } from '../../store/store.ts';
@@ -51,7 +52,7 @@ export class Sweep {
       if (deliveries.length === 0) return;
       // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
       const ids = deliveries.map(({ _id }) => _id);
-      const postponed = await store.openDeliveries.postpone(ids, new Date(Date.now() + DELIVERY_AGAIN_MS));
+      const postponed = await store.openDeliveries.postpone(ids, clock.date(DELIVERY_AGAIN_MS));
       hasMore = deliveries.length === DELIVERY_PAGE && postponed !== undefined;
       if (postponed === 0) continue;
       for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
@@ -61,7 +62,7 @@ export class Sweep {
   /** Frees the claims of workers whose heartbeat has stopped. Gives the other workers that are alive. */
   async #buryDeadWorkers(): Promise<string[]> {
     const { store, heartbeat, background } = this.parts;
-    const now = new Date();
+    const now = clock.date();
     const others = (await store.workers.all()).filter(({ _id }) => _id !== heartbeat.workerId);
     for (const dead of others.filter(({ aliveUntil }) => aliveUntil <= now)) {
       await store.openDeliveries.expireClaimsOf(dead._id);
@@ -83,7 +84,7 @@ export class Sweep {
 
   /** Gives the id to go on from, if there are more. */
   async #queuePage(after: string, queuedForMs: number): Promise<string | undefined> {
-    const queuedBy = new Date(Date.now() - queuedForMs);
+    const queuedBy = clock.date(-queuedForMs);
     // One that is marked is seen to when its mark comes due.
     const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, { queuedBy, onlyUnmarked: true });
     await this.#drain(queues.filter(needsDrain).map(({ endpoint }) => endpoint));

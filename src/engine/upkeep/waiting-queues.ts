@@ -1,3 +1,4 @@
+import { clock } from '../../model/clock.ts';
 import { endingAt } from '../../model/delivery.ts';
 import { type Endpoint, hasCutOff } from '../../model/endpoint.ts';
 import { byId } from '../../model/lists.ts';
@@ -18,7 +19,7 @@ export async function waitingQueues(
   store: Store,
   after: string,
   limit: number,
-  { queuedBy = new Date(), onlyUnmarked = false } = {},
+  { queuedBy = clock.date(), onlyUnmarked = false } = {},
 ) {
   const page = await store.queue.acrossAccounts.firstSegments(after, limit);
   const last = page[limit - 1]?._id;

@@ -83,10 +83,12 @@ export interface MongodOptions extends Pick<ServerOptions, 'dir' | 'report' | 's
   program: Program;
   port: number;
   keyFile: string;
+  moreArguments?: string[];
 }
 
 /** Runs one member of a replica set. */
-export async function runMongod({ program, port, keyFile, ...server }: MongodOptions): Promise<RunningServer> {
+export async function runMongod(options: MongodOptions): Promise<RunningServer> {
+  const { program, port, keyFile, moreArguments = [], ...server } = options;
   const dbPath = resolve(server.dir, 'mongodb');
   await mkdir(dbPath, { recursive: true, mode: 0o700 });
   const command = [
@@ -100,6 +102,7 @@ export async function runMongod({ program, port, keyFile, ...server }: MongodOpt
     '--setParameter=diagnosticDataCollectionEnabled=false',
     // The default gives clients 15 s to move to another member.
     '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
+    ...moreArguments,
   ];
   // Keeps its allocator off a kernel feature that crashes it on some Linux releases (SERVER-121912).
   const env = { GLIBC_TUNABLES: 'glibc.pthread.rseq=1' };

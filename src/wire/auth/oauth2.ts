@@ -1,4 +1,5 @@
 import * as oauth from 'oauth4webapi';
+import { clock } from '../../model/clock.ts';
 import type { Auth } from '../../model/credentials.ts';
 import { oneLine } from '../../model/text.ts';
 import type { PostResult } from '../http-sender.ts';
@@ -63,7 +64,7 @@ async function fetchToken(settings: Settings, { sender, tls }: Means, timeoutSec
   const parameters = { ...(scope && { scope }), ...(audience && { audience }) };
   // The guard decides where plain HTTP is allowed.
   const options = { [oauth.customFetch]: carry, [oauth.allowInsecureRequests]: true };
-  const askedAt = Date.now();
+  const askedAt = clock.now();
   const response = await oauth.clientCredentialsGrantRequest(issuer, { client_id }, proof, parameters, options);
   const token = await oauth.processClientCredentialsResponse(issuer, { client_id }, response).catch(({ message }) => {
     throw fail(`The issuer's answer is not a token: ${message}.`);
@@ -82,7 +83,7 @@ export function oauth2(settings: Settings, means: Means): Authorizer {
   let fetching: Promise<NonNullable<typeof token>> | undefined;
   return {
     async header(timeoutSeconds) {
-      if (token && token.goodUntil > Date.now()) return token.header;
+      if (token && token.goodUntil > clock.now()) return token.header;
       fetching ??= fetchToken(settings, means, timeoutSeconds).finally(() => {
         fetching = undefined;
       });
