@@ -112,6 +112,20 @@ export class Lane {
     return until(`a request at ${this.name}`, () => this.arrivals[count], { everyMs: 10 });
   }
 
+  /** Forgets the arrivals of each message beyond so many, by its first event, as a restore does. Gives those. */
+  forgetPast(triesOf: (eventId: string | undefined) => number): Arrival[] {
+    const counts = new Map<string, number>();
+    const forgotten: Arrival[] = [];
+    for (const arrival of this.arrivals.splice(0)) {
+      const count = (counts.get(arrival.message) ?? 0) + 1;
+      counts.set(arrival.message, count);
+      (count <= triesOf(arrival.events[0]?.id) ? this.arrivals : forgotten).push(arrival);
+    }
+    this.accepted.clear();
+    for (const { id } of this.arrivals.filter(isAccepted).flatMap(({ events }) => events)) this.accepted.add(id);
+    return forgotten;
+  }
+
   publish(count = 1): Promise<Published[]> {
     return this.tenant.publish(this.name, count);
   }

@@ -27,11 +27,11 @@ export type Receipts = Receipt | { data: Receipt[] };
 /** An account, with the publisher's record of it. */
 export class Tenant {
   readonly lanes: Lane[] = [];
-  readonly published: Published[] = [];
+  published: Published[] = [];
   lastSeq = 0;
   /** How many ordering keys its events take turns at. With none, they have no key. */
   orderingKeys = 0;
-  readonly #calls: Call[] = [];
+  #calls: Call[] = [];
   readonly #feed: AccountRecord['feed'] = [];
   #drafts = 0;
 
@@ -95,6 +95,15 @@ export class Tenant {
       events.push(...(await this.send(this.draft(type, Math.min(MAX_EVENTS_PER_CALL, count - events.length)))));
     }
     return events;
+  }
+
+  /** Forgets the events after this one, as a restore does. Gives how many. */
+  forgetAfter(lastSeq: number): number {
+    const before = this.published.length;
+    this.#calls = this.#calls.filter(({ events }) => events.every(({ seq }) => seq <= lastSeq));
+    this.published = this.published.filter(({ seq }) => seq <= lastSeq);
+    this.lastSeq = lastSeq;
+    return before - this.published.length;
   }
 
   /** Reads what the feed and the logs have gained. */

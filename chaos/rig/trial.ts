@@ -23,6 +23,8 @@ export interface Scenario {
 
 interface Installation extends Partial<Servers> {
   env?: Record<string, string>;
+  /** Further variables for one process, by its name. It is given those that all have. */
+  envOf?(name: string, shared: { MONGODB_URI: string }): Record<string, string>;
   seam?: Seam;
   /** The folder whose build the processes start on. A restart is always on this one's. */
   checkout?: string;
@@ -40,7 +42,6 @@ export class Trial {
   readonly violations = new Set<string>();
   /** Evidence that the fault happened, and what was measured. */
   readonly notes: string[] = [];
-  /** Set by a scenario that cannot run here, with the reason in its notes. */
   skipped = false;
   /** These three are there once it has started. */
   receiver!: Receiver;
@@ -50,7 +51,7 @@ export class Trial {
   readonly #loops: (() => Promise<void>)[] = [];
 
   constructor(
-    private readonly servers: Servers,
+    readonly servers: Servers,
     readonly dir: string,
     readonly random: Random,
     private readonly quick: boolean,
@@ -83,7 +84,7 @@ export class Trial {
   }
 
   /** Starts the four processes on a new database, and the steady load. */
-  async start({ env, seam, checkout, prepare, ...own }: Installation = {}): Promise<SteadyLoad> {
+  async start({ env, envOf, seam, checkout, prepare, ...own }: Installation = {}): Promise<SteadyLoad> {
     const { mongoUri, temporalAddress } = { ...this.servers, ...own };
     const uri = mongoUri.replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/chaos_${randomBytes(6).toString('hex')}`);
     const mongo = new MongoClient(uri);
@@ -105,12 +106,25 @@ export class Trial {
       ...env,
     };
     const member = (name: string, role: 'api' | 'worker') =>
-      new Member({ name, role, seam, env: settings, logFile: join(this.dir, `${name}.log`), complain: this.complain });
+      new Member({
+        name,
+        role,
+        seam,
+        env: { ...settings, ...envOf?.(name, settings) },
+        logFile: join(this.dir, `${name}.log`),
+        complain: this.complain,
+      });
     this.apis.push(member('Api1', 'api'), member('Api2', 'api'));
     this.workers.push(member('Worker1', 'worker'), member('Worker2', 'worker'));
     await Promise.all(this.members.map((each) => each.start(checkout)));
     await prepare?.();
     return startSteadyLoad(this, { isOldVersion: checkout !== undefined });
+  }
+
+  /** Has the checker and the table pass over a scenario that cannot run here. */
+  skip(reason: string): void {
+    this.skipped = true;
+    this.notes.push(reason);
   }
 
   async account(id: string): Promise<Api> {

@@ -1,7 +1,7 @@
 import { repeatsIn } from '../checker/arrivals.ts';
 import type { Lane } from '../rig/lane.ts';
 import type { Member } from '../rig/member.ts';
-import { longestStall, STALL_LIMIT_MS } from '../rig/stall.ts';
+import { limitStall, longestOf, longestStall, STALL_LIMIT_MS, type Stall } from '../rig/stall.ts';
 import type { SteadyLoad } from '../rig/steady-load.ts';
 import type { Scenario, Trial } from '../rig/trial.ts';
 import { range, sleep } from '../rig/wait.ts';
@@ -23,7 +23,7 @@ function whileFrozen<T>(trial: Trial, worker: Member, meanwhile: () => Promise<T
 /** Keeps the worker frozen until the other has every endpoint moving, and gives the longest stall. */
 async function freezeUntilTakeover(trial: Trial, steady: SteadyLoad, worker: Member, first?: () => Promise<void>) {
   const frozenAt = Date.now();
-  const stallMs = await whileFrozen(trial, worker, async () => {
+  const stall = await whileFrozen(trial, worker, async () => {
     await first?.();
     return longestStall(steady, frozenAt);
   });
@@ -36,15 +36,15 @@ async function freezeUntilTakeover(trial: Trial, steady: SteadyLoad, worker: Mem
     trial.expect(begunSince === 0, `The woken worker signed and sent ${begunSince} repeats to ${name}.`);
     trial.expect(stale.length <= mostInFlight, `The woken worker sent ${stale.length} repeats to ${name}.`);
   }
-  return stallMs;
+  return stall;
 }
 
-async function freezeInPost(trial: Trial, steady: SteadyLoad, lane: Lane): Promise<number> {
+async function freezeInPost(trial: Trial, steady: SteadyLoad, lane: Lane): Promise<Stall> {
   await steady.tenant.publish('frequent', 500);
   const { arrival, release } = await lane.holdNext();
   const frozen = trial.senderOf(arrival);
   // It finds this answer when it wakes. If that counted, the endpoint would be paused.
-  const stallMs = await freezeUntilTakeover(trial, steady, frozen, () => sleep(100).then(() => release(410)));
+  const stall = await freezeUntilTakeover(trial, steady, frozen, () => sleep(100).then(() => release(410)));
 
   const tookOver = lane.arrivals.some(({ message, sender }) => message === arrival.message && sender !== frozen.name);
   trial.expect(tookOver, `The other worker did not send what was in flight to ${lane.name}.`);
@@ -55,7 +55,7 @@ async function freezeInPost(trial: Trial, steady: SteadyLoad, lane: Lane): Promi
     `The late 410 left a delivery to ${lane.name} ${fates}.`,
   );
   trial.expect((await lane.state()).status === 'active', `The late 410 paused ${lane.name}.`);
-  return stallMs;
+  return stall;
 }
 
 /** Resolves at a random moment of a burst, with a worker that has just been sending. */
@@ -74,7 +74,11 @@ export const freeze: Scenario = {
   alone: true,
   async run(trial) {
     const steady = await trial.start();
-    const stalls = { 'a freeze in a POST': [0], 'a freeze at a random moment': [0], 'a kill': [0] };
+    const stalls = {
+      'a freeze in a POST': [] as Stall[],
+      'a freeze at a random moment': [] as Stall[],
+      'a kill': [] as Stall[],
+    };
 
     for (const lane of [steady.perFailure, steady.perDelivery].slice(0, trial.size(2, 1))) {
       stalls['a freeze in a POST'].push(await freezeInPost(trial, steady, lane));
@@ -97,8 +101,6 @@ export const freeze: Scenario = {
       await worker.start();
     }
 
-    for (const [fault, times] of Object.entries(stalls)) {
-      trial.limit(`longest stall after ${fault}`, Math.max(...times), STALL_LIMIT_MS);
-    }
+    for (const [fault, all] of Object.entries(stalls)) limitStall(trial, `after ${fault}`, longestOf(all));
   },
 };

@@ -1,14 +1,19 @@
 import { backlog } from './backlog.ts';
 import { changes } from './changes.ts';
+import { clocks } from './clocks.ts';
+import { cutOff } from './cut-off.ts';
 import { freeze } from './freeze.ts';
+import { fullDisk } from './full-disk.ts';
 import { greedy } from './greedy.ts';
 import { hanging } from './hanging.ts';
 import { idleRace } from './idle-race.ts';
 import { kill } from './kill.ts';
 import { longHistory } from './long-history.ts';
 import { lostWakes } from './lost-wakes.ts';
+import { minority } from './minority.ts';
 import { mongodb } from './mongodb.ts';
 import { overload } from './overload.ts';
+import { restore } from './restore.ts';
 import { retention } from './retention.ts';
 import { sigterm } from './sigterm.ts';
 import { starved } from './starved.ts';
@@ -18,5 +23,6 @@ import { workflows } from './workflows.ts';
 
 export const SCENARIOS = [
   ...[kill, sigterm, upgrade, freeze, changes, mongodb, temporal, workflows],
+  ...[cutOff, minority, clocks, fullDisk, restore],
   ...[idleRace, lostWakes, retention, longHistory, overload, backlog, starved, hanging, greedy],
 ];

@@ -4,7 +4,7 @@ import type { LogRow } from '../checker/records.ts';
 import { type Lane, MODES, type Mode } from '../rig/lane.ts';
 import type { Member } from '../rig/member.ts';
 import { retryLateness } from '../rig/retry-time.ts';
-import { longestStall, STALL_LIMIT_MS } from '../rig/stall.ts';
+import { limitStall, longestOf, longestStall, STALL_LIMIT_MS, type Stall } from '../rig/stall.ts';
 import type { Tenant } from '../rig/tenant.ts';
 import type { Scenario, Trial } from '../rig/trial.ts';
 import { poll, seconds } from '../rig/wait.ts';
@@ -103,13 +103,7 @@ export const upgrade: Scenario = {
   name: 'upgrade',
   async run(trial) {
     const checkout = await buildCommit(RELEASE.commit);
-    if (!checkout) {
-      trial.skipped = true;
-      trial.notes.push(
-        `It builds ${RELEASE.version} from commit ${RELEASE.commit}, so it needs a clone with full history`,
-      );
-      return;
-    }
+    if (!checkout) return trial.skip(`it builds ${RELEASE.commit}, so it needs a clone with full history`);
     const steady = await trial.start({ checkout });
     const tenant = await trial.tenant('carried');
     const kinds = Object.keys(UNFINISHED).flatMap((kind) => MODES.map((mode) => ({ kind, mode })));
@@ -118,15 +112,15 @@ export const upgrade: Scenario = {
     });
 
     const order: string[] = [];
-    const stalls: number[] = [];
+    const stalls: Stall[] = [];
     for (const old = trial.members; old.length > 0; ) {
       const [member] = old.splice(trial.random.between(0, old.length - 1), 1) as [Member];
       await steady.tenant.publish('frequent', trial.size(1000, 200));
       const stoppedAt = Date.now();
       const code = await member.end('SIGTERM');
       trial.expect(code === 0, `${member.name} exited with ${code}.`);
-      const [stallMs] = await Promise.all([longestStall(steady, stoppedAt), member.start()]);
-      stalls.push(stallMs);
+      const [stall] = await Promise.all([longestStall(steady, stoppedAt), member.start()]);
+      stalls.push(stall);
       order.push(member.name);
 
       // In each mixture of builds, a new endpoint goes through a retry, a pause and a resume.
@@ -146,6 +140,6 @@ export const upgrade: Scenario = {
       `${RELEASE.version} replaced in the order ${order.join(', ')}`,
       `${kinds.length} endpoints' unfinished work carried on`,
     );
-    trial.limit('longest stall', Math.max(...stalls), STALL_LIMIT_MS);
+    limitStall(trial, 'during a replacement', longestOf(stalls));
   },
 };
