@@ -19,7 +19,6 @@ export async function timeReads(fixture: Fixture): Promise<void> {
     '/v1/webhook_endpoints/{id}/backlog': endpointId,
     '/v1/webhook_endpoints/{id}/blocked_keys': endpointId,
     '/v1/webhook_endpoints/{id}/secret': endpointId,
-    '/api/v1/app/{app}/msg': watch.account,
     '/v1/events/{id}': eventId,
     '/v1/deliveries/{id}': deliveryId,
     '/v1/deliveries/{id}/request': deliveryId,
@@ -28,6 +27,20 @@ export async function timeReads(fixture: Fixture): Promise<void> {
     '/api/v1/alerts/{id}/deliveries': alertId,
   };
   for (const [path, id] of Object.entries(lookups)) await watch.time(`GET ${path}`, { at: [id] });
+
+  const inSvixApplication = {
+    '': undefined,
+    '/endpoint': undefined,
+    '/endpoint/{endpoint}/msg': endpointId,
+    '/endpoint/{endpoint}/stats': endpointId,
+    '/attempt/endpoint/{endpoint}': endpointId,
+    '/attempt/msg/{msg}': eventId,
+    '/msg': undefined,
+    '/msg/{msg}': eventId,
+    '/msg/{msg}/endpoint': eventId,
+  };
+  for (const [path, id = ''] of Object.entries(inSvixApplication))
+    await watch.time(`GET /api/v1/app/{app}${path}`, { at: [watch.account, id] });
 
   const longAgo = '2000-01-01T00:00:00Z';
   const filtered: [path: string, query: Record<string, string>, note?: string][] = [

@@ -16,7 +16,7 @@ const fastCrowd = (options: Options): Plan => ({ ...defaultCrowd(options), setti
 const CROWD = 'Many accounts with one endpoint each get events in turn, one a call, with idempotency keys.';
 
 /** Each event finds its endpoint quiet. `longer` stretches a round, so that a slow pace has the events for a p99. */
-function trickle(rig: Rig, audience: Audience, perSecond: number, longer: number): Entry {
+export function trickle(rig: Rig, audience: Audience, perSecond: number, longer: number): Entry {
   const seconds = longer * rig.options.seconds;
   const next = () =>
     range(Math.ceil(perSecond * seconds)).map((index) => cycle(audience.endpoints, audience.turn + index));

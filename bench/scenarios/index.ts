@@ -17,6 +17,7 @@ import { besideReaders } from './readers.ts';
 import { routes } from './routes.ts';
 import { scale } from './scale.ts';
 import type { Scenario } from './scenario.ts';
+import { sizing } from './sizing.ts';
 import { proxy, svixApi, tracing, transformation } from './variants.ts';
 
 /** Scenarios always run in this order. Those that leave the most work behind come last. */
@@ -25,6 +26,7 @@ export const GROUPS: Record<string, Scenario[]> = {
   shapes: [tls, largeEvents, slowReceiver, orderPerKey],
   features: [transformation, proxy, svixApi, tracing],
   routes: [routes, importing],
+  costs: [sizing],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
   neighbours: [besideReaders, ...isolation],
 };
