@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TemporalShare } from '../src/engine/attempt/temporal-share.ts';
 import { Batcher } from '../src/engine/support/batcher.ts';
 import { FairLimiter } from '../src/engine/support/fair-limiter.ts';
+import { ServerLoad } from '../src/engine/support/server-load.ts';
 import { numbers } from './support/api.ts';
 import { heldAnswer } from './support/receiver.ts';
 
@@ -101,11 +101,17 @@ test("an account that rests after a batch of its own holds up no other account's
   expect(ran).toEqual(['greedy', 'modest', 'greedy']);
 });
 
-test("while Temporal is slow, one account's timers run out and another's do not", async () => {
-  const share = new TemporalShare();
-  const granted = (name) => numbers(50).filter(() => share.tryTimer(name)).length;
-  expect(granted('greedy')).toBe(50);
-  await Promise.all(numbers(30).map(() => share.timed(sleep(250))));
-  expect(granted('greedy')).toBeLessThanOrEqual(6);
-  expect(granted('modest')).toBeGreaterThan(0);
+test('a flood is held back only while its server is busy and another account needs it, and holds up no one', async () => {
+  const load = new ServerLoad();
+  const limiter = new FairLimiter(16, load.throttle({ fewestSlots: 2, restFactor: 100, floodsAt: 0 }));
+  const granted = (name) => numbers(50).flatMap(() => limiter.tryAcquire(name) ?? []);
+  const releaseAll = (releases) => releases.map((release) => release()).length;
+  await load.timed(['greedy'], Promise.resolve());
+  await Promise.all(numbers(30).map(() => load.timed(['greedy'], sleep(250))));
+  expect(releaseAll(granted('greedy'))).toBe(8);
+
+  await load.timed(['modest'], sleep(250));
+  for (const n of numbers(20)) expect(releaseAll(granted(`greedy-${n}`))).toBe(2);
+  expect(granted('greedy-1')).toEqual([]);
+  expect(limiter.tryAcquire('modest')).toBeDefined();
 });

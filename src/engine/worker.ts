@@ -18,6 +18,7 @@ import { sharedReads } from './shared-reads.ts';
 import type { SendingDependencies } from './sign-and-post.ts';
 import type { Background } from './support/background.ts';
 import type { RecentReads } from './support/recent-reads.ts';
+import { ServerLoad } from './support/server-load.ts';
 import type { Tracing } from './tracing.ts';
 import { foldTallies } from './upkeep/fold-tallies.ts';
 import { Sweep } from './upkeep/sweep.ts';
@@ -49,13 +50,14 @@ export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVER
   const { store, scheduler, recent, freshness, hints, notices, background, settings, log } = given;
   const heartbeat = new Heartbeat(store);
   const reads = sharedReads(store);
+  const loads = { mongo: new ServerLoad(), temporal: new ServerLoad() };
   const poster = new Poster(given);
-  const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices });
+  const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices, loads });
   const attempts = new Attempts({ reads, recent, writer, poster, heartbeat });
-  const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background });
+  const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background, loads });
   const drains = new Drains({
     ...{ store, reads, recent, writer, hints, poster, attempts, workflows },
-    ...{ scheduler, heartbeat, freshness, background, log },
+    ...{ scheduler, heartbeat, freshness, background, log, loads },
   });
   const sweep = new Sweep({ store, drains, workflows, heartbeat, background });
 

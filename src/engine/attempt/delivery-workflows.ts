@@ -2,20 +2,25 @@ import { LRUCache } from 'lru-cache';
 import { clock } from '../../model/clock.ts';
 import { type Delivery, GRACE_MS, retriesInline } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
+import { orLate } from '../../model/or-late.ts';
 import type { DeliveryRef, OverdueDelivery } from '../../store/open-deliveries.ts';
 import type { DeliveryLogWriter } from '../log/writer.ts';
 import type { Scheduler } from '../scheduler.ts';
 import type { Background } from '../support/background.ts';
 import { FairLimiter, type Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
+import type { ServerLoad } from '../support/server-load.ts';
 import type { Attempts, Claimed, DeliveryId } from './attempts.ts';
 import type { Poster } from './poster.ts';
 import { OVER_SHARE_MS, type Progress } from './progress.ts';
-import { TemporalShare } from './temporal-share.ts';
 
 /** A local activity holds one of the worker's workflow-task slots, so most of those stay free. */
 const LOCAL_ACTIVITIES = 64;
 const SHORT_WAIT_MS = 500;
+/** Past this many in an account's line, more are dropped. Their marks stand, and the sweep comes back to them. */
+const MOST_WAITING = 1000;
+/** An attempt that takes longer is waiting for its receiver, and costs MongoDB nothing meanwhile. */
+const RETRY_TURN_MS = 500;
 
 interface Dependencies {
   scheduler: Scheduler;
@@ -24,6 +29,7 @@ interface Dependencies {
   writer: DeliveryLogWriter;
   recent: { endpoints: RecentReads<Endpoint> };
   background: Background;
+  loads: { mongo: ServerLoad; temporal: ServerLoad };
 }
 
 /** A first attempt that its workflow is about to ask for, as a local activity in this process. */
@@ -36,16 +42,31 @@ interface Expected {
 /** Gives deliveries their workflows, within each account's share, and steps in where a workflow is late. */
 export class DeliveryWorkflows {
   /** For the starts that come before a first attempt. */
-  readonly startSlots = new FairLimiter(32);
+  readonly startSlots: FairLimiter;
   /** For all later calls, so that a flood of those delays no new event. */
-  readonly #share = new TemporalShare();
+  readonly #callSlots: FairLimiter;
+  /** For the retries that are made inline. */
+  readonly #retrySlots: FairLimiter;
+  /** For workflows' short timers, each of which is more work for Temporal than a call. */
+  readonly #timerSlots: FairLimiter;
   readonly #localSlots = new FairLimiter(LOCAL_ACTIVITIES);
   readonly #expected = new Map<string, Expected>();
   readonly #lateEndpoints = new LRUCache<string, true>({ max: 10_000, ttl: GRACE_MS });
   /** Whether Temporal handed the last new workflow straight back to this process. */
   #startsRunHere = true;
 
-  constructor(private readonly parts: Dependencies) {}
+  constructor(private readonly parts: Dependencies) {
+    const { mongo, temporal } = parts.loads;
+    this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 8 }));
+    this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 25 }));
+    this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 32, restFactor: 10 }));
+    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 3, restFactor: 10, floodsAt: 0 }));
+  }
+
+  /** Whether so many of the account's deliveries are in line that more would most likely be dropped. */
+  isCrowded(account: string): boolean {
+    return [this.#callSlots, this.#retrySlots].some((slots) => slots.waitingCount(account) > MOST_WAITING / 2);
+  }
 
   /** Whether the sweep has just had to make one of the endpoint's attempts. Its own workflow is then likely stuck too. */
   wasLateFor(endpointId: string): boolean {
@@ -57,8 +78,10 @@ export class DeliveryWorkflows {
     const expected = this.#takeExpected(id._id);
     try {
       const progress = await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
-      const isShortWait = progress.waitMs !== null && progress.waitMs < GRACE_MS;
-      return isShortWait && !this.#share.tryTimer(id.account) ? { ...progress, waitMs: OVER_SHARE_MS } : progress;
+      if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
+      const release = this.#timerSlots.tryAcquire(id.account);
+      release?.();
+      return release ? progress : { ...progress, waitMs: OVER_SHARE_MS };
     } finally {
       expected?.release();
     }
@@ -83,7 +106,7 @@ export class DeliveryWorkflows {
       isStored = (await store()) !== undefined;
       if (!isStored) return;
       const start = { localActivity: release !== undefined, timeoutSeconds: endpoint.timeout_seconds };
-      ({ runsHere } = await this.#share.timed(scheduler.startDelivery(delivery, start)));
+      ({ runsHere } = await this.#timed(delivery, scheduler.startDelivery(delivery, start)));
       this.#startsRunHere = runsHere;
     } finally {
       const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
@@ -100,20 +123,25 @@ export class DeliveryWorkflows {
   }
 
   /** Follows up an attempt that no workflow made: with a quick first retry, and then with a workflow if need be. */
-  follow(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress>): void {
-    const { attempts, scheduler, background } = this.parts;
+  follow(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress | undefined>): void {
+    const { scheduler, recent, background } = this.parts;
     const followUp = async () => {
       let progress = await attempt;
+      if (!progress) return;
       const nextAttemptAt = progress.nextAttemptAt === null ? null : new Date(progress.nextAttemptAt);
       if (!progress.done && retriesInline(endpoint, { tries: progress.tries, nextAttemptAt })) {
         // A timer may fire a little early, and the attempt would then not be due.
         const waitMs = Number(nextAttemptAt) - clock.now() + 2;
-        if (await background.pause(Math.max(0, waitMs))) progress = await attempts.attempt(delivery);
+        if (await background.pause(Math.max(0, waitMs))) progress = await this.#retryInline(delivery);
       }
-      if (progress.done) return;
+      if (!progress || progress.done) return;
       const localActivity = progress.waitMs === null || progress.waitMs > SHORT_WAIT_MS;
       const start = { localActivity, timeoutSeconds: endpoint.timeout_seconds };
-      await this.#share.call(delivery, () => this.#share.timed(scheduler.startDelivery(delivery, start)));
+      await this.#inTurn(this.#callSlots, delivery, async () => {
+        // Its turn may have been long in coming.
+        const current = await recent.endpoints.get(endpoint._id);
+        if (current && !current.accountDeleted) await this.#timed(delivery, scheduler.startDelivery(delivery, start));
+      });
     };
     background.run('following up an attempt', followUp());
   }
@@ -128,14 +156,33 @@ export class DeliveryWorkflows {
     const { claim, nextAttemptAt, hasWorkflow } = delivery;
     const isLate = claim ? claim.until <= clock.date() : Number(nextAttemptAt ?? Number.NaN) <= clock.now() - GRACE_MS;
     const endpoint = isLate && !hasWorkflow ? await recent.endpoints.get(delivery.endpoint) : undefined;
-    if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, attempts.attempt(delivery));
+    if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, this.#retryInline(delivery));
 
-    await this.#share.call(delivery, async () => {
-      await this.#share.timed(scheduler.wakeDelivery(delivery));
+    await this.#inTurn(this.#callSlots, delivery, async () => {
+      await this.#timed(delivery, scheduler.wakeDelivery(delivery));
       if (!isLate || background.stopping.aborted) return;
       this.#lateEndpoints.set(delivery.endpoint, true);
       background.run('making a late attempt', attempts.attempt(delivery));
     });
+  }
+
+  /** Undefined if it was left to the sweep. */
+  async #retryInline(delivery: DeliveryRef): Promise<Progress | undefined> {
+    let attempt: Promise<Progress> | undefined;
+    await this.#inTurn(this.#retrySlots, delivery, async () => {
+      if (this.parts.background.stopping.aborted) return;
+      attempt = this.parts.attempts.attempt(delivery);
+      await orLate(attempt, RETRY_TURN_MS);
+    });
+    return attempt;
+  }
+
+  async #inTurn(slots: FairLimiter, { _id, account }: DeliveryRef, job: () => Promise<unknown>): Promise<void> {
+    if (slots.waitingCount(account) < MOST_WAITING) await slots.runOnce(account, _id, job);
+  }
+
+  #timed<Result>({ account }: DeliveryRef, call: Promise<Result>): Promise<Result> {
+    return this.parts.loads.temporal.timed([account], call);
   }
 
   #takeExpected(id: string): Expected | undefined {

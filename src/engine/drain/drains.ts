@@ -11,6 +11,7 @@ import type { Scheduler } from '../scheduler.ts';
 import type { Background } from '../support/background.ts';
 import { Batcher } from '../support/batcher.ts';
 import { FairLimiter } from '../support/fair-limiter.ts';
+import type { ServerLoad } from '../support/server-load.ts';
 import { Drain, type DrainDependencies, type DrainEnd, type DrainRules } from './drain.ts';
 import type { MemoryShare } from './entries.ts';
 import { blockerOf, type DrainReport, statusKey } from './status.ts';
@@ -29,6 +30,7 @@ interface Dependencies extends Omit<DrainDependencies, 'share'> {
   freshness: Freshness;
   background: Background;
   log: Logger;
+  loads: { temporal: ServerLoad };
 }
 
 export interface WorkflowDrain {
@@ -44,7 +46,7 @@ export interface WorkflowDrain {
 export class Drains {
   readonly #running = new Map<string, { drain: Drain; renewedAt: number }>();
   readonly #drainSlots = new FairLimiter(DRAINS);
-  readonly #wakeSlots = new FairLimiter(WAKES);
+  readonly #wakeSlots: FairLimiter;
   readonly #takes = {
     worker: this.#taking('worker'),
     workflow: this.#taking('workflow'),
@@ -54,6 +56,7 @@ export class Drains {
   readonly #drainParts: DrainDependencies;
 
   constructor(private readonly parts: Dependencies) {
+    this.#wakeSlots = new FairLimiter(WAKES, parts.loads.temporal.throttle({ fewestSlots: 2, restFactor: 12 }));
     this.#drainParts = { ...parts, share: shareAmong(this.#running) };
     addAbortListener(parts.background.stopping, () => {
       for (const { drain } of this.#running.values()) drain.stop();

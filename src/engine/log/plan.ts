@@ -79,7 +79,10 @@ export class LogPlan {
 
     // A probe that failed leaves nothing for a drain to do.
     if (signedUnder.pausedReason && isOpen(after) && isProbed(endpoint)) return after;
-    this.#updateOf(endpoint).marked = true;
+    // Nor does a retry that failed again, unless the endpoint's workflow has to hear of it.
+    const update = this.#updateOf(endpoint);
+    if (delivery.tries > 0 && isOpen(after) && endpoint.ordered !== true && !update.revised) return after;
+    update.marked = true;
     this.hints.push(hintAbout(signedUnder.pausedReason ? 'change' : 'attempt', endpoint));
     return after;
   }

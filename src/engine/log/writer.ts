@@ -14,6 +14,7 @@ import type { Background } from '../support/background.ts';
 import { Batcher } from '../support/batcher.ts';
 import { commitTogether } from '../support/commit-together.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
+import type { ServerLoad } from '../support/server-load.ts';
 import { LogPlan } from './plan.ts';
 import { type Conclusion, LeaseLost, type LogRequest, type Transfer, type Transferred } from './requests.ts';
 import { readSnapshot } from './snapshot.ts';
@@ -33,6 +34,7 @@ interface Dependencies {
   hints: Hints;
   recent: { endpoints: RecentReads<Endpoint> };
   notices: { relaySoon(): void };
+  loads: { mongo: ServerLoad };
 }
 
 type Answer = Transferred | Delivery | null | 'lease lost' | 'endpoint is changing';
@@ -136,7 +138,8 @@ export class DeliveryLogWriter {
 
   async #commit(requests: LogRequest[]): Promise<Promise<Answer>[]> {
     const write = (some: LogRequest[], tx: Tx) => this.#write(some, tx);
-    const results = await commitTogether(this.parts.store, requests, { accountOf, write, retriesConflicts: true });
+    const committing = commitTogether(this.parts.store, requests, { accountOf, write, retriesConflicts: true });
+    const results = await this.parts.loads.mongo.timed([...new Set(requests.map(accountOf))], committing);
     const announced = new Set<LogPlan>();
     return results.map(async (result) => {
       const { plan, answer } = await result;

@@ -3,6 +3,13 @@ import { addAbortListener } from 'node:events';
 /** Gives the slots back. */
 export type Release = () => void;
 
+/** Holds an account to less than its share. */
+export interface Throttle {
+  mostSlots(account: string): number;
+  /** For how long slots that are given back go on counting against the account. Others may have them at once. */
+  restMs(account: string, waitingCount: number): number;
+}
+
 interface Waiting {
   slots: number;
   admit(release: Release): void;
@@ -23,7 +30,10 @@ export class FairLimiter {
   readonly #waiting = new Map<string, Set<Waiting>>();
   readonly #waitingKeys = new Set<string>();
 
-  constructor(slots: number) {
+  constructor(
+    slots: number,
+    private readonly throttle?: Throttle,
+  ) {
     this.#free = slots;
     this.#reserve = slots * RESERVE;
   }
@@ -31,7 +41,9 @@ export class FairLimiter {
   hasRoom(account: string, slots = 1): boolean {
     const held = this.#held.get(account) ?? 0;
     const left = this.#free - slots;
-    return left >= (held === 0 ? 0 : Math.max(held + slots, this.#reserve));
+    if (held === 0) return left >= 0;
+    if (this.throttle && held + slots > this.throttle.mostSlots(account)) return false;
+    return left >= Math.max(held + slots, this.#reserve);
   }
 
   waitingCount(account: string): number {
@@ -73,11 +85,8 @@ export class FairLimiter {
     );
   }
 
-  /**
-   * Runs the job in one slot, which then stays taken for `restMs`. Does nothing if a job with this key is still waiting
-   * for its slot.
-   */
-  async runOnce(account: string, key: string, job: () => Promise<unknown>, restMs = () => 0): Promise<void> {
+  /** Runs the job in one slot. Does nothing if a job with this key is still waiting for its slot. */
+  async runOnce(account: string, key: string, job: () => Promise<unknown>): Promise<void> {
     if (this.#waitingKeys.has(key)) return;
     this.#waitingKeys.add(key);
     const release = await this.acquire(account);
@@ -85,23 +94,28 @@ export class FairLimiter {
     try {
       await job();
     } finally {
-      const ms = restMs();
-      if (release && ms > 0) setTimeout(release, ms).unref();
-      else release?.();
+      release?.();
     }
   }
 
   #take(account: string, slots: number): Release {
+    this.#free -= slots;
     this.#count(account, slots);
-    return () => {
+    const endRest = () => {
       this.#count(account, -slots);
+      this.#admitWaiting();
+    };
+    return () => {
+      const restMs = this.throttle?.restMs(account, this.waitingCount(account));
+      this.#free += slots;
+      if (!restMs) return endRest();
+      setTimeout(endRest, restMs).unref();
       this.#admitWaiting();
     };
   }
 
   #count(account: string, slots: number): void {
     const held = (this.#held.get(account) ?? 0) + slots;
-    this.#free -= slots;
     if (held > 0) this.#held.set(account, held);
     else this.#held.delete(account);
   }

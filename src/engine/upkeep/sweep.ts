@@ -1,6 +1,8 @@
 import { clock } from '../../model/clock.ts';
 import { hintAbout } from '../../model/hint.ts';
+import { groupBy } from '../../model/lists.ts';
 import type { OverdueEndpoint } from '../../store/leases.ts';
+import type { OverdueDelivery } from '../../store/open-deliveries.ts';
 import type { Store } from '../../store/store.ts';
 import type { DeliveryWorkflows } from '../attempt/delivery-workflows.ts';
 import type { Drains } from '../drain/drains.ts';
@@ -13,6 +15,8 @@ const ENDPOINT_PAGE = 2000;
 const DELIVERY_PAGE = 500;
 const QUEUE_PAGE = 200;
 const DELIVERY_AGAIN_MS = 20_000;
+/** Moving thousands of marks is much work, and of no use while their account's line is full. */
+const CROWDED_AGAIN_MS = 60_000;
 /** The hint for anything newer is most likely still on its way. */
 const QUEUED_FOR_MS = 2000;
 
@@ -51,10 +55,20 @@ export class Sweep {
       const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE);
       if (deliveries.length === 0) return;
       // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
-      const ids = deliveries.map(({ _id }) => _id);
-      const postponed = await store.openDeliveries.postpone(ids, clock.date(DELIVERY_AGAIN_MS));
-      hasMore = deliveries.length === DELIVERY_PAGE && postponed !== undefined;
-      if (postponed === 0) continue;
+      const postpone = async (some: OverdueDelivery[], ms: number) =>
+        some.length > 0
+          ? store.openDeliveries.postpone(
+              some.map(({ _id }) => _id),
+              clock.date(ms),
+            )
+          : 0;
+      const byCrowding = groupBy(deliveries, ({ account }) => workflows.isCrowded(account));
+      const counts = await Promise.all([
+        postpone(byCrowding.get(false) ?? [], DELIVERY_AGAIN_MS),
+        postpone(byCrowding.get(true) ?? [], CROWDED_AGAIN_MS),
+      ]);
+      hasMore = deliveries.length === DELIVERY_PAGE && !counts.includes(undefined);
+      if (counts.every((count) => count === 0)) continue;
       for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
     }
   });
