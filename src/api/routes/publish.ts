@@ -42,10 +42,10 @@ const bulkEvent = eventWith({
   account: z.union([z.literal(OPERATOR_ACCOUNT), accountId], "must be an account's id"),
 }).meta({ id: 'BulkEvent' });
 
-const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_EVENTS_PER_CALL);
+const eventsOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_EVENTS_PER_CALL);
 const bulkOf = <Item extends z.ZodType>(item: Item) =>
   z.strictObject({
-    events: listOf(item),
+    events: eventsOf(item),
     create_accounts: z.boolean().default(false).describe('Create those that are missing.'),
   });
 
@@ -91,7 +91,7 @@ export const publishRoutes = [
     idempotent: true,
     maxBytes: MAX_CALL_BYTES,
     rawField: { name: 'data', inList: 'events' },
-    body: z.strictObject({ events: listOf(newEvent) }),
+    body: z.strictObject({ events: eventsOf(newEvent) }),
     statuses: [202],
     reply: z.object({ data: z.array(receiptReply) }),
     async handle({ engine, account, body: { events }, idempotencyKey, traceparent }) {

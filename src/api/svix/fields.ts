@@ -10,7 +10,7 @@ export const someJson = z.unknown();
 export const truth = z.stringbool('must be true or false');
 
 /** Clients send a list with commas between, or the parameter once for each item. */
-export const listOf = (item: z.ZodType<string, string>) =>
+export const listParameter = (item: z.ZodType<string, string>) =>
   z
     .union([z.string(), z.array(z.string())])
     .transform((given) => [given].flat().flatMap((text) => text.split(',')))

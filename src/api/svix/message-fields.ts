@@ -8,7 +8,7 @@ import { keyBy } from '../../model/lists.ts';
 import { found } from '../../model/refusal.ts';
 import type { Queueing } from '../../model/replay.ts';
 import { storedTypeName, tag } from '../../model/text.ts';
-import { listOf, spanOf, spanQuery, truth } from './fields.ts';
+import { listParameter, spanOf, spanQuery, truth } from './fields.ts';
 import { badIterator, pageFields, type Reader } from './pages.ts';
 
 const STATUS_TEXTS = ['success', 'pending', 'fail', 'sending', 'canceled'] as const;
@@ -50,7 +50,7 @@ export const messageQuery = z.strictObject({
   ...spanQuery,
   channel: z.string().optional(),
   tag: tag.optional(),
-  event_types: listOf(storedTypeName).optional(),
+  event_types: listParameter(storedTypeName).optional(),
   with_content: withContent,
 });
 export type MessageQuery = z.output<typeof messageQuery>;

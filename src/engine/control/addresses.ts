@@ -28,7 +28,7 @@ export async function findAddress({ parts, account, tx }: Change, url: string): 
 }
 
 /** Those of the given fields that differ from the address's own. */
-function differences({ parts }: Change, address: Endpoint, given: AddressFields): Partial<Endpoint> {
+function changedFields({ parts }: Change, address: Endpoint, given: AddressFields): Partial<Endpoint> {
   const { webhook_secret: secret, retry_schedule } = given;
   return {
     ...(secret !== undefined && secret !== revealSecret(parts, address) && secretFields(parts, 'sha256', secret)),
@@ -37,7 +37,7 @@ function differences({ parts }: Change, address: Endpoint, given: AddressFields)
 }
 
 export async function adjust(change: Change, address: Endpoint, given: AddressFields): Promise<Endpoint> {
-  const fields = differences(change, address, given);
+  const fields = changedFields(change, address, given);
   if (fields.secrets)
     await change.record({ action: 'endpoint.rotated', objectId: address._id, new: { old_secrets: 0, imported: true } });
   return Object.keys(fields).length > 0 ? change.revise(address, fields) : address;
@@ -54,7 +54,7 @@ export async function addressAt(
   const existing = await findAddress(change, url);
   if (existing?.kind === 'connection') throw urlTaken();
   if (existing) {
-    if (Object.keys(differences(change, existing, given)).length === 0) return existing;
+    if (Object.keys(changedFields(change, existing, given)).length === 0) return existing;
     throw conflict(
       'Another alert is sent to this URL with a different secret or schedule, and alerts with one URL share both.',
     );

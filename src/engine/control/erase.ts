@@ -100,25 +100,21 @@ export async function eraseTag(parts: ChangeDependencies, account: AccountKey, t
   return { erased };
 }
 
-/** Rewrites a chunk at a time, of each erasure in turn. */
-export async function finishErasures(parts: ChangeDependencies): Promise<void> {
-  const { store, background } = parts;
-  while (!background.stopping.aborted) {
-    const erasure = await store.erasures.take(clock.date(TAKEN_MS));
-    if (!erasure) return;
-    const startedAt = performance.now();
-    const isLast =
-      erasure.isDone ??
-      (await commitChange(parts, erasure.account, { onlyAdds: true }, (change) => eraseChunk(change, erasure)).catch(
-        ignoreNotFound,
-      ));
-    if (erasure.isDone || isLast === undefined) await store.erasures.remove(erasure._id);
-    else
-      await store.erasures.change(
-        erasure._id,
-        isLast ? { isDone: true, dueAt: clock.date(LINGER_MS) } : { dueAt: clock.date() },
-      );
-    // The account's publishes need its lock too.
-    await background.pause(performance.now() - startedAt);
-  }
+async function continueErasure(parts: ChangeDependencies, erasure: Erasure): Promise<unknown> {
+  const { erasures } = parts.store;
+  if (erasure.isDone) return erasures.remove(erasure._id);
+  const rewrite = (change: Change) => eraseChunk(change, erasure);
+  const isLast = await commitChange(parts, erasure.account, { onlyAdds: true }, rewrite).catch(ignoreNotFound);
+  if (isLast === undefined) return erasures.remove(erasure._id);
+  return erasures.change(
+    erasure._id,
+    isLast ? { isDone: true, dueAt: clock.date(LINGER_MS) } : { dueAt: clock.date() },
+  );
 }
+
+/** Rewrites a chunk at a time, of each erasure in turn. */
+export const finishErasures = (parts: ChangeDependencies) =>
+  parts.background.inSteps(
+    () => parts.store.erasures.take(clock.date(TAKEN_MS)),
+    (erasure) => continueErasure(parts, erasure),
+  );

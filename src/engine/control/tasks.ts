@@ -77,14 +77,8 @@ export async function startTask(
 }
 
 /** Takes a step of each task in turn. */
-export async function finishTasks(parts: ChangeDependencies): Promise<void> {
-  const { store, background } = parts;
-  while (!background.stopping.aborted) {
-    const task = await store.tasks.take(takenUntil());
-    if (!task) return;
-    const startedAt = performance.now();
-    await step(parts, task);
-    // The account's publishes need its lock too.
-    await background.pause(performance.now() - startedAt);
-  }
-}
+export const finishTasks = (parts: ChangeDependencies) =>
+  parts.background.inSteps(
+    () => parts.store.tasks.take(takenUntil()),
+    (task) => step(parts, task),
+  );

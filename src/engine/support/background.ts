@@ -37,6 +37,17 @@ export class Background {
     this.run(task, loop());
   }
 
+  /** Does one step after another until none is left. It rests as long as each took, since others need the same rows. */
+  async inSteps<Step>(next: () => Promise<Step | null>, take: (step: Step) => Promise<unknown>): Promise<void> {
+    while (!this.stopping.aborted) {
+      const step = await next();
+      if (!step) return;
+      const startedAt = performance.now();
+      await take(step);
+      await this.pause(performance.now() - startedAt);
+    }
+  }
+
   /** Sleeps, and tells whether to carry on. */
   pause(ms: number): Promise<boolean> {
     return sleep(ms, true, { signal: this.stopping }).catch(() => false);
