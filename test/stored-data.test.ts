@@ -23,17 +23,43 @@ const SECRET = 'the-secret-of-the-fixtures';
 
 afterAll(closeReceivers);
 
+/** What fixtures hold from 0.3.0 on: parked keys, a probed endpoint, credentials, a script, tags and an operator key. */
+async function storeNewerWork(admin, db) {
+  const api = await admin.newAccount('globex');
+  const add = async (description, fields) =>
+    api.endpoint(await startReceiver(503), { description, workflow_per: 'failure', ...fields });
+  await add('keyed', { ordered: 'key', retry_schedule: [86_400] });
+  const probed = await add('probed', {
+    retry_schedule: [],
+    auth: { type: 'basic', username: 'user', password: 'password' },
+    transformation: 'const handler = (webhook) => ({ ...webhook, payload: { data: -webhook.payload.data } })',
+  });
+  const events = [1, 2, 3].map((data) => ({ type: 'a', data, ordering_key: 'one', tags: [`n:${data}`] }));
+  await api.post('/v1/events/batch', { events });
+  await api.logBecomes(probed, ['held']);
+  await eventually(() => db.collection('queue').countDocuments({ parkedKey: { $exists: true } })).toBe(1);
+  return (await admin.post('/v1/operator_keys', { name: 'Reader', scopes: ['read'] })).key;
+}
+
+async function checkNewerWork(api, { keyed, probed }) {
+  await keyed.dataBecomes([1, 2, 3]);
+  await probed.dataBecomes([-1, -2, -3]);
+  expect(probed.requests[0].headers.authorization).toBe(`Basic ${btoa('user:password')}`);
+  expect(await api.list('/v1/events?tag=n:2')).toMatchObject([{ data: 2, ordering_key: 'one' }]);
+}
+
 describe.each(RECORD_FIXTURE ? [] : readdirSync(FIXTURES))('what %s stored', (name) => {
   const read = (file) => readFileSync(new URL(`${name}/${file}`, FIXTURES), 'utf8');
 
   test('opens, and its paused, retrying and queued work is finished', async () => {
-    const { key, collections } = BSON.EJSON.parse(read('database.json'));
+    const { key, operatorKey, collections } = BSON.EJSON.parse(read('database.json'));
     const { env, db, drop } = newInstallation(SETTINGS);
     const receivers = {};
     for (const endpoint of collections.endpoints) {
       const role = endpoint.description || endpoint.kind;
       receivers[role] = await startReceiver();
       endpoint.url = receivers[role].url;
+      if (endpoint.probeAt) endpoint.probeAt = new Date();
     }
     // Time passes for the retry, and the copy gets task queues of its own.
     collections.installation[0].id = db.databaseName;
@@ -64,6 +90,7 @@ describe.each(RECORD_FIXTURE ? [] : readdirSync(FIXTURES))('what %s stored', (na
     expect(signersOf(receivers.paused.requests[0], [SECRET])).toEqual([SECRET]);
     expect(isSignedWith(receivers.address.requests[0], SECRET)).toBe(true);
     expect(await service.admin.on('acme').publish()).toMatchObject({ seq: 5 });
+    if (operatorKey) await checkNewerWork(new Api(service.url, operatorKey).on('globex'), receivers);
   });
 
   test('has histories that the workflows still replay', async () => {
@@ -124,6 +151,7 @@ describe.runIf(RECORD_FIXTURE)('recording', () => {
     }
 
     const { key } = await api.withKey('manage');
+    const operatorKey = await storeNewerWork(service.admin, service.db);
     await service.stop();
     const notTemporal = `127.0.0.1:${(await startReceiver()).port}`;
     const alone = await runService({ ...service.env, TEMPORAL_ADDRESS: notTemporal }, { only: 'api' });
@@ -138,7 +166,7 @@ describe.runIf(RECORD_FIXTURE)('recording', () => {
     mkdirSync(folder, { recursive: true });
     writeFileSync(
       new URL('database.json', folder),
-      BSON.EJSON.stringify(BSON.deserialize(BSON.serialize({ key, collections })), undefined, 1),
+      BSON.EJSON.stringify(BSON.deserialize(BSON.serialize({ key, operatorKey, collections })), undefined, 1),
     );
     writeFileSync(new URL('histories.json', folder), JSON.stringify(histories));
   });

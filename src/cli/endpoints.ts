@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Schemas } from '../client/index.ts';
 import type { ReplaySelection } from '../model/replay.ts';
+import { counted } from '../model/text.ts';
 import { type ApiOptions, connect } from './connect.ts';
 import { AdvisedError, EXIT, UsageError } from './failure.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
-import { counted, printResult } from './output.ts';
+import { printResult } from './output.ts';
 
 type Endpoint = Schemas['Endpoint'];
 

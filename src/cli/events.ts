@@ -1,6 +1,7 @@
+import { counted } from '../model/text.ts';
 import { type ApiOptions, connect } from './connect.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
-import { counted, printResult } from './output.ts';
+import { printResult } from './output.ts';
 
 interface Filters {
   tag?: string;

@@ -33,5 +33,3 @@ export function printTable(rows: Cell[][]): void {
     print(padded.join('  ').trimEnd());
   }
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

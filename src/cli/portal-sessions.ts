@@ -1,7 +1,8 @@
+import { counted } from '../model/text.ts';
 import { type ApiOptions, connect } from './connect.ts';
 import { UsageError } from './failure.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
-import { counted, printResult } from './output.ts';
+import { printResult } from './output.ts';
 
 function accountOf({ account }: ApiOptions): string {
   if (!account) throw new UsageError('Name the account with --account.');

@@ -3,11 +3,12 @@ import type { FileHandle } from 'node:fs/promises';
 import { type NewEvent, PostriderError, RawJson } from '../client/index.ts';
 import { MAX_CALL_BYTES, MAX_EVENTS_PER_CALL } from '../model/event.ts';
 import { Refusal } from '../model/refusal.ts';
+import { counted } from '../model/text.ts';
 import { type ApiOptions, connect } from './connect.ts';
 import { eventLines } from './event-lines.ts';
 import { AdvisedError } from './failure.ts';
 import { openInput } from './open-input.ts';
-import { counted, note, printResult } from './output.ts';
+import { note, printResult } from './output.ts';
 
 export interface FileOptions extends ApiOptions {
   skipBadLines?: boolean;

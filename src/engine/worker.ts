@@ -19,6 +19,7 @@ import type { SendingDependencies } from './sign-and-post.ts';
 import type { Background } from './support/background.ts';
 import type { RecentReads } from './support/recent-reads.ts';
 import { ServerLoad } from './support/server-load.ts';
+import { TemporalWatch } from './temporal-watch.ts';
 import type { Tracing } from './tracing.ts';
 import { foldTallies } from './upkeep/fold-tallies.ts';
 import { Sweep } from './upkeep/sweep.ts';
@@ -33,6 +34,7 @@ interface Dependencies extends SendingDependencies {
   settings: { brand: string; sendsMail: boolean };
   store: Store;
   scheduler: Scheduler;
+  pingTemporal(): Promise<unknown>;
   recent: { endpoints: RecentReads<Endpoint> };
   freshness: Freshness;
   hints: Hints;
@@ -51,15 +53,16 @@ export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVER
   const heartbeat = new Heartbeat(store);
   const reads = sharedReads(store);
   const loads = { mongo: new ServerLoad(), temporal: new ServerLoad() };
+  const temporal = new TemporalWatch({ ping: given.pingTemporal, background });
   const poster = new Poster(given);
   const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices, loads });
   const attempts = new Attempts({ reads, recent, writer, poster, heartbeat });
   const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background, loads });
   const drains = new Drains({
     ...{ store, reads, recent, writer, hints, poster, attempts, workflows },
-    ...{ scheduler, heartbeat, freshness, background, log, loads },
+    ...{ scheduler, heartbeat, freshness, background, log, loads, temporal },
   });
-  const sweep = new Sweep({ store, drains, workflows, heartbeat, background });
+  const sweep = new Sweep({ store, drains, workflows, heartbeat, background, temporal });
 
   await heartbeat.beat();
   // Not a background task, since attempts that are finishing need it after the process has begun to stop.
@@ -72,6 +75,7 @@ export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVER
     },
     catchUp: () => background.run('sweeping all queues', sweep.allQueues()),
   });
+  temporal.start(() => Promise.all([sweep.allQueues(), sweep.overdueDeliveries()]));
   background.every(HEARTBEAT_MS, 'renewing leases', () => drains.renewLeases());
   background.every(sweepEveryMs, 'sweeping', () => sweep.run());
   background.every(PROBE_EVERY_MS, 'probing', () => probeDue({ store, attempts, drains, background }));

@@ -109,6 +109,8 @@ export interface Delivery {
   claim?: Claim | null;
   /** The mark: when the sweep should look at it. */
   checkAt: Date | null;
+  /** The worker whose sweep last moved the mark on. */
+  postponedBy?: string;
   /** Rises with every outside change. */
   wakes: number;
   /** Temporal has, or had, a workflow for it. Version 0.2.0 did not note this. */

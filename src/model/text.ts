@@ -23,3 +23,5 @@ export const tag = words(128).min(1);
 
 export const tags = z.array(tag).max(10);
 export const channels = z.array(words(128).min(1)).max(10);
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -102,7 +102,10 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
 
   followClock(engine);
   engine.background.every(2000, 'ending abandoned transactions', store.endAbandonedTransactions);
-  const worker = options.only === 'api' ? undefined : await startWorker(engine, options.sweepEveryMs);
+  const worker =
+    options.only === 'api'
+      ? undefined
+      : await startWorker({ ...engine, pingTemporal: scheduler.ping }, options.sweepEveryMs);
   const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler, settings));
   if (worker) {
     startPruning(engine);

@@ -129,9 +129,16 @@ export function leaseStore(table: Table<Endpoint>) {
 
     acrossAccounts: {
       /** Marked for now or earlier, and not held by one of these workers. */
-      overdue: (liveWorkers: string[], limit: number) =>
+      overdue: (liveWorkers: string[], limit: number, { onlyFastPath = false } = {}) =>
         rows
-          .find({ dueAt: { $lte: clock.date() }, holder: { $nin: liveWorkers } }, { hint: 'marked', limit })
+          .find(
+            {
+              dueAt: { $lte: clock.date() },
+              holder: { $nin: liveWorkers },
+              ...(onlyFastPath && { workflow_per: 'failure' }),
+            },
+            { hint: 'marked', limit },
+          )
           .sort({ dueAt: 1 })
           .project<OverdueEndpoint>({ account: 1, accountId: 1, kind: 1, held: 1, reservedUntil: 1, workflow_per: 1 })
           .toArray(),

@@ -95,21 +95,27 @@ export function openDeliveryStore(table: Table<Delivery>) {
       return table.update(unchanged, { $set: change, ...push } as UpdateFilter<Delivery>);
     },
 
-    overdue: (limit: number) =>
+    overdue: (limit: number, { onlyInline = false } = {}) =>
       rows
-        .find({ checkAt: { ...IS_SET, $lte: clock.date() } }, { hint: 'marked', sort: { checkAt: 1 }, limit })
+        .find(
+          { checkAt: { ...IS_SET, $lte: clock.date() }, ...(onlyInline && { hasWorkflow: { $exists: false } }) },
+          { hint: 'marked', sort: { checkAt: 1 }, limit },
+        )
         .project<OverdueDelivery>({ ...REF, claim: 1, nextAttemptAt: 1, hasWorkflow: 1 })
         .batchSize(limit + 1)
         .toArray(),
 
     /** Moves overdue marks on. Gives how many it moved, which is none if another worker was first. */
-    postpone: (ids: string[], checkAt: Date) =>
-      table.setUnlessBusy(ids, { checkAt: { $lte: clock.date() } }, { checkAt }),
+    postpone: (ids: string[], checkAt: Date, postponedBy: string) =>
+      table.setUnlessBusy(ids, { checkAt: { $lte: clock.date() } }, { checkAt, postponedBy }),
 
-    expireClaimsOf(worker: string) {
+    /** Makes due what a dead worker had claimed, or had put off in order to see to it. */
+    async takeBackFrom(worker: string): Promise<void> {
       const now = clock.date();
-      const update = { $set: { 'claim.until': now, checkAt: now } };
-      return rows.updateMany({ checkAt: IS_SET, 'claim.worker': worker }, update, { hint: 'marked' });
+      const change = (filter: object, fields: object) =>
+        rows.updateMany({ checkAt: IS_SET, ...filter }, { $set: { checkAt: now, ...fields } }, { hint: 'marked' });
+      await change({ 'claim.worker': worker }, { 'claim.until': now });
+      await change({ postponedBy: worker, nextAttemptAt: { $lte: now } }, {});
     },
   };
 }

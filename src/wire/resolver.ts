@@ -17,7 +17,7 @@ const MAX_ADDRESSES_PER_FAMILY = 16;
 const askSystem: Resolve = async (hostname) => (await lookup(hostname, { all: true })).map(({ address }) => address);
 
 /** Lets one look-up run at a time, and gives up on one that waits or runs too long. */
-function oneAtATime(resolve: Resolve): Resolve {
+function inTurn(resolve: Resolve): Resolve {
   const limit = pLimit(1);
   return async (hostname) => {
     const deadline = performance.now() + SYSTEM_PATIENCE_MS;
@@ -57,7 +57,7 @@ export function systemResolver({
   system = askSystem,
 } = {}): Resolve {
   // A customer's name server can say "no" at once, and then keep the system waiting.
-  const systemInTurn = oneAtATime(system);
+  const systemInTurn = inTurn(system);
   return async (hostname) => {
     const listed = await hosts(hostname);
     if (listed) return listed;

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type BulkEvent, type Postrider, PostriderError } from '../../client/index.ts';
 import { MAX_EVENTS_PER_CALL } from '../../model/event.ts';
+import { counted } from '../../model/text.ts';
 import { type ApiOptions, connect } from '../connect.ts';
-import { counted, note, printResult } from '../output.ts';
+import { note, printResult } from '../output.ts';
 import { type Mark, Outbox, type Row } from './outbox.ts';
 
 const IDLE_MS = 200;

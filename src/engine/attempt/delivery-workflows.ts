@@ -101,12 +101,12 @@ export class DeliveryWorkflows {
     if (release) this.#expected.set(id, { claimed, release });
 
     let isStored = false;
-    let runsHere = false;
+    let runsHere: boolean | undefined;
     try {
       isStored = (await store()) !== undefined;
       if (!isStored) return;
       const start = { localActivity: release !== undefined, timeoutSeconds: endpoint.timeout_seconds };
-      ({ runsHere } = await this.#timed(delivery, scheduler.startDelivery(delivery, start)));
+      runsHere = (await this.#timed(delivery, scheduler.startDelivery(delivery, start))).runsHere;
       this.#startsRunHere = runsHere;
     } finally {
       const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
@@ -116,7 +116,8 @@ export class DeliveryWorkflows {
       } else if (expected) {
         expected.release();
         // Another worker may get the workflow, and would have to wait out the claim.
-        const change = { claim: null, checkAt: clock.date(GRACE_MS) };
+        // If the start failed, there may be no workflow to wait for.
+        const change = { claim: null, checkAt: clock.date(runsHere === undefined ? 0 : GRACE_MS) };
         if (isStored && claimed) await writer.update({ delivery, change });
       }
     }

@@ -30,6 +30,7 @@ interface Dependencies extends Omit<DrainDependencies, 'share'> {
   freshness: Freshness;
   background: Background;
   log: Logger;
+  temporal: { isAway: boolean };
   loads: { temporal: ServerLoad };
 }
 
@@ -81,6 +82,7 @@ export class Drains {
     if (running) return 'taken';
 
     const isFastPath = hint.workflow_per === 'failure';
+    if (!isFastPath && hint.about !== 'change' && this.parts.temporal.isAway) return 'open';
     const drainAndWake = async () => {
       const onUnreported = (endpoint: Endpoint) => this.#wakeLater(endpoint);
       const rules = isFastPath

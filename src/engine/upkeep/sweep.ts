@@ -26,6 +26,7 @@ interface Dependencies {
   workflows: DeliveryWorkflows;
   heartbeat: Heartbeat;
   background: Background;
+  temporal: { isAway: boolean };
 }
 
 /** Finds the work that no hint has led to. Every worker sweeps, and history and idle endpoints cost it nothing. */
@@ -50,9 +51,9 @@ export class Sweep {
   });
 
   readonly overdueDeliveries = oneAtATime(async () => {
-    const { store, workflows, background } = this.parts;
+    const { store, workflows, heartbeat, background, temporal } = this.parts;
     for (let hasMore = true; hasMore && !background.stopping.aborted; ) {
-      const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE);
+      const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE, { onlyInline: temporal.isAway });
       if (deliveries.length === 0) return;
       // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
       const postpone = async (some: OverdueDelivery[], ms: number) =>
@@ -60,6 +61,7 @@ export class Sweep {
           ? store.openDeliveries.postpone(
               some.map(({ _id }) => _id),
               clock.date(ms),
+              heartbeat.workerId,
             )
           : 0;
       const byCrowding = groupBy(deliveries, ({ account }) => workflows.isCrowded(account));
@@ -79,7 +81,7 @@ export class Sweep {
     const now = clock.date();
     const others = (await store.workers.all()).filter(({ _id }) => _id !== heartbeat.workerId);
     for (const dead of others.filter(({ aliveUntil }) => aliveUntil <= now)) {
-      await store.openDeliveries.expireClaimsOf(dead._id);
+      await store.openDeliveries.takeBackFrom(dead._id);
       await store.workers.removeDead(dead);
       background.run('sweeping all queues', this.allQueues());
     }
@@ -87,8 +89,10 @@ export class Sweep {
   }
 
   async #overdueEndpoints(liveWorkers: string[]): Promise<void> {
-    const { store, drains, background } = this.parts;
-    const marked = await store.leases.acrossAccounts.overdue(liveWorkers, ENDPOINT_PAGE);
+    const { store, drains, background, temporal } = this.parts;
+    const marked = await store.leases.acrossAccounts.overdue(liveWorkers, ENDPOINT_PAGE, {
+      onlyFastPath: temporal.isAway,
+    });
     const overdue = marked.filter(({ _id }) => !drains.isDraining(_id));
     const isAbandoned = ({ held, reservedUntil }: OverdueEndpoint) => held || reservedUntil !== undefined;
     for (const endpoint of overdue.filter(isAbandoned))
@@ -101,7 +105,10 @@ export class Sweep {
     const queuedBy = clock.date(-queuedForMs);
     // One that is marked is seen to when its mark comes due.
     const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, { queuedBy, onlyUnmarked: true });
-    await this.#drain(queues.filter(needsDrain).map(({ endpoint }) => endpoint));
+    const endpoints = queues.filter(needsDrain).map(({ endpoint }) => endpoint);
+    await this.#drain(
+      endpoints.filter(({ workflow_per }) => workflow_per === 'failure' || !this.parts.temporal.isAway),
+    );
     return last;
   }
 

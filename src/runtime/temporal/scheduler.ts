@@ -91,6 +91,9 @@ export class TemporalScheduler implements Scheduler {
     );
   }
 
+  /** The cheapest call there is. */
+  readonly ping = () => this.#call(({ workflowService }) => workflowService.getSystemInfo({}));
+
   close(): Promise<void> {
     this.#closed = true;
     return this.#connection.close();

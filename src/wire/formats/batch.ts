@@ -1,10 +1,9 @@
 import { feedItem } from '../../model/event.ts';
 import { toJsonBytes } from '../../model/raw-json.ts';
-import { oneLine } from '../../model/text.ts';
+import { counted, oneLine } from '../../model/text.ts';
 import type { Format } from './format.ts';
 
 const TEST_TEXT = 'This is a test.';
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const batch: Format = {
   holdsMany: true,
