@@ -17,7 +17,7 @@ export type SteadyLoad = Awaited<ReturnType<typeof startSteadyLoad>>;
  * What runs under every scenario: one endpoint of each kind, whose receivers refuse a message now and then, and three
  * publishers. Endpoints that spend a workflow on each delivery get about one event a second, the others about 30.
  */
-export async function startSteadyLoad(trial: Surroundings, { isOldVersion = false } = {}) {
+export async function startSteadyLoad(trial: Surroundings, { isOldVersion = false, isLight = false } = {}) {
   const tenant = await trial.tenant('steady');
 
   async function lane(name: string, refusesOneIn: number, settings: LaneSettings): Promise<Lane> {
@@ -64,7 +64,7 @@ export async function startSteadyLoad(trial: Surroundings, { isOldVersion = fals
   function publisher(name: string, type: string, mostEvents: number) {
     const random = trial.random.stream(name);
     trial.repeat(async () => {
-      await sleep(random.between(500, trial.size(1500, 4000)));
+      await sleep(random.between(500, trial.size(1500, 4000)) * (isLight ? 4 : 1));
       if (isHeld || (type === 'rare' && isFarBehind())) return;
       const draft = tenant.draft(type, random.between(1, mostEvents));
       // Some callers lose their first answer. The feed shows whether the second try made a second event.

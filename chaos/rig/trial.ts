@@ -26,6 +26,8 @@ interface Installation extends Partial<Servers> {
   /** Further variables for one process, by its name. It is given those that all have. */
   envOf?(name: string, shared: { MONGODB_URI: string }): Record<string, string>;
   seam?: Seam;
+  /** A quarter of the steady load, all of which takes most of two cores under an emulator. */
+  isLight?: boolean;
   /** The folder whose build the processes start on. A restart is always on this one's. */
   checkout?: string;
   /** Runs before the load starts, which would slow it down. */
@@ -84,7 +86,7 @@ export class Trial {
   }
 
   /** Starts the four processes on a new database, and the steady load. */
-  async start({ env, envOf, seam, checkout, prepare, ...own }: Installation = {}): Promise<SteadyLoad> {
+  async start({ env, envOf, seam, checkout, prepare, isLight, ...own }: Installation = {}): Promise<SteadyLoad> {
     const { mongoUri, temporalAddress } = { ...this.servers, ...own };
     const uri = mongoUri.replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/chaos_${randomBytes(6).toString('hex')}`);
     const mongo = new MongoClient(uri);
@@ -118,7 +120,7 @@ export class Trial {
     this.workers.push(member('Worker1', 'worker'), member('Worker2', 'worker'));
     await Promise.all(this.members.map((each) => each.start(checkout)));
     await prepare?.();
-    return startSteadyLoad(this, { isOldVersion: checkout !== undefined });
+    return startSteadyLoad(this, { isOldVersion: checkout !== undefined, isLight });
   }
 
   /** Has the checker and the table pass over a scenario that cannot run here. */

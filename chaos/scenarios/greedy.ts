@@ -92,7 +92,7 @@ export const greedy: Scenario = {
   name: 'greedy',
   alone: true,
   async run(trial) {
-    await trial.start();
+    await trial.start({ isLight: true });
     const modest = await trial.tenant('modest');
     const cases = MODES.flatMap((mode) => Object.entries(GREEDS).map(([what, greed]) => ({ mode, what, greed })));
     // A quick run has hanging first attempts on the fast path, and hanging retries in the other mode.

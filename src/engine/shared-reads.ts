@@ -7,6 +7,7 @@ import type { QueueSegment } from '../model/queue.ts';
 import type { OpenDelivery } from '../store/open-deliveries.ts';
 import type { Store } from '../store/store.ts';
 import { Batcher } from './support/batcher.ts';
+import type { FairLimiter } from './support/fair-limiter.ts';
 
 const MOST_TOGETHER = 512;
 const SEGMENTS_EACH_WHEN_SHARED = 4;
@@ -37,10 +38,11 @@ interface EventsRequest {
 }
 
 /** What senders read. Each kind of read is one query for all the endpoints that want it at the time. */
-export function sharedReads(store: Store) {
+export function sharedReads(store: Store, slots: FairLimiter) {
   const queueHeads = new Batcher<SegmentsRequest, SegmentsPage>({
     accountOf: ({ endpoint }) => endpoint.account,
     maxWeight: MOST_TOGETHER,
+    slots,
     async run(requests) {
       const limit = requests.length * SEGMENTS_EACH_WHEN_SHARED + 16;
       const ids = requests.map(({ endpoint }) => endpoint._id);
@@ -72,6 +74,7 @@ export function sharedReads(store: Store) {
   const parkedKeys = new Batcher<EndpointRef, string[]>({
     accountOf: ({ account }) => account,
     maxWeight: MOST_TOGETHER,
+    slots,
     async run(endpoints) {
       const rows = await store.queue.acrossAccounts.parkedKeys(endpoints.map(({ _id }) => _id));
       const byEndpoint = groupBy(rows, ({ endpoint }) => endpoint);
@@ -83,6 +86,7 @@ export function sharedReads(store: Store) {
     accountOf: ({ account }) => account,
     weightOf: ({ seqs, bytes }) => bytes + seqs.length * ROW_BYTES,
     maxWeight: MOST_EVENT_BYTES,
+    slots,
     async run(requests) {
       const keys = requests.map(({ account, seqs }) => seqs.map((seq) => eventKey(account, seq)));
       const rows = await store.events.acrossAccounts.withKeys([...new Set(keys.flat())]);
@@ -94,6 +98,7 @@ export function sharedReads(store: Store) {
   const openDeliveries = new Batcher<EndpointRef, OpenDelivery[]>({
     accountOf: ({ account }) => account,
     maxWeight: MOST_TOGETHER,
+    slots,
     async run(endpoints) {
       const rows = await store.openDeliveries.ofEndpoints(endpoints.map(({ _id }) => _id));
       const byEndpoint = groupBy(rows, ({ endpoint }) => endpoint);
@@ -104,6 +109,7 @@ export function sharedReads(store: Store) {
   const deliveries = new Batcher<Pick<Delivery, '_id' | 'account'>, Delivery | undefined>({
     accountOf: ({ account }) => account,
     maxWeight: 100,
+    slots,
     async run(wanted) {
       const rows = await store.openDeliveries.withIds(wanted.map(({ _id }) => _id));
       return wanted.map(({ _id, account }) => rows.find((row) => row._id === _id && row.account === account));

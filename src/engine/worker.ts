@@ -17,6 +17,7 @@ import type { Scheduler } from './scheduler.ts';
 import { sharedReads } from './shared-reads.ts';
 import type { SendingDependencies } from './sign-and-post.ts';
 import type { Background } from './support/background.ts';
+import { FairLimiter } from './support/fair-limiter.ts';
 import type { RecentReads } from './support/recent-reads.ts';
 import { ServerLoad } from './support/server-load.ts';
 import { TemporalWatch } from './temporal-watch.ts';
@@ -51,11 +52,12 @@ export type Worker = Awaited<ReturnType<typeof startWorker>>;
 export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVERY_MS) {
   const { store, scheduler, recent, freshness, hints, notices, background, settings, log } = given;
   const heartbeat = new Heartbeat(store);
-  const reads = sharedReads(store);
   const loads = { mongo: new ServerLoad(), temporal: new ServerLoad() };
+  const batchSlots = new FairLimiter(1024, loads.mongo.throttle({ fewestSlots: 1, restFactor: 3, floodsAt: 0 }));
+  const reads = sharedReads(store, batchSlots);
   const temporal = new TemporalWatch({ ping: given.pingTemporal, background });
   const poster = new Poster(given);
-  const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices, loads });
+  const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices, loads, batchSlots });
   const attempts = new Attempts({ reads, recent, writer, poster, heartbeat });
   const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background, loads });
   const drains = new Drains({

@@ -13,6 +13,9 @@ const RESERVED_MS = 4000;
 /** Only a process that dies in the middle of a change leaves its announcement standing for so long. */
 const CHANGE_MS = 15_000;
 
+/** Within the socket's timeout, so that a write which its caller has given up on does not go on using MongoDB. */
+const OF_ACCOUNT = { hint: 'by_account', maxTimeMS: 25_000 };
+
 /** Who asks for a lease. */
 export type Taker = 'worker' | 'workflow' | 'sweep' | 'probe';
 
@@ -116,10 +119,10 @@ export function leaseStore(table: Table<Endpoint>) {
 
     /** Outside a transaction, where a write waits for a row's lock instead of failing. */
     announceChange: (account: AccountKey) =>
-      rows.updateMany({ account }, { $set: { changingUntil: fromNow(CHANGE_MS) } }, { hint: 'by_account' }),
+      rows.updateMany({ account }, { $set: { changingUntil: fromNow(CHANGE_MS) } }, OF_ACCOUNT),
 
     withdrawChange: (account: AccountKey) =>
-      rows.updateMany({ account }, { $unset: { changingUntil: true } }, { hint: 'by_account' }),
+      rows.updateMany({ account }, { $unset: { changingUntil: true } }, OF_ACCOUNT),
 
     locking: (ids: string[]): Write => table.updateOfIds(ids, LOCK),
 

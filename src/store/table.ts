@@ -13,7 +13,7 @@ export const NEWEST_FIRST: Sort = { createdAt: -1, _id: -1 };
 /** A write whose only purpose is to keep other transactions off a row. */
 export const LOCK = { $inc: { locks: 1 } };
 
-const ERASE_CHUNK = 1000;
+const ERASE_CHUNK = 250;
 const MOST_LOCK_WAIT_MS = 1500;
 
 export const within = ({ since, until }: Span) => ({ $gte: since ?? new Date(0), $lt: until });

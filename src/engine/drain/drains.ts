@@ -23,6 +23,9 @@ const WAKES = 16;
 const SHORT_MS = 1000;
 const RESCUE_MS = 10_000;
 const LONG_MS = 10 * 60_000;
+/** The heartbeat keeps a lease that is not renewed. It only takes room in the sweep's page, so many may wait. */
+const RENEWALS = 50;
+const MOST_UNRENEWED = 1000;
 
 interface Dependencies extends Omit<DrainDependencies, 'share'> {
   scheduler: Scheduler;
@@ -133,7 +136,9 @@ export class Drains {
   /** Keeps the leases of long drains from looking overdue. */
   async renewLeases(): Promise<void> {
     const now = performance.now();
-    const old = [...this.#running].filter(([, { renewedAt }]) => now - renewedAt > LEASE_MS / 2);
+    const due = [...this.#running].filter(([, { renewedAt }]) => now - renewedAt > LEASE_MS / 2);
+    due.sort(([, one], [, other]) => one.renewedAt - other.renewedAt);
+    const old = due.slice(0, Math.max(RENEWALS, due.length - MOST_UNRENEWED));
     for (const [, running] of old) running.renewedAt = now;
     const ids = old.map(([id]) => id);
     if (ids.length > 0) await this.parts.store.leases.renew(ids, this.parts.heartbeat.workerId);

@@ -13,6 +13,7 @@ import type { Hints } from '../hints.ts';
 import type { Background } from '../support/background.ts';
 import { Batcher } from '../support/batcher.ts';
 import { commitTogether } from '../support/commit-together.ts';
+import type { FairLimiter } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import type { ServerLoad } from '../support/server-load.ts';
 import { LogPlan } from './plan.ts';
@@ -25,6 +26,8 @@ const MOST_ROWS = 512;
 /** A failure, or an attempt that hangs, costs as much as this many more successes. */
 const TROUBLE_ROWS = 6;
 const MOST_REST_MS = 2000;
+/** A transaction of up to this many rows shows how long a quiet account has to wait. */
+const SMALL_ROWS = 40;
 const WAIT_FOR_CHANGE_MS = 100;
 
 interface Dependencies {
@@ -35,6 +38,7 @@ interface Dependencies {
   recent: { endpoints: RecentReads<Endpoint> };
   notices: { relaySoon(): void };
   loads: { mongo: ServerLoad };
+  batchSlots: FairLimiter;
 }
 
 type Answer = Transferred | Delivery | null | 'lease lost' | 'endpoint is changing';
@@ -50,6 +54,8 @@ function troublesIn(request: LogRequest): number {
   return typeof request.result !== 'string' && request.result.error ? 1 : 0;
 }
 
+const weightOf = (request: LogRequest) => 1 + deliveriesIn(request) + TROUBLE_ROWS * troublesIn(request);
+
 /**
  * An account whose receivers fail by the thousand would keep its endpoints' rows locked without a break, and every other
  * write to them would spin in MongoDB. So it rests between transactions, for up to twice as long as each took.
@@ -63,24 +69,29 @@ function restAfter(requests: LogRequest[], tookMs: number): number {
 export class DeliveryLogWriter {
   #tick: Promise<void> | undefined;
 
-  readonly #transactions = new Batcher<LogRequest, Answer>({
-    run: (requests) => this.#commit(requests),
-    accountOf,
-    weightOf: (request) => 1 + deliveriesIn(request) + TROUBLE_ROWS * troublesIn(request),
-    maxWeight: MOST_ROWS,
-    restAfter,
-  });
+  readonly #transactions: Batcher<LogRequest, Answer>;
+  readonly #updates: Batcher<{ account: string; writes: Write[] }, boolean>;
 
-  readonly #updates = new Batcher<{ account: string; writes: Write[] }, boolean>({
-    run: async (items) => {
-      const held = await this.parts.store.writeEach(items.flatMap(({ writes }) => writes));
-      return items.map(({ writes }) => held.splice(0, writes.length)[0] === true);
-    },
-    accountOf: ({ account }) => account,
-    maxWeight: 100,
-  });
-
-  constructor(private readonly parts: Dependencies) {}
+  constructor(private readonly parts: Dependencies) {
+    const slots = parts.batchSlots;
+    this.#transactions = new Batcher({
+      run: (requests) => this.#commit(requests),
+      accountOf,
+      weightOf,
+      maxWeight: MOST_ROWS,
+      restAfter,
+      slots,
+    });
+    this.#updates = new Batcher({
+      async run(items) {
+        const held = await parts.store.writeEach(items.flatMap(({ writes }) => writes));
+        return items.map(({ writes }) => held.splice(0, writes.length)[0] === true);
+      },
+      accountOf: ({ account }) => account,
+      maxWeight: 100,
+      slots,
+    });
+  }
 
   /** The next of the moments at which all drains write what can wait, so that it goes together. */
   nextTick(): Promise<void> {
@@ -139,7 +150,8 @@ export class DeliveryLogWriter {
   async #commit(requests: LogRequest[]): Promise<Promise<Answer>[]> {
     const write = (some: LogRequest[], tx: Tx) => this.#write(some, tx);
     const committing = commitTogether(this.parts.store, requests, { accountOf, write, retriesConflicts: true });
-    const results = await this.parts.loads.mongo.timed([...new Set(requests.map(accountOf))], committing);
+    const isSmall = sumOf(requests, weightOf) <= SMALL_ROWS;
+    const results = await (isSmall ? this.parts.loads.mongo.timed(requests.map(accountOf), committing) : committing);
     const announced = new Set<LogPlan>();
     return results.map(async (result) => {
       const { plan, answer } = await result;

@@ -62,7 +62,7 @@ export async function eraseDeletedAccounts({ store, background }: Pruner, now = 
   const take = () =>
     store.accounts.takeForErasing(new Date(now - ERASE_AFTER_MS), clock.date(), clock.date(ERASING_MS));
   // Other accounts need MongoDB meanwhile.
-  const rest = (tookMs: number) => background.pause(tookMs).then(() => background.stopping.throwIfAborted());
+  const rest = (tookMs: number) => background.pause(3 * tookMs).then(() => background.stopping.throwIfAborted());
   for (let account = await take(); account; account = await take()) await store.eraseAccount(account._id, rest);
 }
 
