@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Batcher } from '../src/engine/support/batcher.ts';
 import { FairLimiter } from '../src/engine/support/fair-limiter.ts';
-import { ServerLoad } from '../src/engine/support/server-load.ts';
+import { ActiveAccounts, ServerLoad } from '../src/engine/support/server-load.ts';
 import { numbers } from './support/api.ts';
 import { heldAnswer } from './support/receiver.ts';
 
@@ -102,15 +102,17 @@ test("an account that rests after a batch of its own holds up no other account's
 });
 
 test('a flood is held back only while its server is busy and another account needs it, and holds up no one', async () => {
-  const load = new ServerLoad();
+  const accounts = new ActiveAccounts();
+  const load = new ServerLoad(accounts);
   const limiter = new FairLimiter(16, load.throttle({ fewestSlots: 2, restFactor: 100, floodsAt: 0 }));
   const granted = (name) => numbers(50).flatMap(() => limiter.tryAcquire(name) ?? []);
   const releaseAll = (releases) => releases.map((release) => release()).length;
-  await load.timed(['greedy'], Promise.resolve());
-  await Promise.all(numbers(30).map(() => load.timed(['greedy'], sleep(250))));
+  accounts.note('greedy');
+  await load.timed(Promise.resolve());
+  await Promise.all(numbers(30).map(() => load.timed(sleep(250))));
   expect(releaseAll(granted('greedy'))).toBe(8);
 
-  await load.timed(['modest'], sleep(250));
+  accounts.note('modest');
   for (const n of numbers(20)) expect(releaseAll(granted(`greedy-${n}`))).toBe(2);
   expect(granted('greedy-1')).toEqual([]);
   expect(limiter.tryAcquire('modest')).toBeDefined();

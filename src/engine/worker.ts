@@ -19,7 +19,7 @@ import type { SendingDependencies } from './sign-and-post.ts';
 import type { Background } from './support/background.ts';
 import { FairLimiter } from './support/fair-limiter.ts';
 import type { RecentReads } from './support/recent-reads.ts';
-import { ServerLoad } from './support/server-load.ts';
+import { ActiveAccounts, ServerLoad } from './support/server-load.ts';
 import { TemporalWatch } from './temporal-watch.ts';
 import type { Tracing } from './tracing.ts';
 import { foldTallies } from './upkeep/fold-tallies.ts';
@@ -52,7 +52,8 @@ export type Worker = Awaited<ReturnType<typeof startWorker>>;
 export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVERY_MS) {
   const { store, scheduler, recent, freshness, hints, notices, background, settings, log } = given;
   const heartbeat = new Heartbeat(store);
-  const loads = { mongo: new ServerLoad(), temporal: new ServerLoad() };
+  const accounts = new ActiveAccounts();
+  const loads = { mongo: new ServerLoad(accounts), temporal: new ServerLoad(accounts) };
   const batchSlots = new FairLimiter(1024, loads.mongo.throttle({ fewestSlots: 1, restFactor: 3, floodsAt: 0 }));
   const reads = sharedReads(store, batchSlots);
   const temporal = new TemporalWatch({ ping: given.pingTemporal, background });
@@ -72,6 +73,7 @@ export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVER
   const heartbeats = setInterval(beat, HEARTBEAT_MS).unref();
   hints.listen({
     hear(hint) {
+      accounts.note(hint.account);
       if (hint.about === 'change') background.run('sweeping', sweep.overdueDeliveries());
       return drains.hear(hint);
     },

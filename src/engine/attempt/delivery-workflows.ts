@@ -58,9 +58,9 @@ export class DeliveryWorkflows {
   constructor(private readonly parts: Dependencies) {
     const { mongo, temporal } = parts.loads;
     this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 8 }));
-    this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 25 }));
+    this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
     this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 32, restFactor: 10 }));
-    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 3, restFactor: 10, floodsAt: 0 }));
+    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 3, restFactor: 20, floodsAt: 0 }));
   }
 
   /** Whether so many of the account's deliveries are in line that more would most likely be dropped. */
@@ -92,7 +92,7 @@ export class DeliveryWorkflows {
    * it is stored already claimed, and its events stay in memory.
    */
   async start(prepared: Omit<Claimed, 'claimedAt'>, store: () => Promise<Delivery | undefined>): Promise<void> {
-    const { scheduler, attempts, poster, writer } = this.parts;
+    const { scheduler, attempts, poster, writer, loads } = this.parts;
     const { endpoint, delivery } = prepared;
     const id = delivery._id;
     const release = poster.isSlow(endpoint) ? undefined : this.#localSlots.tryAcquire(endpoint.account);
@@ -106,7 +106,7 @@ export class DeliveryWorkflows {
       isStored = (await store()) !== undefined;
       if (!isStored) return;
       const start = { localActivity: release !== undefined, timeoutSeconds: endpoint.timeout_seconds };
-      runsHere = (await this.#timed(delivery, scheduler.startDelivery(delivery, start))).runsHere;
+      runsHere = (await loads.temporal.timed(scheduler.startDelivery(delivery, start))).runsHere;
       this.#startsRunHere = runsHere;
     } finally {
       const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
@@ -125,7 +125,7 @@ export class DeliveryWorkflows {
 
   /** Follows up an attempt that no workflow made: with a quick first retry, and then with a workflow if need be. */
   follow(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress | undefined>): void {
-    const { scheduler, recent, background } = this.parts;
+    const { scheduler, recent, background, loads } = this.parts;
     const followUp = async () => {
       let progress = await attempt;
       if (!progress) return;
@@ -141,7 +141,7 @@ export class DeliveryWorkflows {
       await this.#inTurn(this.#callSlots, delivery, async () => {
         // Its turn may have been long in coming.
         const current = await recent.endpoints.get(endpoint._id);
-        if (current && !current.accountDeleted) await this.#timed(delivery, scheduler.startDelivery(delivery, start));
+        if (current && !current.accountDeleted) await loads.temporal.timed(scheduler.startDelivery(delivery, start));
       });
     };
     background.run('following up an attempt', followUp());
@@ -152,7 +152,7 @@ export class DeliveryWorkflows {
    * attempt that is long due is made right here.
    */
   async seeTo(delivery: OverdueDelivery): Promise<void> {
-    const { attempts, poster, scheduler, recent, background } = this.parts;
+    const { attempts, poster, scheduler, recent, background, loads } = this.parts;
     if (!poster.slots.hasRoom(delivery.account)) return;
     const { claim, nextAttemptAt, hasWorkflow } = delivery;
     const isLate = claim ? claim.until <= clock.date() : Number(nextAttemptAt ?? Number.NaN) <= clock.now() - GRACE_MS;
@@ -160,7 +160,7 @@ export class DeliveryWorkflows {
     if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, this.#retryInline(delivery));
 
     await this.#inTurn(this.#callSlots, delivery, async () => {
-      await this.#timed(delivery, scheduler.wakeDelivery(delivery));
+      await loads.temporal.timed(scheduler.wakeDelivery(delivery));
       if (!isLate || background.stopping.aborted) return;
       this.#lateEndpoints.set(delivery.endpoint, true);
       background.run('making a late attempt', attempts.attempt(delivery));
@@ -180,10 +180,6 @@ export class DeliveryWorkflows {
 
   async #inTurn(slots: FairLimiter, { _id, account }: DeliveryRef, job: () => Promise<unknown>): Promise<void> {
     if (slots.waitingCount(account) < MOST_WAITING) await slots.runOnce(account, _id, job);
-  }
-
-  #timed<Result>({ account }: DeliveryRef, call: Promise<Result>): Promise<Result> {
-    return this.parts.loads.temporal.timed([account], call);
   }
 
   #takeExpected(id: string): Expected | undefined {

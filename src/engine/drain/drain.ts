@@ -26,6 +26,8 @@ import { nextWriteOffs } from './write-off.ts';
 const LINGER_MS = 2000;
 /** How long a drain waits for an attempt to end, or for a slot, before it leaves. */
 const PATIENCE_MS = 5000;
+/** What each report that is in line adds to the time before a lost one is made again. */
+const REPORT_MS = 2000;
 const WRITE_OFF_EVERY_MS = 1000;
 
 export interface DrainDependencies extends FirstAttemptDependencies {
@@ -35,6 +37,7 @@ export interface DrainDependencies extends FirstAttemptDependencies {
   writer: DeliveryLogWriter;
   hints: Hints;
   share: MemoryShare;
+  reportSlots: { waitingCount(account: string): number };
 }
 
 export interface DrainRules {
@@ -142,10 +145,12 @@ export class Drain {
     if (end === 'unfinished') return { checkInMs: 0 };
     if (end === 'over share') return { checkInMs: PATIENCE_MS };
     // The mark stays until the workflow has heard, so that a lost wake is made again.
-    if (this.isUnreported && !byWorkflow)
-      return { checkInMs: Math.min(GRACE_MS, askedWaitMs(this.endpoint) || GRACE_MS) };
-    const checkInMs = isSending(this.endpoint) ? this.#restMs : undefined;
-    return checkInMs === undefined ? {} : { checkInMs, isResting: true };
+    const restMs = isSending(this.endpoint) ? this.#restMs : undefined;
+    if (this.isUnreported && !byWorkflow) {
+      const reportMs = GRACE_MS + REPORT_MS * this.parts.reportSlots.waitingCount(this.endpoint.account);
+      return { checkInMs: Math.min(reportMs, restMs ?? reportMs), isResting: reportMs > GRACE_MS };
+    }
+    return restMs === undefined ? {} : { checkInMs: restMs, isResting: true };
   }
 
   /** When an idle endpoint may be able to move again although nothing else has happened to it. */

@@ -27,7 +27,7 @@ const LONG_MS = 10 * 60_000;
 const RENEWALS = 50;
 const MOST_UNRENEWED = 1000;
 
-interface Dependencies extends Omit<DrainDependencies, 'share'> {
+interface Dependencies extends Omit<DrainDependencies, 'share' | 'reportSlots'> {
   scheduler: Scheduler;
   heartbeat: Heartbeat;
   freshness: Freshness;
@@ -51,6 +51,8 @@ export class Drains {
   readonly #running = new Map<string, { drain: Drain; renewedAt: number }>();
   readonly #drainSlots = new FairLimiter(DRAINS);
   readonly #wakeSlots: FairLimiter;
+  /** For wakes that only bring a workflow's status up to date, so that no event waits behind those. */
+  readonly #reportSlots: FairLimiter;
   readonly #takes = {
     worker: this.#taking('worker'),
     workflow: this.#taking('workflow'),
@@ -61,7 +63,8 @@ export class Drains {
 
   constructor(private readonly parts: Dependencies) {
     this.#wakeSlots = new FairLimiter(WAKES, parts.loads.temporal.throttle({ fewestSlots: 2, restFactor: 12 }));
-    this.#drainParts = { ...parts, share: shareAmong(this.#running) };
+    this.#reportSlots = new FairLimiter(WAKES, parts.loads.temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
+    this.#drainParts = { ...parts, share: shareAmong(this.#running), reportSlots: this.#reportSlots };
     addAbortListener(parts.background.stopping, () => {
       for (const { drain } of this.#running.values()) drain.stop();
     });
@@ -188,9 +191,9 @@ export class Drains {
   }
 
   #wakeLater(endpoint: Endpoint): void {
-    const { background, scheduler } = this.parts;
-    const wake = () => scheduler.wakeEndpoint(endpoint);
-    background.run('waking a workflow', this.#wakeSlots.runOnce(endpoint.account, `wake ${endpoint._id}`, wake));
+    const { background, scheduler, loads } = this.parts;
+    const wake = () => loads.temporal.timed(scheduler.wakeEndpoint(endpoint));
+    background.run('waking a workflow', this.#reportSlots.runOnce(endpoint.account, endpoint._id, wake));
   }
 
   #taking(taker: Taker) {

@@ -151,7 +151,7 @@ export class DeliveryLogWriter {
     const write = (some: LogRequest[], tx: Tx) => this.#write(some, tx);
     const committing = commitTogether(this.parts.store, requests, { accountOf, write, retriesConflicts: true });
     const isSmall = sumOf(requests, weightOf) <= SMALL_ROWS;
-    const results = await (isSmall ? this.parts.loads.mongo.timed(requests.map(accountOf), committing) : committing);
+    const results = await (isSmall ? this.parts.loads.mongo.timed(committing) : committing);
     const announced = new Set<LogPlan>();
     return results.map(async (result) => {
       const { plan, answer } = await result;

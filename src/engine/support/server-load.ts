@@ -5,9 +5,29 @@ const HARMLESS_DELAY_MS = 20;
 /** With this much delay, an account is down to its fewest slots. */
 const HIGH_DELAY_MS = 100;
 const MOST_REST_MS = 10_000;
-const FORGET_AFTER_MS = 10_000;
+const ACTIVE_FOR_MS = 30_000;
 /** Lets the best time rise again, should the server have moved further away. */
 const BEST_DECAY = 1.001;
+
+/** Tells whether an account has the installation to itself. */
+export class ActiveAccounts {
+  /** The latest first. */
+  #lastTwo: { account: string; at: number }[] = [];
+
+  note(account: string): void {
+    const other = this.#otherThan(account);
+    this.#lastTwo = [{ account, at: performance.now() }, ...(other ? [other] : [])];
+  }
+
+  isAlone(account: string): boolean {
+    const other = this.#otherThan(account);
+    return !other || performance.now() - other.at > ACTIVE_FOR_MS;
+  }
+
+  #otherThan(account: string) {
+    return this.#lastTwo.find((each) => each.account !== account);
+  }
+}
 
 interface Strictness {
   /** What an account may hold however busy the server is. */
@@ -25,27 +45,19 @@ interface Strictness {
 export class ServerLoad {
   #bestMs = Number.POSITIVE_INFINITY;
   #usualMs: number | undefined;
-  /** The last two accounts that used the server, the latest first. */
-  #users: { account: string; at: number }[] = [];
 
-  /** Learns from a call that is made for these accounts. */
-  async timed<Result>(accounts: string[], call: Promise<Result>): Promise<Result> {
+  constructor(private readonly accounts: ActiveAccounts) {}
+
+  /** Learns from a call. */
+  async timed<Result>(call: Promise<Result>): Promise<Result> {
     const startedAt = performance.now();
     const result = await call;
-    const at = performance.now();
-    const tookMs = at - startedAt;
+    const tookMs = performance.now() - startedAt;
     this.#bestMs = Math.min(this.#bestMs * BEST_DECAY, tookMs);
-    this.#usualMs = ((this.#usualMs ?? tookMs) * 7 + tookMs) / 8;
-    for (const account of accounts)
-      this.#users = [{ account, at }, ...this.#users.filter((user) => user.account !== account).slice(0, 1)];
+    // It rises faster than it falls, or each rest would be followed by a burst.
+    const usualMs = this.#usualMs ?? tookMs;
+    this.#usualMs = usualMs + (tookMs - usualMs) / (tookMs > usualMs ? 3 : 10);
     return result;
-  }
-
-  /** How much other accounts are being delayed. It is 0 if this one has the server to itself. */
-  #delayBeside(account: string): number {
-    const other = this.#users.find((user) => user.account !== account);
-    if (!other || performance.now() - other.at > FORGET_AFTER_MS) return 0;
-    return Math.max(0, Number(this.#usualMs) - this.#bestMs - HARMLESS_DELAY_MS);
   }
 
   throttle({ fewestSlots, restFactor, floodsAt = 8 }: Strictness): Throttle {
@@ -54,5 +66,11 @@ export class ServerLoad {
       restMs: (account, waitingCount) =>
         waitingCount < floodsAt ? 0 : Math.min(MOST_REST_MS, restFactor * this.#delayBeside(account)),
     };
+  }
+
+  /** How much other accounts are being delayed. */
+  #delayBeside(account: string): number {
+    if (this.#usualMs === undefined || this.accounts.isAlone(account)) return 0;
+    return Math.max(0, this.#usualMs - this.#bestMs - HARMLESS_DELAY_MS);
   }
 }
