@@ -57,10 +57,10 @@ export class DeliveryWorkflows {
 
   constructor(private readonly parts: Dependencies) {
     const { mongo, temporal } = parts.loads;
-    this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 8 }));
+    this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 15, floodsAt: 2 }));
     this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
     this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 32, restFactor: 10 }));
-    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 3, restFactor: 20, floodsAt: 0 }));
+    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 2, restFactor: 30, floodsAt: 0 }));
   }
 
   /** Whether so many of the account's deliveries are in line that more would most likely be dropped. */

@@ -28,6 +28,8 @@ const LINGER_MS = 2000;
 const PATIENCE_MS = 5000;
 /** What each report that is in line adds to the time before a lost one is made again. */
 const REPORT_MS = 2000;
+/** With this many of an account's drains waiting to start a workflow, waking another would only cost Temporal work. */
+const MOST_WAITING_TO_START = 3;
 const WRITE_OFF_EVERY_MS = 1000;
 
 export interface DrainDependencies extends FirstAttemptDependencies {
@@ -228,7 +230,10 @@ export class Drain {
     if (queued.length === 0 && byKey) queued = await open.refresh().then(() => entries.peek());
     if (queued.length === 0) return 'empty';
     const needsWorkflow = endpoint.workflow_per === 'delivery';
-    if (!this.#mayStart) return 'for workflow';
+    if (!this.#mayStart)
+      return workflows.startSlots.waitingCount(endpoint.account) < MOST_WAITING_TO_START
+        ? 'for workflow'
+        : 'over share';
 
     // This bounds what a crash can repeat.
     while (this.#unlogged.count > 0 && this.#unlogged.count + open.mayBeInFlight >= share.unlogged)

@@ -62,7 +62,7 @@ export class Drains {
   readonly #drainParts: DrainDependencies;
 
   constructor(private readonly parts: Dependencies) {
-    this.#wakeSlots = new FairLimiter(WAKES, parts.loads.temporal.throttle({ fewestSlots: 2, restFactor: 12 }));
+    this.#wakeSlots = new FairLimiter(WAKES, parts.loads.temporal.throttle({ fewestSlots: 2, restFactor: 20 }));
     this.#reportSlots = new FairLimiter(WAKES, parts.loads.temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
     this.#drainParts = { ...parts, share: shareAmong(this.#running), reportSlots: this.#reportSlots };
     addAbortListener(parts.background.stopping, () => {

@@ -2,8 +2,8 @@ import type { Throttle } from './fair-limiter.ts';
 
 /** A server whose calls take this much longer than at best is not yet busy. */
 const HARMLESS_DELAY_MS = 20;
-/** With this much delay, an account is down to its fewest slots. */
-const HIGH_DELAY_MS = 100;
+/** When calls take this long, an account is down to its fewest slots. */
+const SLOW_MS = 100;
 const MOST_REST_MS = 10_000;
 const ACTIVE_FOR_MS = 30_000;
 /** Lets the best time rise again, should the server have moved further away. */
@@ -61,16 +61,13 @@ export class ServerLoad {
   }
 
   throttle({ fewestSlots, restFactor, floodsAt = 8 }: Strictness): Throttle {
+    const usualMsBeside = (account: string) => (this.accounts.isAlone(account) ? 0 : (this.#usualMs ?? 0));
     return {
-      mostSlots: (account) => fewestSlots * Math.max(1, HIGH_DELAY_MS / this.#delayBeside(account)),
-      restMs: (account, waitingCount) =>
-        waitingCount < floodsAt ? 0 : Math.min(MOST_REST_MS, restFactor * this.#delayBeside(account)),
+      mostSlots: (account) => fewestSlots * Math.max(1, SLOW_MS / usualMsBeside(account)),
+      restMs: (account, waitingCount) => {
+        const delayMs = usualMsBeside(account) - this.#bestMs - HARMLESS_DELAY_MS;
+        return waitingCount < floodsAt || delayMs <= 0 ? 0 : Math.min(MOST_REST_MS, restFactor * delayMs);
+      },
     };
-  }
-
-  /** How much other accounts are being delayed. */
-  #delayBeside(account: string): number {
-    if (this.#usualMs === undefined || this.accounts.isAlone(account)) return 0;
-    return Math.max(0, this.#usualMs - this.#bestMs - HARMLESS_DELAY_MS);
   }
 }

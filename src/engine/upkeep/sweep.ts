@@ -12,7 +12,7 @@ import { oneAtATime } from '../support/batcher.ts';
 import { needsDrain, waitingQueues } from './waiting-queues.ts';
 
 const ENDPOINT_PAGE = 2000;
-const DELIVERY_PAGE = 500;
+const DELIVERY_PAGE = 100;
 const QUEUE_PAGE = 200;
 const DELIVERY_AGAIN_MS = 20_000;
 /** Moving thousands of marks is much work, and of no use while their account's line is full. */
