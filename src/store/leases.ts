@@ -147,7 +147,8 @@ export function leaseStore(table: Table<Endpoint>) {
           .toArray(),
 
       /** Moves their marks on, so that they do not hide those behind them while they wait for a drain. */
-      postpone: (ids: string[]) => table.setUnlessBusy(ids, {}, { dueAt: fromNow(GRACE_MS) }),
+      postpone: (ids: string[], ms: number) =>
+        table.setUnlessBusy(ids, { dueAt: { $not: { $gt: clock.date() } } }, { dueAt: fromNow(ms) }),
     },
   };
 }

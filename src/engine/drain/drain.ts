@@ -18,7 +18,7 @@ import type { MemoryShare } from './entries.ts';
 import { type FirstAttemptDependencies, FirstAttempts } from './first-attempts.ts';
 import { OpenDeliveries, TRIAL_EVERY_MS } from './open-deliveries.ts';
 import { QueueReader, slotsFor } from './queue-reader.ts';
-import { blockerOf, statusKey } from './status.ts';
+import { blockerOf, reportLineOf, statusKey } from './status.ts';
 import { UnloggedDeliveries } from './unlogged-deliveries.ts';
 import { nextWriteOffs } from './write-off.ts';
 
@@ -149,7 +149,7 @@ export class Drain {
     // The mark stays until the workflow has heard, so that a lost wake is made again.
     const restMs = isSending(this.endpoint) ? this.#restMs : undefined;
     if (this.isUnreported && !byWorkflow) {
-      const reportMs = GRACE_MS + REPORT_MS * this.parts.reportSlots.waitingCount(this.endpoint.account);
+      const reportMs = GRACE_MS + REPORT_MS * this.parts.reportSlots.waitingCount(reportLineOf(this.endpoint));
       return { checkInMs: Math.min(reportMs, restMs ?? reportMs), isResting: reportMs > GRACE_MS };
     }
     return restMs === undefined ? {} : { checkInMs: restMs, isResting: true };

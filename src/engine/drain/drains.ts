@@ -14,7 +14,7 @@ import { FairLimiter } from '../support/fair-limiter.ts';
 import type { ServerLoad } from '../support/server-load.ts';
 import { Drain, type DrainDependencies, type DrainEnd, type DrainRules } from './drain.ts';
 import type { MemoryShare } from './entries.ts';
-import { blockerOf, type DrainReport, statusKey } from './status.ts';
+import { blockerOf, type DrainReport, reportLineOf, statusKey } from './status.ts';
 
 const MIB = 1024 * 1024;
 const DRAINS = 4096;
@@ -193,7 +193,7 @@ export class Drains {
   #wakeLater(endpoint: Endpoint): void {
     const { background, scheduler, loads } = this.parts;
     const wake = () => loads.temporal.timed(scheduler.wakeEndpoint(endpoint));
-    background.run('waking a workflow', this.#reportSlots.runOnce(endpoint.account, endpoint._id, wake));
+    background.run('waking a workflow', this.#reportSlots.runOnce(reportLineOf(endpoint), endpoint._id, wake));
   }
 
   #taking(taker: Taker) {

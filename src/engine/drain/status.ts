@@ -20,3 +20,6 @@ export function blockerOf(endpoint: Endpoint, open: Iterable<OpenDelivery>): str
 /** Changes whenever what the workflow's `status` query should say may have. It is kept as `reportedStatus`. */
 export const statusKey = ({ revision }: Pick<Endpoint, 'revision'>, blockedBy: string | null) =>
   `${revision}:${blockedBy ?? ''}`;
+
+/** Whose share a report comes out of. Nobody waits for those of deleted accounts, so they all have one share. */
+export const reportLineOf = ({ account, accountDeleted }: Endpoint) => (accountDeleted ? 'deleted' : account);

@@ -1,4 +1,5 @@
 import { clock } from '../../model/clock.ts';
+import { GRACE_MS } from '../../model/delivery.ts';
 import { hintAbout } from '../../model/hint.ts';
 import { groupBy } from '../../model/lists.ts';
 import type { OverdueEndpoint } from '../../store/leases.ts';
@@ -17,8 +18,11 @@ const QUEUE_PAGE = 200;
 const DELIVERY_AGAIN_MS = 20_000;
 /** Moving thousands of marks is much work, and of no use while their account's line is full. */
 const CROWDED_AGAIN_MS = 60_000;
+const MANY_ENDPOINTS = 100;
 /** The hint for anything newer is most likely still on its way. */
 const QUEUED_FOR_MS = 2000;
+
+const idsOf = (rows: { _id: string }[]) => rows.map(({ _id }) => _id);
 
 interface Dependencies {
   store: Store;
@@ -41,13 +45,15 @@ export class Sweep {
     const liveWorkers = await this.#buryDeadWorkers();
     await this.#overdueEndpoints(liveWorkers);
     await this.overdueDeliveries();
-    this.#queueCursor = (await this.#queuePage(this.#queueCursor, QUEUED_FOR_MS)) ?? '';
+    // A queue that is marked is seen to when its mark comes due.
+    this.#queueCursor =
+      (await this.#queuePage(this.#queueCursor, { queuedBy: clock.date(-QUEUED_FOR_MS), onlyUnmarked: true })) ?? '';
   }
 
-  /** For when many hints may have been lost. */
+  /** For when many hints may have been lost. It waits for no mark, as a dead worker may have just moved those on. */
   readonly allQueues = oneAtATime(async () => {
     for (let after: string | undefined = ''; after !== undefined && !this.parts.background.stopping.aborted; )
-      after = await this.#queuePage(after, 0);
+      after = await this.#queuePage(after);
   });
 
   readonly overdueDeliveries = oneAtATime(async () => {
@@ -56,19 +62,11 @@ export class Sweep {
       const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE, { onlyInline: temporal.isAway });
       if (deliveries.length === 0) return;
       // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
-      const postpone = async (some: OverdueDelivery[], ms: number) =>
-        some.length > 0
-          ? store.openDeliveries.postpone(
-              some.map(({ _id }) => _id),
-              clock.date(ms),
-              heartbeat.workerId,
-            )
-          : 0;
-      const byCrowding = groupBy(deliveries, ({ account }) => workflows.isCrowded(account));
-      const counts = await Promise.all([
-        postpone(byCrowding.get(false) ?? [], DELIVERY_AGAIN_MS),
-        postpone(byCrowding.get(true) ?? [], CROWDED_AGAIN_MS),
-      ]);
+      const againMsOf = ({ account }: OverdueDelivery) =>
+        workflows.isCrowded(account) ? CROWDED_AGAIN_MS : DELIVERY_AGAIN_MS;
+      const counts: (number | undefined)[] = [];
+      for (const [ms, some] of groupBy(deliveries, againMsOf))
+        counts.push(await store.openDeliveries.postpone(idsOf(some), clock.date(ms), heartbeat.workerId));
       hasMore = deliveries.length === DELIVERY_PAGE && !counts.includes(undefined);
       if (counts.every((count) => count === 0)) continue;
       for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
@@ -101,10 +99,8 @@ export class Sweep {
   }
 
   /** Gives the id to go on from, if there are more. */
-  async #queuePage(after: string, queuedForMs: number): Promise<string | undefined> {
-    const queuedBy = clock.date(-queuedForMs);
-    // One that is marked is seen to when its mark comes due.
-    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, { queuedBy, onlyUnmarked: true });
+  async #queuePage(after: string, only?: { queuedBy: Date; onlyUnmarked: boolean }): Promise<string | undefined> {
+    const { queues, last } = await waitingQueues(this.parts.store, after, QUEUE_PAGE, only);
     const endpoints = queues.filter(needsDrain).map(({ endpoint }) => endpoint);
     await this.#drain(
       endpoints.filter(({ workflow_per }) => workflow_per === 'failure' || !this.parts.temporal.isAway),
@@ -114,8 +110,10 @@ export class Sweep {
 
   async #drain(endpoints: OverdueEndpoint[]): Promise<void> {
     const { store, drains } = this.parts;
-    if (endpoints.length === 0) return;
-    await store.leases.acrossAccounts.postpone(endpoints.map(({ _id }) => _id));
+    const byAccount = groupBy(endpoints, ({ account }) => account);
+    const againMsOf = ({ account }: OverdueEndpoint) =>
+      Number(byAccount.get(account)?.length) >= MANY_ENDPOINTS ? CROWDED_AGAIN_MS : GRACE_MS;
+    for (const [ms, some] of groupBy(endpoints, againMsOf)) await store.leases.acrossAccounts.postpone(idsOf(some), ms);
     for (const endpoint of endpoints) drains.hear(hintAbout('queue', endpoint));
   }
 }
