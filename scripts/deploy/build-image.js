@@ -86,7 +86,7 @@ export async function buildImage(dir) {
     execa(join(programs, program), words, {
       ...stage.user,
       cwd: join(stage.root, stage.workdir),
-      env: { PATH, ...variablesOf(stage), ...env },
+      env: { PATH, HOME: join(stage.root, 'home/node'), ...variablesOf(stage), ...env },
       extendEnv: false,
     });
   return { run, command: stage.command, healthCheck: stage.healthCheck };
