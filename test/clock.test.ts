@@ -41,6 +41,7 @@ test("setting the process's clock back an hour puts off no retry, spoils no sign
 
   const signedAt = /^t=(\d+)/.exec(receiver.requests[1].headers['postrider-signature'])[1] * 1000;
   expect(Math.abs(realNow() - signedAt)).toBeLessThan(HOUR_MS / 10);
-  const { text } = await service.admin.call('GET', '/metrics');
+  const { text, headers } = await service.admin.call('GET', '/metrics');
+  expect(Math.abs(realNow() - Date.parse(headers.get('date')))).toBeLessThan(HOUR_MS / 10);
   expect(/^postrider_clock_skew_seconds (.*)/m.exec(text)[1] / 3600).toBeCloseTo(-1, 1);
 });

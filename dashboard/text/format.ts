@@ -1,3 +1,5 @@
+import { serviceNow } from '../api/clock.ts';
+
 const UNITS = [
   ['d', 86_400],
   ['h', 3600],
@@ -26,7 +28,7 @@ export function exactDuration(seconds: number): string {
 }
 
 export function fromNow(time: string): string {
-  const seconds = Math.round((Date.parse(time) - Date.now()) / 1000);
+  const seconds = Math.round((Date.parse(time) - serviceNow()) / 1000);
   if (Math.abs(seconds) < 2) return 'just now';
   const [unit, size] = UNITS.find(([, each]) => Math.abs(seconds) >= each) ?? UNITS[3];
   const span = `${Math.round(Math.abs(seconds) / size)} ${unit}`;

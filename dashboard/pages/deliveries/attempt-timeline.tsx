@@ -19,7 +19,7 @@ const ENDINGS: Record<NonNullable<DeliveryDetail['ended_by']>, string> = {
 
 function whatFollows({ status, ended_by, next_attempt_at }: DeliveryDetail) {
   if (ended_by) return ENDINGS[ended_by];
-  if (status === 'held') return 'Held until the endpoint is resumed';
+  if (status === 'held' && !next_attempt_at) return 'Held until the endpoint is resumed';
   if (status === 'failed') return 'Given up: no retries were left';
   if (status === 'pending') return 'An attempt is due or under way';
   return (

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
+import { serviceNow } from '../../api/clock.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { useSession } from '../../shell/session.ts';
@@ -57,7 +58,7 @@ function startOfGap(endpoint: Endpoint): Date {
   const { disabled_at, failing_since, created_at } = endpoint;
   // What it gave up then may be of any age.
   if (wasAbandoned(endpoint)) return new Date(created_at);
-  return new Date(disabled_at ?? (failing_since ? Date.parse(failing_since) : Date.now()) - DAY_MS);
+  return new Date(disabled_at ?? (failing_since ? Date.parse(failing_since) : serviceNow()) - DAY_MS);
 }
 
 /** Whether it may have missed events while it was disabled. A long span is left for the dialog to count. */

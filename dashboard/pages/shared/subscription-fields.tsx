@@ -48,7 +48,7 @@ function TypePicker({ initial }: { initial: string[] }) {
         name="events"
         label={types.length > 0 ? 'Other types' : 'Types'}
         placeholder="order.*, invoice.paid"
-        hint="Separated by commas. A final * matches every type that starts that way."
+        hint="Separated by commas. A * makes a pattern, such as order.* or *.created."
       />
     </>
   );

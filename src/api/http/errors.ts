@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Middleware } from 'koa';
 import type { Logger } from 'pino';
 import { z } from 'zod';
+import { clock } from '../../model/clock.ts';
 import { randomHex } from '../../model/ids.ts';
 import { Refusal, type RefusalCode, STATUS_BY_CODE } from '../../model/refusal.ts';
 import { refusalFor } from '../../store/errors.ts';
@@ -35,6 +36,8 @@ export function answerErrors(log: Logger): Middleware {
     const requestId = `req_${randomHex(20)}`;
     let refusal: Refusal | undefined;
     ctx.set('X-Request-Id', requestId);
+    // The dashboard compares due times with this, so it must be of the same clock.
+    ctx.set('Date', clock.date().toUTCString());
     try {
       await next();
     } catch (error) {
