@@ -106,7 +106,7 @@ describe.concurrent('probes', () => {
   });
 });
 
-describe.concurrent('a receiver that is short of breath', () => {
+describe.concurrent('a receiver that is overloaded', () => {
   test('gets one request when it is back, and one more at once for each success', async () => {
     const { api, receiver, endpoint } = await setUp(500, { retry_schedule: [], ordered: false, max_in_flight: 8 });
     await api.publishNumbers(40);
