@@ -255,16 +255,12 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         { session: tx, projection: { _id: 1 } },
       ),
 
-    countByStatus: ({ _id: endpoint }: EndpointRef, span: Span) =>
-      rows
-        .aggregate<{ _id: Status; count: number }>(
-          [
-            { $match: { endpoint, status: { $in: [...STATUSES] }, createdAt: within(span) } },
-            { $group: { _id: '$status', count: { $sum: 1 } } },
-          ],
-          { hint: 'by_endpoint' },
-        )
-        .toArray(),
+    /** One status at a time, since MongoDB then only counts a range of the index, which is far faster than grouping. */
+    countWithStatus: ({ _id: endpoint }: EndpointRef, status: Status, span: Span, session: Tx) =>
+      rows.countDocuments(
+        { endpoint, status, createdAt: within(span) },
+        { hint: 'by_endpoint', ...readingIn(session) },
+      ),
 
     pruneChunk: (account: AccountKey, before: Date) =>
       table.deleteChunk(

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { startTask } from '../../engine/control/tasks.ts';
 import { clock } from '../../model/clock.ts';
+import type { Status } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { transformation } from '../../model/endpoint-settings.ts';
 import type { Receipt } from '../../model/event.ts';
 import { isShownTo } from '../../model/event-type.ts';
 import { timeBound } from '../../model/instant.ts';
-import { sumOf } from '../../model/lists.ts';
 import { conflict, found, invalid } from '../../model/refusal.ts';
 import { presentTask } from '../../model/task.ts';
 import { storedTypeName } from '../../model/text.ts';
@@ -89,16 +89,18 @@ export const endpointActionRoutes = [
       const { store } = request.engine;
       const { until, since = new Date(Number(until ?? clock.now()) - USUAL_STATS_MS) } = request.query;
       const endpoint = await namedEndpoint(request);
-      const queued = until && until < clock.date() ? 0 : await store.queue.count(endpoint, endpoint.skipThrough);
-      const counts = await store.deliveries.countByStatus(endpoint, { since, until });
-      const of = (...statuses: string[]) => sumOf(counts, ({ _id, count }) => (statuses.includes(_id) ? count : 0));
-      return {
-        success: of('sent'),
-        pending: queued + of('pending', 'held'),
-        sending: of('retrying'),
-        fail: of('failed'),
-        canceled: of('skipped'),
-      };
+      return store.atOneInstant(async (instant) => {
+        const isPast = until && until < clock.date();
+        const queued = isPast ? 0 : await store.queue.count(endpoint, endpoint.skipThrough, undefined, instant);
+        const of = (status: Status) => store.deliveries.countWithStatus(endpoint, status, { since, until }, instant);
+        return {
+          success: await of('sent'),
+          pending: queued + (await of('pending')) + (await of('held')),
+          sending: await of('retrying'),
+          fail: await of('failed'),
+          canceled: await of('skipped'),
+        };
+      });
     },
   }),
   route({
