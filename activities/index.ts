@@ -15,12 +15,23 @@ interface Dependencies {
   workflows: DeliveryWorkflows;
   control: ChangeDependencies;
   client: Client;
+  heartbeat: { isAlive: boolean };
 }
 
-export const createActivities = ({ drains, workflows, control, client }: Dependencies) => ({
-  drain: drainActivity(drains),
-  signAndPost: signAndPostActivity(workflows),
-  applySignal: controlActivity(control, client),
-});
+export function createActivities({ drains, workflows, control, client, heartbeat }: Dependencies) {
+  /** A worker that has lost MongoDB is still handed tasks. Failing them at once lets Temporal offer them to another. */
+  const needingMongo =
+    <Input, Result>(activity: (input: Input) => Promise<Result>) =>
+    async (input: Input) => {
+      if (!heartbeat.isAlive) throw new Error('This worker cannot reach MongoDB.');
+      return activity(input);
+    };
+
+  return {
+    drain: needingMongo(drainActivity(drains)),
+    signAndPost: needingMongo(signAndPostActivity(workflows)),
+    applySignal: needingMongo(controlActivity(control, client)),
+  };
+}
 
 export type Activities = ReturnType<typeof createActivities>;

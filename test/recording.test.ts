@@ -159,3 +159,14 @@ test('a lost hint that a delivery was sent does not stall a drain that other hin
   const publishAndCount = () => api.publish().then(() => receiver.requests.length);
   await eventually(publishAndCount, { interval: 500, timeout: 30_000 }).toBeGreaterThan(2);
 });
+
+test('a worker without a heartbeat gives its tasks back to Temporal, and none is lost', async () => {
+  const { api, endpoint } = await fastPathEndpoint();
+  const isAlive = vi.spyOn(Heartbeat.prototype, 'isAlive', 'get').mockReturnValue(false);
+  onTestFinished(() => isAlive.mockRestore());
+  await service.temporal.workflow.getHandle(endpoint.id).signal('pause');
+  await eventually(() => service.logLines.join('')).toContain('This worker cannot reach MongoDB.');
+  expect(await api.get(endpoint.path)).toMatchObject({ status: 'active' });
+  isAlive.mockRestore();
+  await api.becomes(endpoint.path, { status: 'paused' });
+});

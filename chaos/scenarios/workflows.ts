@@ -83,6 +83,7 @@ const STATES: Record<string, State> = {
 /** Terminate, cancel and reset of both workflow types in each state, each on an endpoint of its own. */
 export const workflows: Scenario = {
   name: 'workflows',
+  alone: true,
   async run(trial) {
     await trial.start();
     const tenant = await trial.tenant('struck');

@@ -92,6 +92,7 @@ export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVER
     workflows,
     poster,
     writer,
+    heartbeat,
     /** Drains and attempts end by themselves once the process is stopping, each within its endpoint's timeout. */
     isSending: () => drains.size + attempts.size > 0,
     async close(): Promise<void> {
