@@ -30,7 +30,9 @@ const PATIENCE_MS = 5000;
 const REPORT_MS = 2000;
 /** With this many of an account's drains waiting to start a workflow, waking another would only cost Temporal work. */
 const MOST_WAITING_TO_START = 3;
+/** Between two chunks of a write-off, sending has at least this long, and this many times what the last chunk took. */
 const WRITE_OFF_EVERY_MS = 1000;
+const SENDING_TO_WRITE_OFF = 3;
 
 export interface DrainDependencies extends FirstAttemptDependencies {
   store: Store;
@@ -307,9 +309,11 @@ export class Drain {
     if (isSendingToo && performance.now() < this.#writeOffAt) return false;
     // An attempt that is under way may be for an entry before the cut-off.
     if (this.#writeOffAt === 0) await this.#firstAttempts.settle();
+    const startedAt = performance.now();
     const writeOffs = await nextWriteOffs(this.parts.store, endpoint);
     if (writeOffs.length > 0) await this.#unlogged.store(writeOffs);
-    this.#writeOffAt = writeOffs.length > 0 ? performance.now() + WRITE_OFF_EVERY_MS : undefined;
+    const sendingMs = Math.max(WRITE_OFF_EVERY_MS, SENDING_TO_WRITE_OFF * (performance.now() - startedAt));
+    this.#writeOffAt = writeOffs.length > 0 ? performance.now() + sendingMs : undefined;
     return writeOffs.length > 0;
   }
 
