@@ -4,7 +4,8 @@ import type { Throttle } from './fair-limiter.ts';
 const HARMLESS_DELAY_MS = 20;
 /** When calls take this long, an account is down to its fewest slots. */
 const SLOW_MS = 100;
-const MOST_REST_MS = 10_000;
+/** A server may be slow for reasons that no rest mends, and a busy account must still get on. */
+const MOST_REST_MS = 2500;
 const ACTIVE_FOR_MS = 30_000;
 /** Lets the best time rise again, should the server have moved further away. */
 const BEST_DECAY = 1.001;
