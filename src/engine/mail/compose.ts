@@ -4,7 +4,6 @@ import { DEFAULT_PROBE_SECONDS } from '../../model/endpoint-settings.ts';
 import { groupBy } from '../../model/lists.ts';
 import { MAIL_KINDS, type MailItem, type MailKind } from '../../model/mail.ts';
 import { abandonTimes, isProbed } from '../../model/outage.ts';
-import { counted } from '../../model/text.ts';
 import { parseDestination } from '../../wire/guard.ts';
 import type { Described } from '../backlog.ts';
 
@@ -17,6 +16,9 @@ const HEADINGS: Record<MailKind, [one: string, many: string]> = {
   failing: ['has been failing for an hour', 'have been failing for an hour'],
   recovered: ['has recovered', 'have recovered'],
 };
+
+/** With thousands separated, unlike the counts in webhooks and in the command line's output. */
+const counted = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 const heading = (kind: MailKind, count: number) =>
   `${counted(count, 'webhook endpoint')} ${HEADINGS[kind][count === 1 ? 0 : 1]}`;
