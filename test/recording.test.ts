@@ -164,8 +164,11 @@ test('a worker without a heartbeat gives its tasks back to Temporal, and none is
   const { api, endpoint } = await fastPathEndpoint();
   const isAlive = vi.spyOn(Heartbeat.prototype, 'isAlive', 'get').mockReturnValue(false);
   onTestFinished(() => isAlive.mockRestore());
-  await service.temporal.workflow.getHandle(endpoint.id).signal('pause');
-  await eventually(() => service.logLines.join('')).toContain('This worker cannot reach MongoDB.');
+  const workflow = service.temporal.workflow.getHandle(endpoint.id);
+  await workflow.signal('pause');
+  // Not the log: Temporal's SDK writes to that of the first service in the process, which may be another file's.
+  const history = async () => JSON.stringify(await workflow.fetchHistory());
+  await eventually(history).toContain('This worker cannot reach MongoDB.');
   expect(await api.get(endpoint.path)).toMatchObject({ status: 'active' });
   isAlive.mockRestore();
   await api.becomes(endpoint.path, { status: 'paused' });
