@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { type Endpoint, type EndpointRef, isSending } from '../../model/endpoint.ts';
 import { type Hint, hintAbout } from '../../model/hint.ts';
 import { byId } from '../../model/lists.ts';
+import { orLate } from '../../model/or-late.ts';
 import { LEASE_MS, type Taker } from '../../store/leases.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Heartbeat } from '../heartbeat.ts';
@@ -21,6 +22,8 @@ const DRAINS = 4096;
 const WAKES = 16;
 /** For a drain that holds a slot which others are waiting for: a workflow task's, or a wake's. */
 const SHORT_MS = 1000;
+/** A wake that takes longer is waiting for a worker that is stuck, and must not keep the account's other endpoints waiting. */
+const WAKE_TURN_MS = 2500;
 const RESCUE_MS = 10_000;
 const LONG_MS = 10 * 60_000;
 /** The heartbeat keeps a lease that is not renewed. It only takes room in the sweep's page, so many may wait. */
@@ -79,7 +82,7 @@ export class Drains {
   }
 
   hear(hint: Hint): 'taken' | 'open' {
-    const { background, recent, scheduler } = this.parts;
+    const { background, recent } = this.parts;
     const { _id, account } = hint;
     if (hint.about === 'change') recent.endpoints.forget(_id);
     if (background.stopping.aborted) return 'open';
@@ -96,7 +99,7 @@ export class Drains {
         : { mostMs: SHORT_MS, lingers: false };
       const toWake = await this.#drainOutsideWorkflow(hint, { by: 'worker', ...rules });
       // In the default mode the look that comes before a wake is in the wake's slot, so no lease waits for Temporal.
-      if (toWake) await (isFastPath ? this.#wakeLater(toWake) : scheduler.wakeEndpoint(toWake));
+      if (toWake) await (isFastPath ? this.#wakeLater(toWake) : this.#wakeNow(toWake));
     };
     background.run('draining', (isFastPath ? this.#drainSlots : this.#wakeSlots).runOnce(account, _id, drainAndWake));
     return 'open';
@@ -188,6 +191,12 @@ export class Drains {
       const isLeftOver = end === 'idle' ? drain.hasNews : end === 'unfinished' && !workflowGoesOn;
       if (isLeftOver) hints.send([hintAbout('queue', drain.endpoint)]);
     }
+  }
+
+  async #wakeNow(endpoint: Endpoint): Promise<void> {
+    const { background, scheduler } = this.parts;
+    const wake = scheduler.wakeEndpoint(endpoint).catch((error) => background.warn('waking a workflow', error));
+    await orLate(wake, WAKE_TURN_MS);
   }
 
   #wakeLater(endpoint: Endpoint): void {
