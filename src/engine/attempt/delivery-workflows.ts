@@ -60,7 +60,7 @@ export class DeliveryWorkflows {
     this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 15, floodsAt: 2 }));
     this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
     this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 32, restFactor: 10 }));
-    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 2, restFactor: 30, floodsAt: 0 }));
+    this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 2, restFactor: 40, floodsAt: 0 }));
   }
 
   /** Whether so many of the account's deliveries are in line that more would most likely be dropped. */
@@ -79,9 +79,7 @@ export class DeliveryWorkflows {
     try {
       const progress = await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
       if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
-      const release = this.#timerSlots.tryAcquire(id.account);
-      release?.();
-      return release ? progress : { ...progress, waitMs: OVER_SHARE_MS };
+      return this.#timerSlots.tryPass(id.account) ? progress : { ...progress, waitMs: OVER_SHARE_MS };
     } finally {
       expected?.release();
     }

@@ -62,8 +62,8 @@ export class Batcher<Item = void, Result = void> {
   async #serve(key: string | undefined, line: Waiting<Item, Result>[]): Promise<void> {
     // The pause lets in whatever else is asked for in this pass of the event loop.
     for (await setImmediate(); line.length > 0; await setImmediate()) {
-      const isLarge = key !== undefined && sumOf(line, ({ weight }) => weight) > this.#maxWeight * ACCOUNT_SHARE;
-      const release = isLarge ? await this.options.slots?.acquire(key) : undefined;
+      const { slots } = this.options;
+      const release = slots && key !== undefined && this.#isLarge(line) ? await slots.acquire(key) : undefined;
       const batch = line.splice(0, this.#lengthOfBatch(line));
       if (key === undefined) for (const { account } of batch) this.#sharedWeights.delete(account);
       const items = batch.map(({ item }) => item);
@@ -78,6 +78,10 @@ export class Batcher<Item = void, Result = void> {
       if (restMs) await sleep(restMs);
     }
     this.#lines.delete(key);
+  }
+
+  #isLarge(line: Waiting<Item, Result>[]): boolean {
+    return sumOf(line, ({ weight }) => weight) > this.#maxWeight * ACCOUNT_SHARE;
   }
 
   #lengthOfBatch(line: Waiting<Item, Result>[]): number {

@@ -55,6 +55,13 @@ export class FairLimiter {
     return this.hasRoom(account, slots) && !this.#waiting.has(account) ? this.#take(account, slots) : undefined;
   }
 
+  /** For work that goes on elsewhere: takes a slot only for its rest. Tells whether the account had one. */
+  tryPass(account: string): boolean {
+    const release = this.tryAcquire(account);
+    release?.();
+    return release !== undefined;
+  }
+
   /** Waits for the slots. Undefined if `giveUp` aborts first. */
   acquire(account: string, slots = 1, giveUp?: AbortSignal): Promise<Release | undefined> {
     return new Promise((resolve) => {

@@ -4,8 +4,8 @@ import type { Throttle } from './fair-limiter.ts';
 const HARMLESS_DELAY_MS = 20;
 /** When calls take this long, an account is down to its fewest slots. */
 const SLOW_MS = 100;
-/** A server may be slow for reasons that no rest mends, and a busy account must still get on. */
-const MOST_REST_MS = 2500;
+/** Rests grow no further past this. A server may be slow for reasons that no rest mends, and a busy account must get on. */
+const MOST_DELAY_MS = 300;
 const ACTIVE_FOR_MS = 30_000;
 /** Lets the best time rise again, should the server have moved further away. */
 const BEST_DECAY = 1.001;
@@ -67,7 +67,7 @@ export class ServerLoad {
       mostSlots: (account) => fewestSlots * Math.max(1, SLOW_MS / usualMsBeside(account)),
       restMs: (account, waitingCount) => {
         const delayMs = usualMsBeside(account) - this.#bestMs - HARMLESS_DELAY_MS;
-        return waitingCount < floodsAt || delayMs <= 0 ? 0 : Math.min(MOST_REST_MS, restFactor * delayMs);
+        return waitingCount < floodsAt || delayMs <= 0 ? 0 : restFactor * Math.min(MOST_DELAY_MS, delayMs);
       },
     };
   }

@@ -86,7 +86,9 @@ export class TemporalWorker {
         maxConcurrentActivityTaskExecutions: MOST_DRAINS,
         maxConcurrentWorkflowTaskExecutions: 128,
         maxConcurrentLocalActivityExecutions: 128,
-        maxConcurrentWorkflowTaskPolls: 8,
+        maxConcurrentWorkflowTaskPolls: 16,
+        // A task that finds no poll waiting goes through Temporal's database. By default few polls are for new workflows.
+        nonStickyToStickyPollRatio: 0.5,
         maxCachedWorkflows: 600,
         // By default a heartbeat is held back for four fifths of its timeout, which leaves a slow server no slack.
         maxHeartbeatThrottleInterval: '4s',
