@@ -7,7 +7,7 @@ import pMap from 'p-map';
 import { startServers } from './rig/servers.ts';
 import type { Scenario } from './rig/trial.ts';
 import { seconds } from './rig/wait.ts';
-import { runScenario } from './run-scenario.ts';
+import { type Result, runScenario } from './run-scenario.ts';
 import { SCENARIOS } from './scenarios/index.ts';
 import { resultsTable, verdictOf } from './table.ts';
 
@@ -23,24 +23,26 @@ const { seed, quick, jobs } = program.opts<{ seed: string; quick: boolean; jobs:
 const chosen = SCENARIOS.filter(({ name }) => program.args.length === 0 || program.args.includes(name));
 
 const startedAt = performance.now();
-const dir = await mkdtemp(join(tmpdir(), 'postrider-chaos-'));
 console.error(`Seed ${seed}.`);
-const servers = await startServers(dir);
 
-async function run(scenario: Scenario) {
-  const result = await runScenario(scenario, servers, { seed, quick });
-  console.error([`${result.name}: ${verdictOf(result)} in ${seconds(result.ms)}`, ...result.violations].join('\n  '));
-  return result;
+async function runOnNewServers(scenarios: Scenario[]): Promise<Result[]> {
+  if (scenarios.length === 0) return [];
+  const dir = await mkdtemp(join(tmpdir(), 'postrider-chaos-'));
+  const servers = await startServers(dir);
+  async function run(scenario: Scenario) {
+    const result = await runScenario(scenario, servers, { seed, quick });
+    const heading = `${result.name}: ${verdictOf(result)} in ${seconds(result.ms)}`;
+    console.error([heading, ...result.notes, ...result.violations].join('\n  '));
+    return result;
+  }
+  const results = await pMap(scenarios, run, { concurrency: Number(jobs) });
+  await servers.stop();
+  await rm(dir, { recursive: true, force: true });
+  return results;
 }
 
-const together = chosen.filter(({ alone }) => !alone);
-const apart = chosen.filter(({ alone }) => alone);
-const results = [
-  ...(await pMap(together, run, { concurrency: Number(jobs) })),
-  ...(await pMap(apart, run, { concurrency: 1 })),
-];
-await servers.stop();
-await rm(dir, { recursive: true, force: true });
+const groups = [...chosen.filter(({ alone }) => alone).map((each) => [each]), chosen.filter(({ alone }) => !alone)];
+const results = (await pMap(groups, runOnNewServers, { concurrency: 1 })).flat();
 
 console.log(`\n${resultsTable(results)}\n`);
 console.log(`Seed ${seed}, ${quick ? 'quick' : 'full'} sizes, ${seconds(performance.now() - startedAt)} in all.`);

@@ -16,8 +16,10 @@ import { seconds } from './wait.ts';
 
 export interface Scenario {
   name: string;
-  /** It measures time or memory, so nothing runs beside it. */
+  /** It measures time or memory, so it gets new servers, and nothing runs beside it. */
   alone?: true;
+  /** When it is taken to be stuck, if not after 20 minutes. */
+  longestMs?: number;
   run(trial: Trial): Promise<void>;
 }
 

@@ -31,8 +31,9 @@ async function replayUnderFire(trial: Trial, lane: Lane, events: Published[], un
 export const backlog: Scenario = {
   name: 'backlog',
   alone: true,
+  longestMs: 35 * 60_000,
   async run(trial) {
-    await trial.start();
+    await trial.start({ isLight: true });
     const tenant = await trial.tenant('hoarding');
     const resumed = await tenant.lane('resumed', { events: ['old', 'new'], workflow_per: 'failure' });
     const deleted = await tenant.lane('deleted', { events: ['old'], format: 'batch' });

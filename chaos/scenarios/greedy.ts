@@ -73,6 +73,8 @@ async function probeBeside(trial: Trial, modest: Tenant, account: string, mode: 
   const create = (index: number) =>
     pMap(MODES, (workflow_per) => modest.lane(`beside-${account}-${index}-${workflow_per}`, { workflow_per }));
   const rounds = await pMap(range(trial.size(3, 2)), create, { concurrency: 1 });
+  // A customer's endpoints are older than the flood. The answer shows that their workflows have begun.
+  await pMap(rounds.flat(), ({ id }) => trial.temporal.workflow.getHandle(id).query('status'), { concurrency: 1 });
   const greedy = await unleash(trial, account, mode, greed);
   const times: number[] = [];
   try {

@@ -22,7 +22,7 @@ import { upgrade } from './upgrade.ts';
 import { workflows } from './workflows.ts';
 
 export const SCENARIOS = [
-  ...[kill, sigterm, upgrade, freeze, changes, mongodb, temporal, workflows],
-  ...[cutOff, minority, clocks, fullDisk, restore],
-  ...[idleRace, lostWakes, retention, longHistory, overload, backlog, starved, hanging, greedy],
+  ...[cutOff, greedy, hanging, backlog, freeze, workflows, clocks, overload, starved],
+  ...[changes, kill, sigterm, upgrade, mongodb, temporal, minority, fullDisk, restore],
+  ...[longHistory, idleRace, lostWakes, retention],
 ];
