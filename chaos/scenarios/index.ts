@@ -22,7 +22,7 @@ import { upgrade } from './upgrade.ts';
 import { workflows } from './workflows.ts';
 
 export const SCENARIOS = [
-  ...[cutOff, greedy, hanging, backlog, freeze, workflows, clocks, overload, starved],
+  ...[greedy, hanging, backlog, cutOff, freeze, workflows, clocks, overload, starved],
   ...[changes, kill, sigterm, upgrade, mongodb, temporal, minority, fullDisk, restore],
   ...[longHistory, idleRace, lostWakes, retention],
 ];

@@ -123,7 +123,7 @@ export class DeliveryWorkflows {
 
   /** Follows up an attempt that no workflow made: with a quick first retry, and then with a workflow if need be. */
   follow(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress | undefined>): void {
-    const { scheduler, recent, background, loads } = this.parts;
+    const { scheduler, background, loads } = this.parts;
     const followUp = async () => {
       let progress = await attempt;
       if (!progress) return;
@@ -138,8 +138,7 @@ export class DeliveryWorkflows {
       const start = { localActivity, timeoutSeconds: endpoint.timeout_seconds };
       await this.#inTurn(this.#callSlots, delivery, async () => {
         // Its turn may have been long in coming.
-        const current = await recent.endpoints.get(endpoint._id);
-        if (current && !current.accountDeleted) await loads.temporal.timed(scheduler.startDelivery(delivery, start));
+        if (!(await this.#isGone(endpoint._id))) await loads.temporal.timed(scheduler.startDelivery(delivery, start));
       });
     };
     background.run('following up an attempt', followUp());
@@ -158,11 +157,19 @@ export class DeliveryWorkflows {
     if (endpoint?.workflow_per === 'failure') return this.follow(endpoint, delivery, this.#retryInline(delivery));
 
     await this.#inTurn(this.#callSlots, delivery, async () => {
+      // A wake would start a workflow, only for it to find that its account was deleted while this was in line.
+      if (!hasWorkflow && nextAttemptAt && (await this.#isGone(delivery.endpoint))) return;
       await loads.temporal.timed(scheduler.wakeDelivery(delivery));
       if (!isLate || background.stopping.aborted) return;
       this.#lateEndpoints.set(delivery.endpoint, true);
       background.run('making a late attempt', attempts.attempt(delivery));
     });
+  }
+
+  /** Whether the endpoint has been erased, or is about to be with its account. */
+  async #isGone(endpointId: string): Promise<boolean> {
+    const endpoint = await this.parts.recent.endpoints.get(endpointId);
+    return !endpoint || endpoint.accountDeleted === true;
   }
 
   /** Undefined if it was left to the sweep. */

@@ -17,6 +17,10 @@ interface Waiting {
 
 /** The part of the slots that is kept for accounts that hold none. */
 const RESERVE = 0.25;
+/** An account floods when it has this many in line. */
+export const FLOOD = 8;
+/** Floods share what one would get, up to this many. Past that, rests would outlast the load that caused them. */
+const MOST_FLOODS = 4;
 
 /**
  * Shares a number of slots among accounts. No account may hold more than it leaves free, so one alone gets half and
@@ -116,9 +120,16 @@ export class FairLimiter {
       const restMs = this.throttle?.restMs(account, this.waitingCount(account));
       this.#free += slots;
       if (!restMs) return endRest();
-      setTimeout(endRest, restMs).unref();
+      setTimeout(endRest, restMs * this.#floodCount()).unref();
       this.#admitWaiting();
     };
+  }
+
+  /** At least 1. */
+  #floodCount(): number {
+    let count = 0;
+    for (const line of this.#waiting.values()) if (line.size >= FLOOD && ++count === MOST_FLOODS) break;
+    return Math.max(1, count);
   }
 
   #count(account: string, slots: number): void {

@@ -1,4 +1,4 @@
-import type { Throttle } from './fair-limiter.ts';
+import { FLOOD, type Throttle } from './fair-limiter.ts';
 
 /** A server whose calls take this much longer than at best is not yet busy. */
 const HARMLESS_DELAY_MS = 20;
@@ -35,7 +35,7 @@ interface Strictness {
   fewestSlots: number;
   /** A flooding account's slot rests this many times the delay, for the work that goes on after a call has returned. */
   restFactor: number;
-  /** An account floods when it has this many in line. */
+  /** With fewer than this in line, an account does not rest. */
   floodsAt?: number;
 }
 
@@ -61,7 +61,7 @@ export class ServerLoad {
     return result;
   }
 
-  throttle({ fewestSlots, restFactor, floodsAt = 8 }: Strictness): Throttle {
+  throttle({ fewestSlots, restFactor, floodsAt = FLOOD }: Strictness): Throttle {
     const usualMsBeside = (account: string) => (this.accounts.isAlone(account) ? 0 : (this.#usualMs ?? 0));
     return {
       mostSlots: (account) => fewestSlots * Math.max(1, SLOW_MS / usualMsBeside(account)),
