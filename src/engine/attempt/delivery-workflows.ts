@@ -57,7 +57,8 @@ export class DeliveryWorkflows {
 
   constructor(private readonly parts: Dependencies) {
     const { mongo, temporal } = parts.loads;
-    this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 15, floodsAt: 2 }));
+    // A drain asks for one slot at a time, so one in line may stand for a whole backlog.
+    this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 15, floodsAt: 1 }));
     this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
     this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 32, restFactor: 10 }));
     this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 2, restFactor: 40, floodsAt: 0 }));
