@@ -10,7 +10,7 @@ import type { Servers } from './rig/servers.ts';
 import { type Scenario, Trial } from './rig/trial.ts';
 
 const LONGEST_SCENARIO_MS = 20 * 60_000;
-const LONGEST_WRITE_OFF_MS = 10 * 60_000;
+const LONGEST_WRITE_OFF_MS = 20 * 60_000;
 
 export interface Result {
   name: string;

@@ -173,3 +173,30 @@ test('a worker without a heartbeat gives its tasks back to Temporal, and none is
   isAlive.mockRestore();
   await api.becomes(endpoint.path, { status: 'paused' });
 });
+
+test('an ordered endpoint sends more than one new event between two chunks of a skipped backlog', async () => {
+  const api = await service.admin.newAccount();
+  const receiver = await startReceiver(200);
+  const endpoint = await api.endpoint(receiver, { workflow_per: 'failure' });
+  await api.post(`${endpoint.path}/pause`);
+  for (const _ of ['first chunk', 'second chunk']) await api.publishNumbers(1000);
+
+  const { writer } = service.worker;
+  const transfer = writer.transfer.bind(writer);
+  const published = heldAnswer();
+  const sentBeforeChunk = [];
+  const watched = vi.spyOn(writer, 'transfer').mockImplementation(async (request) => {
+    if (request.deliveries.some(({ delivery }) => delivery.status === 'skipped')) {
+      sentBeforeChunk.push(receiver.requests.length);
+      await published();
+    }
+    return transfer(request);
+  });
+  onTestFinished(() => watched.mockRestore());
+  await api.post(`${endpoint.path}/resume`, { from: 'now' });
+  await eventually(() => sentBeforeChunk).toEqual([0]);
+  await api.publishNumbers(5);
+  published.release();
+
+  await eventually(() => sentBeforeChunk).toEqual([0, 5]);
+});

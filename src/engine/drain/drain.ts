@@ -183,7 +183,7 @@ export class Drain {
       if (this.rules.by === 'probe' && !isSending(this.endpoint)) return this.#holdNext();
       const step = await this.#startNext();
       if (step === 'for workflow' || step === 'over share') return step;
-      const didMore = (await this.#tidy(step === 'started')) || (step === 'empty' && (await this.#park()));
+      const didMore = (await this.#tidy(step)) || (step === 'empty' && (await this.#park()));
       const goesOn = didMore || step === 'started' || (await this.#wait(step));
       if (!goesOn) return 'idle';
       if (performance.now() >= this.#leaveAt) return 'unfinished';
@@ -301,12 +301,16 @@ export class Drain {
   }
 
   /** Does a piece of what a big change left to the drain, and tells whether there was any. */
-  async #tidy(isSendingToo: boolean): Promise<boolean> {
+  async #tidy(step: Step): Promise<boolean> {
     const { endpoint } = this;
     if (endpoint.move) return continueMove(this.parts, endpoint, endpoint.move);
     if (this.#writeOffAt === undefined || !hasCutOff(endpoint)) return false;
     // New events need not wait until a large skipped backlog is all in the log, so the two alternate.
-    if (isSendingToo && performance.now() < this.#writeOffAt) return false;
+    const sendingLeftMs = this.#writeOffAt - performance.now();
+    if (sendingLeftMs > 0 && step === 'started') return false;
+    // An ordered endpoint is blocked during each of its attempts, and is sending all the same.
+    if (sendingLeftMs > 0 && step === 'blocked' && this.#open.first > 0)
+      return this.#sleep(sendingLeftMs).then(() => true);
     // An attempt that is under way may be for an entry before the cut-off.
     if (this.#writeOffAt === 0) await this.#firstAttempts.settle();
     const startedAt = performance.now();
