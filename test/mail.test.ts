@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
+import { compose } from '../src/engine/mail/compose.ts';
 import { gatherMail, MAILS_A_DAY } from '../src/engine/mail/gather.ts';
 import { reviewOutages } from '../src/engine/outage/review.ts';
 import { readSettings } from '../src/runtime/settings.ts';
@@ -140,4 +141,11 @@ test('addresses are checked, and so are the settings', async () => {
   expect((await put(numbers(6).map((n) => `${n}@a.example`))).body.error.field).toBe('notify_emails');
   expect(() => readSettings({ POSTRIDER_SMTP_URL: smtp.url })).toThrow('POSTRIDER_MAIL_FROM is required');
   expect(() => readSettings({ POSTRIDER_SMTP_URL: 'mail.example.com:25' })).toThrow('POSTRIDER_SMTP_URL must be');
+});
+
+test('a mail separates thousands', () => {
+  const endpoint = { url: 'https://shop.example/', description: '', enabled: false };
+  const described = new Map([['we_1', { endpoint, backlog: { events: 12_345 } }]]);
+  const items = [{ kind: 'recovered', cause: 'it answered 500', endpoint: 'we_1' }];
+  expect(compose('Shop', { name: 'Acme' }, items, described, new Date()).text).toContain('Waiting: 12,345 events.');
 });

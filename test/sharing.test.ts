@@ -1,8 +1,9 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { DeliveryWorkflows } from '../src/engine/attempt/delivery-workflows.ts';
 import { Batcher } from '../src/engine/support/batcher.ts';
-import { FairLimiter } from '../src/engine/support/fair-limiter.ts';
+import { FairLimiter, FLOOD } from '../src/engine/support/fair-limiter.ts';
 import { ActiveAccounts, ServerLoad } from '../src/engine/support/server-load.ts';
 import { numbers } from './support/api.ts';
 import { heldAnswer } from './support/receiver.ts';
@@ -116,4 +117,37 @@ test('a flood is held back only while its server is busy and another account nee
   for (const n of numbers(20)) expect(releaseAll(granted(`greedy-${n}`))).toBe(2);
   expect(granted('greedy-1')).toEqual([]);
   expect(limiter.tryAcquire('modest')).toBeDefined();
+});
+
+test.each([
+  [1, 1000],
+  [3, 3000],
+  [10, 4000],
+])('with %i accounts flooding, each rests for %i ms', async (floods, restMs) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const limiter = new FairLimiter(100, { mostSlots: () => 1, restMs: () => 1000 });
+  const releases = numbers(floods).map((n) => limiter.tryAcquire(`greedy-${n}`));
+  const admitted = vi.fn();
+  for (const n of numbers(floods)) for (const _ of numbers(FLOOD)) limiter.acquire(`greedy-${n}`).then(admitted);
+  for (const release of releases) release();
+
+  await vi.advanceTimersByTimeAsync(restMs - 1);
+  expect(admitted).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(admitted).toHaveBeenCalledTimes(floods);
+});
+
+test("one endpoint's backlog counts as a flood of workflow starts", async () => {
+  const accounts = new ActiveAccounts();
+  const load = new ServerLoad(accounts);
+  const { startSlots } = new DeliveryWorkflows({ loads: { mongo: load, temporal: load } });
+  accounts.note('modest');
+  await load.timed(Promise.resolve());
+  await Promise.all(numbers(30).map(() => load.timed(sleep(250))));
+
+  const releases = numbers(2).map(() => startSlots.tryAcquire('greedy'));
+  startSlots.acquire('greedy');
+  for (const release of releases) release();
+  expect(startSlots.waitingCount('greedy')).toBe(1);
 });

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { TemporalScheduler } from '../src/runtime/temporal/scheduler.ts';
+import { numbers } from './support/api.ts';
 import { eventually } from './support/eventually.ts';
 import { heldAnswer, startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
@@ -186,4 +187,31 @@ describe.concurrent('in Temporal', () => {
     await Promise.all([id, endpoint.id].map((each) => workflow(each)[action]()));
     await receiver.dataBecomes([1, 1, 2]);
   });
+});
+
+test("wakes that hang do not keep the account's other endpoints waiting", async () => {
+  const api = await service.admin.newAccount();
+  const receiver = await startReceiver(200);
+  // One more than the wakes that an account may have under way.
+  const count = 9;
+  for (const _ of numbers(count)) await api.endpoint(receiver);
+  const stuck = heldAnswer();
+  const wake = vi.spyOn(TemporalScheduler.prototype, 'wakeEndpoint').mockImplementation(() => stuck());
+  onTestFinished(() => {
+    wake.mockRestore();
+    stuck.release();
+  });
+
+  await api.publish();
+  await eventually(() => receiver.requests.length).toBe(count);
+});
+
+test('a delivery that is erased while it waits for a wake gets no new workflow', async () => {
+  const waiting = { account: 'gone', accountId: 'gone', endpoint: 'we_gone', eventIds: ['evt_1'], eventType: 'a' };
+  const [without, having] = [`dlv_${randomUUID()}`, `dlv_${randomUUID()}`];
+  await service.worker.workflows.seeTo({ ...waiting, _id: without, nextAttemptAt: new Date() });
+  await service.worker.workflows.seeTo({ ...waiting, _id: having, nextAttemptAt: new Date(), hasWorkflow: true });
+
+  await expect(workflow(without).describe()).rejects.toThrow('not found');
+  expect(await workflow(having).result()).toMatchObject({ status: 'erased' });
 });
