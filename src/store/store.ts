@@ -5,6 +5,7 @@ import { accountStore } from './accounts.ts';
 import { alertStore } from './alerts.ts';
 import { auditStore } from './audit.ts';
 import { checkServer } from './check-server.ts';
+import { FAIL_ON_CLOSE } from './connection.ts';
 import { deliveryStore } from './deliveries.ts';
 import { endpointStore } from './endpoints.ts';
 import { erasureStore } from './erasures.ts';
@@ -45,6 +46,7 @@ const DURABLE = {
 export async function openStore(uri: string, keyId: string) {
   const client = new MongoClient(uri, {
     ...DURABLE,
+    ...FAIL_ON_CLOSE,
     appName: APP_NAME,
     ignoreUndefined: true,
     promoteBuffers: true,
