@@ -10,7 +10,7 @@ import type { Servers } from './rig/servers.ts';
 import { type Scenario, Trial } from './rig/trial.ts';
 
 const LONGEST_SCENARIO_MS = 20 * 60_000;
-const LONGEST_WRITE_OFF_MS = 20 * 60_000;
+const LONGEST_WRITE_OFF_MS = 10 * 60_000;
 
 export interface Result {
   name: string;
@@ -38,7 +38,7 @@ async function judge(trial: Trial): Promise<void> {
 
 /** Runs a scenario and has the checker judge it. The processes' logs are kept only if it fails. */
 export async function runScenario(scenario: Scenario, servers: Servers, options: { seed: string; quick: boolean }) {
-  const { name, longestMs = LONGEST_SCENARIO_MS } = scenario;
+  const { name } = scenario;
   const startedAt = performance.now();
   const dir = await mkdtemp(join(tmpdir(), `postrider-chaos-${name}-`));
   const trial = new Trial(servers, dir, new Random(options.seed).stream(name), options.quick);
@@ -47,7 +47,7 @@ export async function runScenario(scenario: Scenario, servers: Servers, options:
     .then(() => judge(trial))
     .catch((error) => trial.complain(error.message))
     .then(() => true);
-  trial.expect(await orLate(finished, longestMs), 'The scenario ran out of time.');
+  trial.expect(await orLate(finished, LONGEST_SCENARIO_MS), 'The scenario ran out of time.');
   await trial.close();
 
   const violations = [...trial.violations];

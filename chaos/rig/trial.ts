@@ -18,8 +18,6 @@ export interface Scenario {
   name: string;
   /** It measures time or memory, so it gets new servers, and nothing runs beside it. */
   alone?: true;
-  /** When it is taken to be stuck, if not after 20 minutes. */
-  longestMs?: number;
   run(trial: Trial): Promise<void>;
 }
 

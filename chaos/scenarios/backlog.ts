@@ -31,7 +31,6 @@ async function replayUnderFire(trial: Trial, lane: Lane, events: Published[], un
 export const backlog: Scenario = {
   name: 'backlog',
   alone: true,
-  longestMs: 35 * 60_000,
   async run(trial) {
     await trial.start({ isLight: true });
     const tenant = await trial.tenant('hoarding');
