@@ -38,10 +38,12 @@ export async function delivery({ account, endpoint, quick, timeoutSeconds = 10 }
       retry: UNTIL_IT_WORKS,
       summary: `Attempt ${(progress?.tries ?? 0) + 1}`,
     };
+    // On the workflow's own queue, Temporal hands the activity straight back to this worker, which is quicker.
+    const isPromptRetry = progress !== undefined && progress.error !== 'timeout';
     const { signAndPost } =
       quick && !progress
         ? proxyLocalActivities<Activities>({ ...options, localRetryThreshold: '2s' })
-        : proxyActivities<Activities>({ ...options, taskQueue: attemptsQueue(taskQueue) });
+        : proxyActivities<Activities>({ ...options, taskQueue: isPromptRetry ? taskQueue : attemptsQueue(taskQueue) });
     woken = false;
     progress = await signAndPost({ account, endpoint, id });
     if (progress.done) return progress;

@@ -83,7 +83,8 @@ export class TemporalWorker {
         ...shared,
         taskQueue,
         workflowBundle: { codePath: builtFile('workflows.js') },
-        maxConcurrentActivityTaskExecutions: MOST_DRAINS,
+        // Retries run here too, and must not be able to take the drains' slots.
+        maxConcurrentActivityTaskExecutions: MOST_DRAINS + ATTEMPT_SLOTS,
         maxConcurrentWorkflowTaskExecutions: 128,
         maxConcurrentLocalActivityExecutions: 128,
         maxConcurrentWorkflowTaskPolls: 16,
