@@ -1,7 +1,7 @@
 import { clock } from '../../model/clock.ts';
 import { GRACE_MS } from '../../model/delivery.ts';
 import { hintAbout } from '../../model/hint.ts';
-import { groupBy } from '../../model/lists.ts';
+import { groupBy, sumOf } from '../../model/lists.ts';
 import type { OverdueEndpoint } from '../../store/leases.ts';
 import type { OverdueDelivery } from '../../store/open-deliveries.ts';
 import type { Store } from '../../store/store.ts';
@@ -67,8 +67,9 @@ export class Sweep {
       const counts: (number | undefined)[] = [];
       for (const [ms, some] of groupBy(deliveries, againMsOf))
         counts.push(await store.openDeliveries.postpone(idsOf(some), clock.date(ms), heartbeat.workerId));
-      hasMore = deliveries.length === DELIVERY_PAGE && !counts.includes(undefined);
-      if (counts.every((count) => count === 0)) continue;
+      // Two workers on the same pages keep MongoDB spinning on each other's writes, so the one that got less stops.
+      hasMore = sumOf(counts, (count) => count ?? 0) > DELIVERY_PAGE / 2 && deliveries.length === DELIVERY_PAGE;
+      if (counts.every((count) => count === 0)) return;
       for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
     }
   });
