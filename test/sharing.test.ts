@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DeliveryWorkflows } from '../src/engine/attempt/delivery-workflows.ts';
 import { Batcher } from '../src/engine/support/batcher.ts';
-import { FairLimiter, FLOOD } from '../src/engine/support/fair-limiter.ts';
+import { FairLimiter } from '../src/engine/support/fair-limiter.ts';
 import { ActiveAccounts, ServerLoad } from '../src/engine/support/server-load.ts';
 import { numbers } from './support/api.ts';
 import { heldAnswer } from './support/receiver.ts';
@@ -126,16 +126,48 @@ test.each([
 ])('with %i accounts flooding, each rests for %i ms', async (floods, restMs) => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const limiter = new FairLimiter(100, { mostSlots: () => 1, restMs: () => 1000 });
+  const limiter = new FairLimiter(100, { mostSlots: () => 1, floodsAt: 2, restMs: () => 1000 });
   const releases = numbers(floods).map((n) => limiter.tryAcquire(`greedy-${n}`));
   const admitted = vi.fn();
-  for (const n of numbers(floods)) for (const _ of numbers(FLOOD)) limiter.acquire(`greedy-${n}`).then(admitted);
+  for (const n of numbers(floods)) for (const _ of numbers(2)) limiter.acquire(`greedy-${n}`).then(admitted);
   for (const release of releases) release();
 
   await vi.advanceTimersByTimeAsync(restMs - 1);
   expect(admitted).not.toHaveBeenCalled();
   await vi.advanceTimersByTimeAsync(1);
   expect(admitted).toHaveBeenCalledTimes(floods);
+});
+
+test('a slot that went unused needs no rest', async () => {
+  const limiter = new FairLimiter(100, { mostSlots: () => 1, floodsAt: 0, restMs: () => 60_000 });
+  await limiter.runOnce('greedy', 'first', async () => 'unused');
+  expect(limiter.hasRoom('greedy')).toBe(true);
+  await limiter.runOnce('greedy', 'second', async () => {});
+  expect(limiter.hasRoom('greedy')).toBe(false);
+});
+
+test("beside others, an account's slots start few, double while the server keeps up, and fall back when it does not", async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const accounts = new ActiveAccounts();
+  const load = new ServerLoad(accounts);
+  const { mostSlots } = load.throttle({ fewestSlots: 2, restFactor: 1 });
+  const call = (ms, counts) =>
+    load.timed(
+      setImmediate().then(() => vi.advanceTimersByTime(ms)),
+      counts,
+    );
+  accounts.note('modest');
+  // A server that is far away is slow, but not busy.
+  await call(500);
+  expect(mostSlots('greedy')).toBe(2);
+  await call(500);
+  await call(500);
+  expect(mostSlots('greedy')).toBe(4);
+  await call(1000, () => false);
+  expect(mostSlots('greedy')).toBe(8);
+  await call(1000);
+  expect(mostSlots('greedy')).toBe(2);
 });
 
 test("one endpoint's backlog counts as a flood of workflow starts", async () => {

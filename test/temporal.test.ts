@@ -107,6 +107,30 @@ describe.concurrent('in Temporal', () => {
     expect(counts.filter((count) => !(count <= 4))).toEqual([]);
   });
 
+  test('only a few attempts that may hang for a minute do so inside their workflow tasks', async () => {
+    const answer = heldAnswer();
+    const { api, receiver, endpoint } = await setUp(answer, { ordered: false, timeout_seconds: 60 });
+    await api.publishNumbers(6);
+    await receiver.gets(6);
+    answer.release(200);
+    const log = await api.logBecomes(endpoint, Array(6).fill('sent'));
+    const histories = await Promise.all(log.map(({ id }) => historyText(id)));
+    expect(histories.filter((text) => text.includes('activityTaskScheduled')).length).toBeGreaterThanOrEqual(2);
+  });
+
+  test("a retry stays on its workflow's task queue, unless the last attempt timed out", async () => {
+    const answers = [503, new Promise(() => {}), 200];
+    const { api, endpoint } = await setUp(() => answers.shift(), { retry_schedule: [1, 1], timeout_seconds: 3 });
+    await api.publish();
+    const [{ id }] = await api.logBecomes(endpoint, [{ status: 'sent', tries: 3 }]);
+    await workflow(id).result();
+    const { events } = await workflow(id).fetchHistory();
+    const own = events[0].workflowExecutionStartedEventAttributes.taskQueue.name;
+    const queues = events.flatMap((event) => event.activityTaskScheduledEventAttributes?.taskQueue.name ?? []);
+    expect(queues).toContain(own);
+    expect(queues.at(-1)).toBe(`${own}-attempts`);
+  });
+
   test('a lone event is drained inside the workflow task, and a backlog by a regular activity', async () => {
     const { api, receiver, endpoint } = await setUp(() => sleep(300, 200));
     await api.publish(1);
@@ -192,7 +216,7 @@ describe.concurrent('in Temporal', () => {
 test("wakes that hang do not keep the account's other endpoints waiting", async () => {
   const api = await service.admin.newAccount();
   const receiver = await startReceiver(200);
-  // One more than the wakes that an account may have under way.
+  // One more than the most wakes that an account may have under way.
   const count = 9;
   for (const _ of numbers(count)) await api.endpoint(receiver);
   const stuck = heldAnswer();

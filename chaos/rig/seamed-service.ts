@@ -10,7 +10,7 @@ const [only, seam] = process.argv.slice(2) as ['api' | 'worker', Seam];
 const drop = async () => console.error('Dropped a wake.');
 const deaf: Scheduler = {
   startEndpoint: drop,
-  wakeEndpoint: drop,
+  wakeEndpoint: () => drop().then(() => 'signal'),
   startDelivery: async () => ({ runsHere: false }),
   wakeDelivery: drop,
   startMail: drop,

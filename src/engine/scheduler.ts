@@ -12,8 +12,8 @@ export interface DeliveryStart {
 export interface Scheduler {
   /** Starts the endpoint's workflow, asleep. */
   startEndpoint(endpoint: EndpointRef): Promise<void>;
-  /** Has the endpoint's workflow run a drain, starting the workflow if need be. */
-  wakeEndpoint(endpoint: EndpointRef): Promise<void>;
+  /** Has the endpoint's workflow run a drain, starting the workflow if need be. An update waits for that drain. */
+  wakeEndpoint(endpoint: EndpointRef): Promise<'update' | 'signal'>;
   /** `runsHere`: Temporal handed the new workflow straight back to this process. */
   startDelivery(delivery: DeliveryRef, start: DeliveryStart): Promise<{ runsHere: boolean }>;
   /** Has the delivery's workflow look at it now, starting the workflow if need be. */

@@ -16,6 +16,8 @@ import { OVER_SHARE_MS, type Progress } from './progress.ts';
 
 /** A local activity holds one of the worker's workflow-task slots, so most of those stay free. */
 const LOCAL_ACTIVITIES = 64;
+/** One that hangs costs Temporal a new task this often, so it counts once for each that its timeout allows. */
+const TASK_RENEWED_SECONDS = 8;
 const SHORT_WAIT_MS = 500;
 /** Past this many in an account's line, more are dropped. Their marks stand, and the sweep comes back to them. */
 const MOST_WAITING = 1000;
@@ -60,7 +62,7 @@ export class DeliveryWorkflows {
     // A drain asks for one slot at a time, so one in line may stand for a whole backlog.
     this.startSlots = new FairLimiter(32, temporal.throttle({ fewestSlots: 2, restFactor: 15, floodsAt: 1 }));
     this.#callSlots = new FairLimiter(12, temporal.throttle({ fewestSlots: 1, restFactor: 40 }));
-    this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 32, restFactor: 10 }));
+    this.#retrySlots = new FairLimiter(512, mongo.throttle({ fewestSlots: 16, restFactor: 10 }));
     this.#timerSlots = new FairLimiter(1024, temporal.throttle({ fewestSlots: 2, restFactor: 40, floodsAt: 0 }));
   }
 
@@ -94,7 +96,8 @@ export class DeliveryWorkflows {
     const { scheduler, attempts, poster, writer, loads } = this.parts;
     const { endpoint, delivery } = prepared;
     const id = delivery._id;
-    const release = poster.isSlow(endpoint) ? undefined : this.#localSlots.tryAcquire(endpoint.account);
+    const slots = Math.max(1, Math.floor(endpoint.timeout_seconds / TASK_RENEWED_SECONDS));
+    const release = poster.isSlow(endpoint) ? undefined : this.#localSlots.tryAcquire(endpoint.account, slots);
     const claimed = release && this.#startsRunHere ? { ...prepared, claimedAt: performance.now() } : undefined;
     Object.assign(delivery, { hasWorkflow: true }, claimed && attempts.claimFor(endpoint));
     if (release) this.#expected.set(id, { claimed, release });

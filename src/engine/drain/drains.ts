@@ -98,8 +98,10 @@ export class Drains {
         ? { mostMs: LONG_MS, lingers: true, onUnreported }
         : { mostMs: SHORT_MS, lingers: false };
       const toWake = await this.#drainOutsideWorkflow(hint, { by: 'worker', ...rules });
+      // Every worker hears each hint, and all but one of them find nothing to do.
+      if (!toWake) return 'unused';
       // In the default mode the look that comes before a wake is in the wake's slot, so no lease waits for Temporal.
-      if (toWake) await (isFastPath ? this.#wakeLater(toWake) : this.#wakeNow(toWake));
+      return isFastPath ? this.#wakeLater(toWake) : this.#wakeNow(toWake);
     };
     background.run('draining', (isFastPath ? this.#drainSlots : this.#wakeSlots).runOnce(account, _id, drainAndWake));
     return 'open';
@@ -194,8 +196,10 @@ export class Drains {
   }
 
   async #wakeNow(endpoint: Endpoint): Promise<void> {
-    const { background, scheduler } = this.parts;
-    const wake = scheduler.wakeEndpoint(endpoint).catch((error) => background.warn('waking a workflow', error));
+    const { background, scheduler, loads } = this.parts;
+    const wake = loads.temporal
+      .timed(scheduler.wakeEndpoint(endpoint), (how) => how === 'signal')
+      .catch((error) => background.warn('waking a workflow', error));
     await orLate(wake, WAKE_TURN_MS);
   }
 

@@ -1,13 +1,15 @@
 import { addAbortListener } from 'node:events';
 
-/** Gives the slots back. */
-export type Release = () => void;
+/** Gives the slots back. Those that went `unused` caused no work, so they need no rest. */
+export type Release = (how?: 'unused') => void;
 
 /** Holds an account to less than its share. */
 export interface Throttle {
   mostSlots(account: string): number;
-  /** For how long slots that are given back go on counting against the account. Others may have them at once. */
-  restMs(account: string, waitingCount: number): number;
+  /** An account floods when it has this many in line. */
+  floodsAt: number;
+  /** For how long slots that a flood gives back go on counting against it. Others may have them at once. */
+  restMs(account: string): number;
 }
 
 interface Waiting {
@@ -17,8 +19,6 @@ interface Waiting {
 
 /** The part of the slots that is kept for accounts that hold none. */
 const RESERVE = 0.25;
-/** An account floods when it has this many in line. */
-export const FLOOD = 8;
 /** Floods share what one would get, up to this many. Past that, rests would outlast the load that caused them. */
 const MOST_FLOODS = 4;
 
@@ -96,16 +96,20 @@ export class FairLimiter {
     );
   }
 
-  /** Runs the job in one slot. Does nothing if a job with this key is still waiting for its slot. */
+  /**
+   * Runs the job in one slot, which it may say went `unused`. Does nothing if a job with this key is still waiting for
+   * its slot.
+   */
   async runOnce(account: string, key: string, job: () => Promise<unknown>): Promise<void> {
     if (this.#waitingKeys.has(key)) return;
     this.#waitingKeys.add(key);
     const release = await this.acquire(account);
     this.#waitingKeys.delete(key);
+    let result: unknown;
     try {
-      await job();
+      result = await job();
     } finally {
-      release?.();
+      release?.(result === 'unused' ? result : undefined);
     }
   }
 
@@ -116,20 +120,22 @@ export class FairLimiter {
       this.#count(account, -slots);
       this.#admitWaiting();
     };
-    return () => {
-      const restMs = this.throttle?.restMs(account, this.waitingCount(account));
+    return (how) => {
+      const restMs = how === 'unused' ? 0 : this.#restMs(account);
       this.#free += slots;
       if (!restMs) return endRest();
-      setTimeout(endRest, restMs * this.#floodCount()).unref();
+      setTimeout(endRest, restMs).unref();
       this.#admitWaiting();
     };
   }
 
-  /** At least 1. */
-  #floodCount(): number {
-    let count = 0;
-    for (const line of this.#waiting.values()) if (line.size >= FLOOD && ++count === MOST_FLOODS) break;
-    return Math.max(1, count);
+  #restMs(account: string): number {
+    const { throttle } = this;
+    const restMs = throttle && this.waitingCount(account) >= throttle.floodsAt ? throttle.restMs(account) : 0;
+    if (!throttle || restMs === 0) return 0;
+    let floods = 0;
+    for (const line of this.#waiting.values()) if (line.size >= throttle.floodsAt && ++floods === MOST_FLOODS) break;
+    return restMs * Math.max(1, floods);
   }
 
   #count(account: string, slots: number): void {

@@ -1,11 +1,16 @@
-import { FLOOD, type Throttle } from './fair-limiter.ts';
+import { LRUCache } from 'lru-cache';
+import type { Throttle } from './fair-limiter.ts';
 
 /** A server whose calls take this much longer than at best is not yet busy. */
 const HARMLESS_DELAY_MS = 20;
-/** When calls take this long, an account is down to its fewest slots. */
-const SLOW_MS = 100;
+/** A burst shows in the server's times only once it is queued there, so an account's slots start few and double. */
+const DOUBLING_MS = 1000;
+/** An account that has asked for no further slot for this long starts with few again. */
+const BURST_ENDS_MS = 5000;
 /** Rests grow no further past this. A server may be slow for reasons that no rest mends, and a busy account must get on. */
 const MOST_DELAY_MS = 300;
+/** How many an account must have in line to count as flooding, unless a limiter says otherwise. */
+const FLOOD = 8;
 const ACTIVE_FOR_MS = 30_000;
 /** Lets the best time rise again, should the server have moved further away. */
 const BEST_DECAY = 1.001;
@@ -49,10 +54,11 @@ export class ServerLoad {
 
   constructor(private readonly accounts: ActiveAccounts) {}
 
-  /** Learns from a call. */
-  async timed<Result>(call: Promise<Result>): Promise<Result> {
+  /** Learns from a call, unless its result shows that the time was not all the server's. */
+  async timed<Result>(call: Promise<Result>, counts = (_: Result) => true): Promise<Result> {
     const startedAt = performance.now();
     const result = await call;
+    if (!counts(result)) return result;
     const tookMs = performance.now() - startedAt;
     this.#bestMs = Math.min(this.#bestMs * BEST_DECAY, tookMs);
     // It rises faster than it falls, or each rest would be followed by a burst.
@@ -62,13 +68,21 @@ export class ServerLoad {
   }
 
   throttle({ fewestSlots, restFactor, floodsAt = FLOOD }: Strictness): Throttle {
-    const usualMsBeside = (account: string) => (this.accounts.isAlone(account) ? 0 : (this.#usualMs ?? 0));
+    const calmSince = new LRUCache<string, number>({ max: 10_000, ttl: BURST_ENDS_MS });
     return {
-      mostSlots: (account) => fewestSlots * Math.max(1, SLOW_MS / usualMsBeside(account)),
-      restMs: (account, waitingCount) => {
-        const delayMs = usualMsBeside(account) - this.#bestMs - HARMLESS_DELAY_MS;
-        return waitingCount < floodsAt || delayMs <= 0 ? 0 : restFactor * Math.min(MOST_DELAY_MS, delayMs);
+      floodsAt,
+      mostSlots: (account) => {
+        if (this.accounts.isAlone(account)) return Number.POSITIVE_INFINITY;
+        const now = performance.now();
+        const since = this.#delayMs > 0 ? now : (calmSince.get(account) ?? now);
+        calmSince.set(account, since);
+        return fewestSlots * 2 ** ((now - since) / DOUBLING_MS);
       },
+      restMs: (account) => (this.accounts.isAlone(account) ? 0 : restFactor * Math.min(MOST_DELAY_MS, this.#delayMs)),
     };
+  }
+
+  get #delayMs(): number {
+    return Math.max(0, (this.#usualMs ?? 0) - this.#bestMs - HARMLESS_DELAY_MS);
   }
 }

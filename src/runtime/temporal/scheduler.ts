@@ -15,7 +15,8 @@ import { DIRECT } from './direct.ts';
 import { lacksSearchAttributes, registerSearchAttributes, searchAttributes } from './search-attributes.ts';
 import type { TemporalTarget } from './target.ts';
 
-const CALL_DEADLINE_MS = 10_000;
+/** A worker that loses Temporal holds up an endpoint for this long, which must leave time for a takeover within 15 s. */
+const CALL_DEADLINE_MS = 8000;
 /** gRPC's codes for a server that does not allow updates, or for a workflow that can take no more. */
 const UPDATE_REFUSED = new Set([7, 9, 12]);
 const WAKE = { signal: 'wake', signalArgs: [] as [] };
@@ -58,15 +59,17 @@ export class TemporalScheduler implements Scheduler {
     );
   }
 
-  async wakeEndpoint(ref: EndpointRef): Promise<void> {
+  async wakeEndpoint(ref: EndpointRef): Promise<'update' | 'signal'> {
     try {
       await this.#call(({ workflow }) => workflow.getHandle(ref._id).executeUpdate('poke'));
+      return 'update';
     } catch (error) {
       // A second call would only add to the load of a Temporal that is slow, or has told us to slow down.
       if (!needsSignal(error)) throw error;
       // An update needs a running workflow, and a server that allows it. A signal needs neither, and costs twice as much.
       const options = { ...this.#endpointOptions(ref), ...WAKE };
       await this.#call(({ workflow }) => workflow.signalWithStart<typeof endpoint>('endpoint', options));
+      return 'signal';
     }
   }
 
