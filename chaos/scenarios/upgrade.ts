@@ -101,6 +101,7 @@ async function leaveUnfinished(trial: Trial, tenant: Tenant, kind: string, workf
 /** The last release's processes are replaced one by one under load. No disruption is declared, so nothing may repeat. */
 export const upgrade: Scenario = {
   name: 'upgrade',
+  alone: true,
   async run(trial) {
     const checkout = await buildCommit(RELEASE.commit);
     if (!checkout) return trial.skip(`it builds ${RELEASE.commit}, so it needs a clone with full history`);
