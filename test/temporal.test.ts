@@ -239,3 +239,15 @@ test('a delivery that is erased while it waits for a wake gets no new workflow',
   await expect(workflow(without).describe()).rejects.toThrow('not found');
   expect(await workflow(having).result()).toMatchObject({ status: 'erased' });
 });
+
+test("a deleted account's waiting delivery is woken once, so that its workflow ends, and then left for erasing", async () => {
+  const { api, endpoint } = await setUp(503, { retry_schedule: [3600] });
+  await api.publish();
+  const [{ id }] = await api.logBecomes(endpoint, [{ status: 'retrying', tries: 1 }]);
+
+  await service.admin.delete(`/v1/accounts/${api.accountId}`);
+
+  expect(await workflow(id).result()).toMatchObject({ status: 'erased' });
+  const { checkAt } = await service.db.collection('deliveries').findOne({ _id: id });
+  expect(checkAt - Date.now()).toBeGreaterThan(10 * 60_000);
+});

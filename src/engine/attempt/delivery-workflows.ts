@@ -9,7 +9,7 @@ import type { Scheduler } from '../scheduler.ts';
 import type { Background } from '../support/background.ts';
 import { FairLimiter, type Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
-import type { ServerLoad } from '../support/server-load.ts';
+import { DELETED_ACCOUNTS, type ServerLoad } from '../support/server-load.ts';
 import type { Attempts, Claimed, DeliveryId } from './attempts.ts';
 import type { Poster } from './poster.ts';
 import { OVER_SHARE_MS, type Progress } from './progress.ts';
@@ -168,6 +168,21 @@ export class DeliveryWorkflows {
       this.#lateEndpoints.set(delivery.endpoint, true);
       background.run('making a late attempt', attempts.attempt(delivery));
     });
+  }
+
+  /** The ids of those of their endpoints that went with a deleted account. */
+  async goneEndpointsOf(deliveries: DeliveryId[]): Promise<Set<string>> {
+    const ids = [...new Set(deliveries.map(({ endpoint }) => endpoint))];
+    const areGone = await Promise.all(ids.map((id) => this.#isGone(id)));
+    return new Set(ids.filter((_, index) => areGone[index]));
+  }
+
+  /** Wakes the workflow that a deleted account's delivery may have, so that it ends. None is dropped from this line. */
+  async end(delivery: OverdueDelivery): Promise<void> {
+    const { scheduler, loads } = this.parts;
+    if (!delivery.hasWorkflow && delivery.nextAttemptAt) return;
+    const wake = () => loads.temporal.timed(scheduler.wakeDelivery(delivery));
+    await this.#callSlots.runOnce(DELETED_ACCOUNTS, delivery._id, wake);
   }
 
   /** Whether the endpoint has been erased, or is about to be with its account. */

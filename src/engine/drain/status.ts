@@ -1,6 +1,7 @@
 import { retriesInline } from '../../model/delivery.ts';
 import type { Endpoint, PauseReason } from '../../model/endpoint.ts';
 import type { OpenDelivery } from '../../store/open-deliveries.ts';
+import { DELETED_ACCOUNTS } from '../support/server-load.ts';
 
 /** What an endpoint's workflow learns from a drain. It enters the history, so it holds codes and ids only. */
 export interface DrainReport {
@@ -21,5 +22,5 @@ export function blockerOf(endpoint: Endpoint, open: Iterable<OpenDelivery>): str
 export const statusKey = ({ revision }: Pick<Endpoint, 'revision'>, blockedBy: string | null) =>
   `${revision}:${blockedBy ?? ''}`;
 
-/** Whose share a report comes out of. Nobody waits for those of deleted accounts, so they all have one share. */
-export const reportLineOf = ({ account, accountDeleted }: Endpoint) => (accountDeleted ? 'deleted' : account);
+/** Whose share a report comes out of. */
+export const reportLineOf = ({ account, accountDeleted }: Endpoint) => (accountDeleted ? DELETED_ACCOUNTS : account);

@@ -15,6 +15,9 @@ const ACTIVE_FOR_MS = 30_000;
 /** Lets the best time rise again, should the server have moved further away. */
 const BEST_DECAY = 1.001;
 
+/** Nobody waits for the work that deleted accounts leave, so they all have one share, under this name. */
+export const DELETED_ACCOUNTS = 'deleted';
+
 /** Tells whether an account has the installation to itself. */
 export class ActiveAccounts {
   /** The latest first. */

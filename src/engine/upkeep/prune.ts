@@ -11,6 +11,8 @@ const ACCOUNTS_AT_ONCE = 1000;
 const ERASE_AFTER_MS = 30_000;
 /** After this, another worker takes it up, in case the first has died. */
 const ERASING_MS = 5 * 60_000;
+/** Nobody waits for this work, while other accounts need MongoDB. */
+const ERASE_REST_FACTOR = 9;
 
 /** Also notes the oldest thing that is left, so that passes skip the account until that expires. */
 async function pruneAccount(pruner: Pruner, { _id, examinedThrough = 0 }: Account & Bookmark, before: Date) {
@@ -61,8 +63,8 @@ export async function prune(retention: Retention, now = clock.now()): Promise<vo
 export async function eraseDeletedAccounts({ store, background }: Pruner, now = clock.now()): Promise<void> {
   const take = () =>
     store.accounts.takeForErasing(new Date(now - ERASE_AFTER_MS), clock.date(), clock.date(ERASING_MS));
-  // Other accounts need MongoDB meanwhile.
-  const rest = (tookMs: number) => background.pause(3 * tookMs).then(() => background.stopping.throwIfAborted());
+  const rest = (tookMs: number) =>
+    background.pause(ERASE_REST_FACTOR * tookMs).then(() => background.stopping.throwIfAborted());
   for (let account = await take(); account; account = await take()) await store.eraseAccount(account._id, rest);
 }
 

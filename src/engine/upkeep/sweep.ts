@@ -18,6 +18,8 @@ const QUEUE_PAGE = 200;
 const DELIVERY_AGAIN_MS = 20_000;
 /** Moving thousands of marks is much work, and of no use while their account's line is full. */
 const CROWDED_AGAIN_MS = 60_000;
+/** Nothing clears the marks of a deleted account. Its rows are erased before then. */
+const DELETED_AGAIN_MS = 3_600_000;
 const MANY_ENDPOINTS = 100;
 /** The hint for anything newer is most likely still on its way. */
 const QUEUED_FOR_MS = 2000;
@@ -61,16 +63,22 @@ export class Sweep {
     for (let hasMore = true; hasMore && !background.stopping.aborted; ) {
       const deliveries = await store.openDeliveries.overdue(DELIVERY_PAGE, { onlyInline: temporal.isAway });
       if (deliveries.length === 0) return;
+      const gone = await workflows.goneEndpointsOf(deliveries);
       // Postponed first, so that other workers leave them, and those that must wait do not hide the ones behind.
-      const againMsOf = ({ account }: OverdueDelivery) =>
-        workflows.isCrowded(account) ? CROWDED_AGAIN_MS : DELIVERY_AGAIN_MS;
+      const againMsOf = ({ account, endpoint }: OverdueDelivery) => {
+        if (gone.has(endpoint)) return DELETED_AGAIN_MS;
+        return workflows.isCrowded(account) ? CROWDED_AGAIN_MS : DELIVERY_AGAIN_MS;
+      };
       const counts: (number | undefined)[] = [];
       for (const [ms, some] of groupBy(deliveries, againMsOf))
         counts.push(await store.openDeliveries.postpone(idsOf(some), clock.date(ms), heartbeat.workerId));
       // Two workers on the same pages keep MongoDB spinning on each other's writes, so the one that got less stops.
       hasMore = sumOf(counts, (count) => count ?? 0) > DELIVERY_PAGE / 2 && deliveries.length === DELIVERY_PAGE;
       if (counts.every((count) => count === 0)) return;
-      for (const delivery of deliveries) background.run('waking a delivery', workflows.seeTo(delivery));
+      for (const delivery of deliveries) {
+        const waking = gone.has(delivery.endpoint) ? workflows.end(delivery) : workflows.seeTo(delivery);
+        background.run('waking a delivery', waking);
+      }
     }
   });
 
