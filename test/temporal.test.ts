@@ -251,3 +251,18 @@ test("a deleted account's waiting delivery is woken once, so that its workflow e
   const { checkAt } = await service.db.collection('deliveries').findOne({ _id: id });
   expect(checkAt - Date.now()).toBeGreaterThan(10 * 60_000);
 });
+
+test('a prompt retry whose workflow does not come for it is made without waiting for the sweep', async () => {
+  const seeTo = vi.spyOn(service.worker.workflows, 'seeTo').mockResolvedValue();
+  onTestFinished(() => seeTo.mockRestore());
+  const first = heldAnswer();
+  const answers = [first, () => 200];
+  const { api, receiver, endpoint } = await setUp(() => answers.shift()(), { retry_schedule: [1] });
+  await api.publish();
+  await receiver.gets(1);
+  const [{ id }] = await api.logBecomes(endpoint, ['pending']);
+  await workflow(id).terminate();
+  first.release(503);
+
+  await api.logBecomes(endpoint, [{ status: 'sent', tries: 2 }]);
+});

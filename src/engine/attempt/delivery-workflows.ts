@@ -19,6 +19,8 @@ const LOCAL_ACTIVITIES = 64;
 /** One that hangs costs Temporal a new task this often, so it counts once for each that its timeout allows. */
 const TASK_RENEWED_SECONDS = 8;
 const SHORT_WAIT_MS = 500;
+/** A prompt retry is made without its workflow when that is this late. */
+const LATE_RETRY_MS = 1500;
 /** Past this many in an account's line, more are dropped. Their marks stand, and the sweep comes back to them. */
 const MOST_WAITING = 1000;
 /** An attempt that takes longer is waiting for its receiver, and costs MongoDB nothing meanwhile. */
@@ -34,10 +36,11 @@ interface Dependencies {
   loads: { mongo: ServerLoad; temporal: ServerLoad };
 }
 
-/** A first attempt that its workflow is about to ask for, as a local activity in this process. */
+/** An attempt that its workflow is about to ask this process for: a first one as a local activity, or a prompt retry. */
 interface Expected {
-  claimed: Claimed | undefined;
-  release: Release;
+  claimed?: Claimed | undefined;
+  release?: Release;
+  /** Makes the attempt if the workflow does not ask in time. */
   timer?: NodeJS.Timeout;
 }
 
@@ -82,9 +85,11 @@ export class DeliveryWorkflows {
     try {
       const progress = await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
       if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
-      return this.#timerSlots.tryPass(id.account) ? progress : { ...progress, waitMs: OVER_SHARE_MS };
+      if (!this.#timerSlots.tryPass(id.account)) return { ...progress, waitMs: OVER_SHARE_MS };
+      if (progress.status === 'retrying') this.#expectRetry(id, progress.waitMs);
+      return progress;
     } finally {
-      expected?.release();
+      expected?.release?.();
     }
   }
 
@@ -116,7 +121,7 @@ export class DeliveryWorkflows {
         const stepIn = () => this.parts.background.run('making a late attempt', this.attemptForWorkflow(delivery));
         expected.timer = setTimeout(stepIn, GRACE_MS).unref();
       } else if (expected) {
-        expected.release();
+        expected.release?.();
         // Another worker may get the workflow, and would have to wait out the claim.
         // If the start failed, there may be no workflow to wait for.
         const change = { claim: null, checkAt: clock.date(runsHere === undefined ? 0 : GRACE_MS) };
@@ -204,6 +209,17 @@ export class DeliveryWorkflows {
 
   async #inTurn(slots: FairLimiter, { _id, account }: DeliveryRef, job: () => Promise<unknown>): Promise<void> {
     if (slots.waitingCount(account) < MOST_WAITING) await slots.runOnce(account, _id, job);
+  }
+
+  /** A busy Temporal can lose the task that follows a timer, and takes 10 s to notice. */
+  #expectRetry(id: DeliveryId, inMs: number): void {
+    const { attempts, background } = this.parts;
+    const stepIn = () => {
+      this.#takeExpected(id._id);
+      if (!background.stopping.aborted) background.run('making a late attempt', attempts.attempt(id));
+    };
+    if (!this.#expected.has(id._id))
+      this.#expected.set(id._id, { timer: setTimeout(stepIn, inMs + LATE_RETRY_MS).unref() });
   }
 
   #takeExpected(id: string): Expected | undefined {
