@@ -56,7 +56,7 @@ export class Trial {
     readonly servers: Servers,
     readonly dir: string,
     readonly random: Random,
-    private readonly quick: boolean,
+    readonly quick: boolean,
   ) {}
 
   get members(): Member[] {

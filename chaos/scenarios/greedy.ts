@@ -90,18 +90,17 @@ async function probeBeside(trial: Trial, modest: Tenant, account: string, mode: 
 }
 
 /** One account after another tries to take more than its share, while a modest one's events must get through. */
-export const greedy: Scenario = {
-  name: 'greedy',
+const greedyIn = (mode: Mode, name: string, quickGreed: string): Scenario => ({
+  name,
   alone: true,
   async run(trial) {
     await trial.start({ isLight: true });
     const modest = await trial.tenant('modest');
-    const cases = MODES.flatMap((mode) => Object.entries(GREEDS).map(([what, greed]) => ({ mode, what, greed })));
-    // A quick run has hanging first attempts on the fast path, and hanging retries in the other mode.
-    for (const [index, { mode, what, greed }] of cases.entries()) {
-      if (index % trial.size(1, 5) !== 0) continue;
-      const slowestMs = await probeBeside(trial, modest, `greedy-${index}`, mode, greed);
-      trial.limit(`beside ${what} (\`${mode}\`)`, slowestMs, LIMIT_MS);
-    }
+    const greeds = Object.entries(GREEDS).filter(([what]) => !trial.quick || what === quickGreed);
+    for (const [index, [what, greed]] of greeds.entries())
+      trial.limit(`beside ${what}`, await probeBeside(trial, modest, `greedy-${index}`, mode, greed), LIMIT_MS);
   },
-};
+});
+
+export const greedy = greedyIn('failure', 'greedy', 'first attempts that hang');
+export const defaultGreedy = greedyIn('delivery', 'default-greedy', 'retries that hang');

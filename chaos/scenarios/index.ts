@@ -4,7 +4,7 @@ import { clocks } from './clocks.ts';
 import { cutOff } from './cut-off.ts';
 import { freeze } from './freeze.ts';
 import { fullDisk } from './full-disk.ts';
-import { greedy } from './greedy.ts';
+import { defaultGreedy, greedy } from './greedy.ts';
 import { hanging } from './hanging.ts';
 import { idleRace } from './idle-race.ts';
 import { kill } from './kill.ts';
@@ -22,7 +22,7 @@ import { upgrade } from './upgrade.ts';
 import { workflows } from './workflows.ts';
 
 export const SCENARIOS = [
-  ...[greedy, hanging, backlog, cutOff, freeze, workflows, clocks, overload, starved],
+  ...[defaultGreedy, greedy, hanging, backlog, cutOff, freeze, workflows, clocks, overload, starved],
   ...[changes, kill, sigterm, upgrade, mongodb, temporal, minority, fullDisk, restore],
   ...[longHistory, idleRace, lostWakes, retention],
 ];
