@@ -266,3 +266,18 @@ test('a prompt retry whose workflow does not come for it is made without waiting
 
   await api.logBecomes(endpoint, [{ status: 'sent', tries: 2 }]);
 });
+
+test('an endpoint that the sweep took over does not wait for it again when its next workflow is stuck too', async () => {
+  const { api, endpoint } = await setUp(200);
+  const spies = [
+    vi.spyOn(service.worker.workflows, 'seeTo').mockResolvedValue(),
+    vi.spyOn(TemporalScheduler.prototype, 'wakeEndpoint').mockResolvedValue('signal'),
+    vi.spyOn(TemporalScheduler.prototype, 'startDelivery').mockResolvedValue({ runsHere: false }),
+  ];
+  onTestFinished(() => {
+    for (const spy of spies) spy.mockRestore();
+  });
+  await api.publish();
+
+  await api.logBecomes(endpoint, [{ status: 'sent', tries: 1 }]);
+});

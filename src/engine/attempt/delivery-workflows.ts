@@ -19,8 +19,8 @@ const LOCAL_ACTIVITIES = 64;
 /** One that hangs costs Temporal a new task this often, so it counts once for each that its timeout allows. */
 const TASK_RENEWED_SECONDS = 8;
 const SHORT_WAIT_MS = 500;
-/** A prompt retry is made without its workflow when that is this late. */
-const LATE_RETRY_MS = 1500;
+/** An attempt that cannot wait for the sweep is made without its workflow when that is this late. */
+const LATE_MS = 1500;
 /** Past this many in an account's line, more are dropped. Their marks stand, and the sweep comes back to them. */
 const MOST_WAITING = 1000;
 /** An attempt that takes longer is waiting for its receiver, and costs MongoDB nothing meanwhile. */
@@ -36,7 +36,7 @@ interface Dependencies {
   loads: { mongo: ServerLoad; temporal: ServerLoad };
 }
 
-/** An attempt that its workflow is about to ask this process for: a first one as a local activity, or a prompt retry. */
+/** An attempt that its workflow is about to ask for. One that will be a local activity here has a slot. */
 interface Expected {
   claimed?: Claimed | undefined;
   release?: Release;
@@ -74,7 +74,12 @@ export class DeliveryWorkflows {
     return [this.#callSlots, this.#retrySlots].some((slots) => slots.waitingCount(account) > MOST_WAITING / 2);
   }
 
-  /** Whether the sweep has just had to make one of the endpoint's attempts. Its own workflow is then likely stuck too. */
+  /** The sweep has had to do the work of one of the endpoint's workflows. */
+  noteLate(endpointId: string): void {
+    this.#lateEndpoints.set(endpointId, true);
+  }
+
+  /** Whether that has just happened. Its other workflows are then likely to be stuck too. */
   wasLateFor(endpointId: string): boolean {
     return this.#lateEndpoints.has(endpointId);
   }
@@ -86,7 +91,8 @@ export class DeliveryWorkflows {
       const progress = await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
       if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
       if (!this.#timerSlots.tryPass(id.account)) return { ...progress, waitMs: OVER_SHARE_MS };
-      if (progress.status === 'retrying') this.#expectRetry(id, progress.waitMs);
+      // A busy Temporal can lose the task that follows a timer, and takes 10 s to notice.
+      if (progress.status === 'retrying') this.#expectAttempt(id, progress.waitMs);
       return progress;
     } finally {
       expected?.release?.();
@@ -127,6 +133,8 @@ export class DeliveryWorkflows {
         const change = { claim: null, checkAt: clock.date(runsHere === undefined ? 0 : GRACE_MS) };
         if (isStored && claimed) await writer.update({ delivery, change });
       }
+      // Temporal may hand this one to the worker that is stuck as well, and the endpoint would wait for the sweep twice.
+      if (isStored && this.wasLateFor(endpoint._id)) this.#expectAttempt(delivery, 0);
     }
   }
 
@@ -170,7 +178,7 @@ export class DeliveryWorkflows {
       if (!hasWorkflow && nextAttemptAt && (await this.#isGone(delivery.endpoint))) return;
       await loads.temporal.timed(scheduler.wakeDelivery(delivery));
       if (!isLate || background.stopping.aborted) return;
-      this.#lateEndpoints.set(delivery.endpoint, true);
+      this.noteLate(delivery.endpoint);
       background.run('making a late attempt', attempts.attempt(delivery));
     });
   }
@@ -211,15 +219,14 @@ export class DeliveryWorkflows {
     if (slots.waitingCount(account) < MOST_WAITING) await slots.runOnce(account, _id, job);
   }
 
-  /** A busy Temporal can lose the task that follows a timer, and takes 10 s to notice. */
-  #expectRetry(id: DeliveryId, inMs: number): void {
+  /** Makes the attempt here, unless its workflow asks this process for it in time. */
+  #expectAttempt(id: DeliveryId, inMs: number): void {
     const { attempts, background } = this.parts;
     const stepIn = () => {
       this.#takeExpected(id._id);
       if (!background.stopping.aborted) background.run('making a late attempt', attempts.attempt(id));
     };
-    if (!this.#expected.has(id._id))
-      this.#expected.set(id._id, { timer: setTimeout(stepIn, inMs + LATE_RETRY_MS).unref() });
+    if (!this.#expected.has(id._id)) this.#expected.set(id._id, { timer: setTimeout(stepIn, inMs + LATE_MS).unref() });
   }
 
   #takeExpected(id: string): Expected | undefined {

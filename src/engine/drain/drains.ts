@@ -109,6 +109,7 @@ export class Drains {
 
   /** Drains an endpoint whose holder has died, or whose workflow did not come for it. */
   async rescue(endpoint: EndpointRef): Promise<void> {
+    this.parts.workflows.noteLate(endpoint._id);
     const toWake = await this.#drainOutsideWorkflow(endpoint, { by: 'sweep', mostMs: RESCUE_MS, lingers: false });
     if (toWake) this.#wakeLater(toWake);
   }
