@@ -65,7 +65,9 @@ export async function startReplicaSet({ dir, cleanup, complain }: Trial, losesRe
       }
       const result = await meanwhile(primaryOtherThan(primary));
       for (const link of links) link.mend();
-      await poll('the old primary to follow the new one', async () => (await hello(primary)).primary);
+      // A member that rolls back closes its connections.
+      const follows = async () => (await hello(primary).catch(() => undefined))?.primary;
+      await poll('the old primary to follow the new one', follows);
       return result;
     },
 
