@@ -26,7 +26,9 @@ export async function startReplicaSet({ dir, cleanup, complain }: Trial, losesRe
   const linkPorts = links.map(({ port }) => port);
   const members: RunningServer[] = [];
 
-  const hello = (port: number) => asMember(port, password, (admin) => admin.command({ hello: 1 }));
+  /** Undefined while the member is starting, or is rolling back, which closes its connections. */
+  const hello = (port: number) =>
+    asMember(port, password, (admin) => admin.command({ hello: 1 })).catch(() => undefined);
   const kill = () => Promise.all(members.splice(0).map((member) => member.kill()));
   const start = () =>
     Promise.all(
@@ -37,7 +39,7 @@ export async function startReplicaSet({ dir, cleanup, complain }: Trial, losesRe
     );
 
   async function primaryOtherThan(former?: number): Promise<number> {
-    const isPrimary = async (port: number) => (await hello(port).catch(() => undefined))?.isWritablePrimary;
+    const isPrimary = async (port: number) => (await hello(port))?.isWritablePrimary;
     return poll('a new primary', async () => {
       for (const port of ports) if (port !== former && (await isPrimary(port))) return port;
     });
@@ -65,9 +67,7 @@ export async function startReplicaSet({ dir, cleanup, complain }: Trial, losesRe
       }
       const result = await meanwhile(primaryOtherThan(primary));
       for (const link of links) link.mend();
-      // A member that rolls back closes its connections.
-      const follows = async () => (await hello(primary).catch(() => undefined))?.primary;
-      await poll('the old primary to follow the new one', follows);
+      await poll('the old primary to follow the new one', async () => (await hello(primary))?.primary);
       return result;
     },
 

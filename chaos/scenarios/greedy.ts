@@ -27,12 +27,12 @@ const hang = () => new Promise<number>(() => {});
 const WIDE = { endpoints: 40, events: 2 * MAX_IN_FLIGHT };
 
 /** The first two go for attempts, the third for log writes and workflow starts, and the last for wakes. */
-const GREEDS: Record<string, Greed> = {
+const GREEDS = {
   'first attempts that hang': { ...WIDE, answer: hang, reaches: 1 },
   'retries that hang': { ...WIDE, answer: (attempt) => (attempt === 1 ? 503 : hang()), reaches: 2 },
   'retries that fail': { ...WIDE, answer: () => 503, reaches: 2 },
   'events for 500 endpoints': { endpoints: 500, events: 100, answer: () => 200, reaches: 1 },
-};
+} satisfies Record<string, Greed>;
 
 /** Sets a new account to its greed. */
 async function unleash(trial: Trial, account: string, workflow_per: Mode, greed: Greed) {
@@ -90,7 +90,7 @@ async function probeBeside(trial: Trial, modest: Tenant, account: string, mode: 
 }
 
 /** One account after another tries to take more than its share, while a modest one's events must get through. */
-const greedyIn = (mode: Mode, name: string, quickGreed: string): Scenario => ({
+const greedyIn = (mode: Mode, name: string, quickGreed: keyof typeof GREEDS): Scenario => ({
   name,
   alone: true,
   async run(trial) {

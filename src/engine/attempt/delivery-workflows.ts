@@ -44,6 +44,9 @@ interface Expected {
   timer?: NodeJS.Timeout;
 }
 
+/** 0.2.0 did not store `hasWorkflow`, and the workflows of its held deliveries sleep until they are woken. */
+const mayHaveWorkflow = ({ hasWorkflow, nextAttemptAt }: OverdueDelivery) => hasWorkflow || !nextAttemptAt;
+
 /** Gives deliveries their workflows, within each account's share, and steps in where a workflow is late. */
 export class DeliveryWorkflows {
   /** For the starts that come before a first attempt. */
@@ -86,17 +89,12 @@ export class DeliveryWorkflows {
 
   /** What a delivery's workflow calls for each attempt. */
   async attemptForWorkflow(id: DeliveryId): Promise<Progress> {
-    const expected = this.#takeExpected(id._id);
-    try {
-      const progress = await this.parts.attempts.attempt(id, { byWorkflow: true, claimed: expected?.claimed });
-      if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
-      if (!this.#timerSlots.tryPass(id.account)) return { ...progress, waitMs: OVER_SHARE_MS };
-      // A busy Temporal can lose the task that follows a timer, and takes 10 s to notice.
-      if (progress.status === 'retrying') this.#expectAttempt(id, progress.waitMs);
-      return progress;
-    } finally {
-      expected?.release?.();
-    }
+    const progress = await this.#attempt(id);
+    if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
+    if (!this.#timerSlots.tryPass(id.account)) return { ...progress, waitMs: OVER_SHARE_MS };
+    // A busy Temporal can lose the task that follows a timer, and takes 10 s to notice.
+    if (progress.status === 'retrying') this.#stepInAfter(id, progress.waitMs + LATE_MS);
+    return progress;
   }
 
   /**
@@ -123,10 +121,8 @@ export class DeliveryWorkflows {
       this.#startsRunHere = runsHere;
     } finally {
       const expected = runsHere ? this.#expected.get(id) : this.#takeExpected(id);
-      if (expected && runsHere) {
-        const stepIn = () => this.parts.background.run('making a late attempt', this.attemptForWorkflow(delivery));
-        expected.timer = setTimeout(stepIn, GRACE_MS).unref();
-      } else if (expected) {
+      if (expected && runsHere) this.#stepInAfter(delivery, GRACE_MS);
+      else if (expected) {
         expected.release?.();
         // Another worker may get the workflow, and would have to wait out the claim.
         // If the start failed, there may be no workflow to wait for.
@@ -134,7 +130,7 @@ export class DeliveryWorkflows {
         if (isStored && claimed) await writer.update({ delivery, change });
       }
       // Temporal may hand this one to the worker that is stuck as well, and the endpoint would wait for the sweep twice.
-      if (isStored && this.wasLateFor(endpoint._id)) this.#expectAttempt(delivery, 0);
+      if (isStored && this.wasLateFor(endpoint._id)) this.#stepInAfter(delivery, LATE_MS);
     }
   }
 
@@ -175,7 +171,7 @@ export class DeliveryWorkflows {
 
     await this.#inTurn(this.#callSlots, delivery, async () => {
       // A wake would start a workflow, only for it to find that its account was deleted while this was in line.
-      if (!hasWorkflow && nextAttemptAt && (await this.#isGone(delivery.endpoint))) return;
+      if (!mayHaveWorkflow(delivery) && (await this.#isGone(delivery.endpoint))) return;
       await loads.temporal.timed(scheduler.wakeDelivery(delivery));
       if (!isLate || background.stopping.aborted) return;
       this.noteLate(delivery.endpoint);
@@ -193,7 +189,7 @@ export class DeliveryWorkflows {
   /** Wakes the workflow that a deleted account's delivery may have, so that it ends. None is dropped from this line. */
   async end(delivery: OverdueDelivery): Promise<void> {
     const { scheduler, loads } = this.parts;
-    if (!delivery.hasWorkflow && delivery.nextAttemptAt) return;
+    if (!mayHaveWorkflow(delivery)) return;
     const wake = () => loads.temporal.timed(scheduler.wakeDelivery(delivery));
     await this.#callSlots.runOnce(DELETED_ACCOUNTS, delivery._id, wake);
   }
@@ -220,13 +216,21 @@ export class DeliveryWorkflows {
   }
 
   /** Makes the attempt here, unless its workflow asks this process for it in time. */
-  #expectAttempt(id: DeliveryId, inMs: number): void {
-    const { attempts, background } = this.parts;
+  #stepInAfter(id: DeliveryId, ms: number): void {
+    const { background } = this.parts;
+    const expected = this.#expected.get(id._id) ?? {};
     const stepIn = () => {
-      this.#takeExpected(id._id);
-      if (!background.stopping.aborted) background.run('making a late attempt', attempts.attempt(id));
+      // A worker that is stopping leaves it to the others, unless they would have to wait out its claim.
+      if (expected.claimed || !background.stopping.aborted) background.run('making a late attempt', this.#attempt(id));
     };
-    if (!this.#expected.has(id._id)) this.#expected.set(id._id, { timer: setTimeout(stepIn, inMs + LATE_MS).unref() });
+    expected.timer ??= setTimeout(stepIn, ms).unref();
+    this.#expected.set(id._id, expected);
+  }
+
+  /** The attempt of a delivery that has a workflow, with whatever was kept for it. */
+  async #attempt(id: DeliveryId): Promise<Progress> {
+    const { claimed, release } = this.#takeExpected(id._id) ?? {};
+    return this.parts.attempts.attempt(id, { byWorkflow: true, claimed }).finally(release);
   }
 
   #takeExpected(id: string): Expected | undefined {
