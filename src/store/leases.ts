@@ -63,12 +63,20 @@ function updateOf({ change, marked, revised, leaving }: EndpointUpdate, now: num
   };
 }
 
+const MARKED = { dueAt: { $exists: true } };
+/**
+ * A lease or a reservation that runs out is the sweep's to take over. Anyone else who moved its mark on would make the
+ * endpoint wait all over again.
+ */
+const HELD = { ...MARKED, held: true };
+const RESERVED = { ...MARKED, reservedUntil: { $exists: true } };
+
 function takeableBy(taker: Taker, now: Date): Filter<Endpoint> {
   if (taker === 'sweep') return { dueAt: { $lte: now } };
   if (taker === 'workflow') return { held: false, workflow_per: 'delivery' };
   if (taker === 'probe') return { held: false, pausedReason: 'exhausted', dueAt: { $exists: false } };
   const pausedAndUnchanged = { pausedReason: { $type: 'string' }, dueAt: { $exists: false } } as const;
-  return { held: false, $nor: [{ reservedUntil: { $gt: now } }, pausedAndUnchanged] };
+  return { held: false, $nor: [RESERVED, pausedAndUnchanged] };
 }
 
 /** The part of an endpoint's document that says who drains it and whether anyone must. */
@@ -148,7 +156,7 @@ export function leaseStore(table: Table<Endpoint>) {
 
       /** Moves their marks on, so that they do not hide those behind them while they wait for a drain. */
       postpone: (ids: string[], ms: number) =>
-        table.setUnlessBusy(ids, { dueAt: { $not: { $gt: clock.date() } } }, { dueAt: fromNow(ms) }),
+        table.setUnlessBusy(ids, { $nor: [{ dueAt: { $gt: clock.date() } }, HELD, RESERVED] }, { dueAt: fromNow(ms) }),
     },
   };
 }
