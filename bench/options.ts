@@ -10,6 +10,7 @@ interface Flags {
   json?: string;
   profile?: string;
   patience?: number;
+  hanging?: number;
   crowd?: number;
   against?: string;
   only?: Role[];
@@ -37,12 +38,9 @@ export function readOptions(groups: Record<string, string[]>) {
     .argument('[names...]', 'groups or scenarios', ['fast', 'default', 'neighbours'])
     .option('--rounds <n>', 'rounds after the warm-up (default: 3)', count)
     .option('--seconds <n>', 'how long a measurement should last (default: 3)', count)
-    .option(
-      '--patience <seconds>',
-      'when to give up reaching a crowd slowly, or opening requests that hang (default: 20)',
-      count,
-    )
+    .option('--patience <seconds>', 'when to give up reaching a crowd slowly (default: 20)', count)
     .option('--crowd <accounts>', 'a smaller crowd (default: 2000)', count)
+    .option('--hanging <accounts>', 'how many accounts have 64 requests that hang (default: 79)', count)
     .option('--against <folder or commit>', 'also measure that build of Postrider, as the contender `other`')
     .option('--only <contenders>', `measure only these, with commas between: ${ROLES.join(',')}`, roles)
     .option('--quick', 'tiny sizes and one round: shows that it runs, not how fast')
@@ -50,7 +48,18 @@ export function readOptions(groups: Record<string, string[]>) {
     .option('--profile <dir>', 'write a CPU profile of each Postrider process there')
     .addHelpText('after', `\nGroups and their scenarios:\n${listing.join('\n')}`)
     .parse();
-  const { rounds, seconds, quick = false, json, profile, patience, crowd, against, only } = command.opts<Flags>();
+  const {
+    rounds,
+    seconds,
+    quick = false,
+    json,
+    profile,
+    patience,
+    crowd,
+    hanging,
+    against,
+    only,
+  } = command.opts<Flags>();
   const names = (command.processedArgs[0] as string[]).flatMap((name) => groups[name] ?? name);
   const unknown = names.find((name) => !Object.values(groups).flat().includes(name));
   if (unknown) command.error(`There is no group or scenario "${unknown}". There are:\n${listing.join('\n')}`);
@@ -67,6 +76,7 @@ export function readOptions(groups: Record<string, string[]>) {
     many: quick ? 20 : 500,
     /** The accounts of a crowd, which have one endpoint each. */
     crowd: crowd ?? (quick ? 20 : 2000),
+    hangingAccounts: hanging ?? (quick ? 4 : 79),
     against,
     roles: only ?? ROLES.filter((role) => role !== 'other' || against),
     jsonFile: json,

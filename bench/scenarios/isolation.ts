@@ -7,7 +7,7 @@ import type { Load } from '../load/load.ts';
 import { observe } from '../load/measure.ts';
 import { type Metric, ratio, type Sample, type Series, valuesOf } from '../results/result.ts';
 import { alternate } from '../results/rounds.ts';
-import type { Rig } from '../rig.ts';
+import { type Rig, report } from '../rig.ts';
 import { now, until } from '../support/clock.ts';
 import { makeDead } from '../support/dead-endpoints.ts';
 import { range } from '../support/lists.ts';
@@ -117,11 +117,11 @@ const besideHanging = (mode: Mode): Scenario => ({
   name: `${mode.prefix}beside-hanging`,
   about:
     `An endpoint at ${mode.perSecond} events a second beside accounts whose receivers never answer, all ${mode.inWords}. ` +
-    `Each of those asks for ${MAX_IN_FLIGHT} requests at once. Measuring begins once all are open, or after \`--patience\`.`,
+    `Each of those asks for ${MAX_IN_FLIGHT} requests at once. Measuring begins once all are open.`,
   async run(rig) {
     const { alone, measure } = await healthyOf(rig, mode);
     const { unmeasured } = rig.receiver;
-    const size = Math.ceil((10 * rig.options.many) / MAX_IN_FLIGHT);
+    const size = rig.options.hangingAccounts;
     const asked = size * MAX_IN_FLIGHT;
     const settings: Settings = { ...mode.settings, ordered: false, max_in_flight: MAX_IN_FLIGHT };
     const plan = { settings, size, accountEach: true, always: 'hang' } as const;
@@ -130,15 +130,16 @@ const besideHanging = (mode: Mode): Scenario => ({
     await hangers.contender.db.collection('endpoints').updateMany({ ordered: false }, patient);
 
     await queueFor(hangers, MAX_IN_FLIGHT, 100);
-    const beginAt = now() + rig.options.patienceMs;
-    await until('requests hang', () => unmeasured.hanging >= asked || (now() > beginAt && unmeasured.hanging > 0));
-    if (unmeasured.hanging >= asked) await rig.settle();
+    // Any sooner, and this would measure a flood of new deliveries.
+    await until(`${asked} requests hang (--hanging asks for fewer)`, () => unmeasured.hanging >= asked);
+    report(`  ${asked} requests hang`);
+    await rig.settle();
     async function besideThem(): Promise<Sample> {
       const openAtStart = unmeasured.hanging;
       return { ...(await measure()), hanging: Math.min(openAtStart, unmeasured.hanging) };
     }
     const [beside] = await alternate(rig, [{ label: 'Beside hanging requests', measure: besideThem }]);
-    // A sender may be too slow to open them all, or may refuse to, so the verdict says what it was given beside.
+    // Some may have timed out since, so the verdict says what it was given beside.
     beside.label += ` (${Math.min(...valuesOf(beside, 'hanging'))} open of ${asked})`;
 
     // A worker that is told to stop waits for its open requests.
