@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { orLate } from '../model/or-late.ts';
 import { adminKeyFile } from '../runtime/generated-keys.ts';
 import { type ServiceOptions, startService } from '../runtime/service.ts';
@@ -24,6 +25,8 @@ function stopSignal(): Promise<void> {
 }
 
 export async function serve({ only }: Pick<ServiceOptions, 'only'>): Promise<void> {
+  // Left to itself, V8 lets a busy process's garbage grow to three times what is in use before it collects any.
+  setFlagsFromString('--heap-growing-percent=50');
   const settings = readSettings(process.env);
   const service = await startService(settings, { only, report: (line) => console.error(line) });
   const stopped = stopSignal();

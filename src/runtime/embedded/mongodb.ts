@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, symlink, writeFile } from 'node:fs/promises';
+import { totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import getPort from 'get-port';
@@ -86,6 +87,17 @@ export interface MongodOptions extends Pick<ServerOptions, 'dir' | 'report' | 's
   moreArguments?: string[];
 }
 
+/**
+ * MongoDB's cache takes half of the memory by default, and this one an eighth. Its limits on changed pages are shares of
+ * the cache, so they are four times the defaults. With less room, a flood has MongoDB evict the same pages over and over.
+ */
+export function cacheArguments(memoryBytes: number): string[] {
+  const cacheGb = Math.max(0.5, memoryBytes / 2 ** 30 / 8);
+  const limits =
+    'eviction_dirty_target=20,eviction_dirty_trigger=80,eviction_updates_target=10,eviction_updates_trigger=40';
+  return ['--wiredTigerCacheSizeGB', cacheGb.toFixed(2), '--wiredTigerEngineConfigString', limits];
+}
+
 /** Runs one member of a replica set. */
 export async function runMongod(options: MongodOptions): Promise<RunningServer> {
   const { program, port, keyFile, moreArguments = [], ...server } = options;
@@ -95,8 +107,9 @@ export async function runMongod(options: MongodOptions): Promise<RunningServer> 
     ...program.command,
     ...['--dbpath', dbPath, '--replSet', REPLICA_SET, '--keyFile', keyFile],
     ...['--bind_ip', LOOPBACK, '--port', String(port), '--nounixsocket'],
-    // The defaults take half of the memory and a twentieth of the disk.
-    ...['--wiredTigerCacheSizeGB', '0.5', '--oplogSize', '512'],
+    ...cacheArguments(Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY)),
+    // The default takes a twentieth of the disk.
+    ...['--oplogSize', '512'],
     '--quiet',
     '--setParameter=enableLocalhostAuthBypass=false',
     '--setParameter=diagnosticDataCollectionEnabled=false',
