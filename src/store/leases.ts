@@ -68,8 +68,11 @@ const MARKED = { dueAt: { $exists: true } };
  * A lease or a reservation that runs out is the sweep's to take over. Anyone else who moved its mark on would make the
  * endpoint wait all over again.
  */
-const HELD = { ...MARKED, held: true };
+const LEASED = { ...MARKED, held: true };
 const RESERVED = { ...MARKED, reservedUntil: { $exists: true } };
+
+/** Whether an overdue endpoint is one of those: its holder or its workflow has not come back to it. */
+export const needsTakeover = ({ held, reservedUntil }: OverdueEndpoint) => held || reservedUntil !== undefined;
 
 function takeableBy(taker: Taker, now: Date): Filter<Endpoint> {
   if (taker === 'sweep') return { dueAt: { $lte: now } };
@@ -156,7 +159,11 @@ export function leaseStore(table: Table<Endpoint>) {
 
       /** Moves their marks on, so that they do not hide those behind them while they wait for a drain. */
       postpone: (ids: string[], ms: number) =>
-        table.setUnlessBusy(ids, { $nor: [{ dueAt: { $gt: clock.date() } }, HELD, RESERVED] }, { dueAt: fromNow(ms) }),
+        table.setUnlessBusy(
+          ids,
+          { $nor: [{ dueAt: { $gt: clock.date() } }, LEASED, RESERVED] },
+          { dueAt: fromNow(ms) },
+        ),
     },
   };
 }

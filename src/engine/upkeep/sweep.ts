@@ -2,7 +2,7 @@ import { clock } from '../../model/clock.ts';
 import { GRACE_MS } from '../../model/delivery.ts';
 import { hintAbout } from '../../model/hint.ts';
 import { groupBy, sumOf } from '../../model/lists.ts';
-import type { OverdueEndpoint } from '../../store/leases.ts';
+import { needsTakeover, type OverdueEndpoint } from '../../store/leases.ts';
 import type { OverdueDelivery } from '../../store/open-deliveries.ts';
 import type { Store } from '../../store/store.ts';
 import type { DeliveryWorkflows } from '../attempt/delivery-workflows.ts';
@@ -101,10 +101,9 @@ export class Sweep {
       onlyFastPath: temporal.isAway,
     });
     const overdue = marked.filter(({ _id }) => !drains.isDraining(_id));
-    const isAbandoned = ({ held, reservedUntil }: OverdueEndpoint) => held || reservedUntil !== undefined;
-    for (const endpoint of overdue.filter(isAbandoned))
+    for (const endpoint of overdue.filter(needsTakeover))
       background.run('taking over an endpoint', drains.rescue(endpoint));
-    await this.#drain(overdue.filter((endpoint) => !isAbandoned(endpoint)));
+    await this.#drain(overdue.filter((endpoint) => !needsTakeover(endpoint)));
   }
 
   /** Gives the id to go on from, if there are more. */
