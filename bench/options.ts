@@ -40,7 +40,11 @@ export function readOptions(groups: Record<string, string[]>) {
     .option('--seconds <n>', 'how long a measurement should last (default: 3)', count)
     .option('--patience <seconds>', 'when to give up reaching a crowd slowly (default: 20)', count)
     .option('--crowd <accounts>', 'a smaller crowd (default: 2000)', count)
-    .option('--hanging <accounts>', 'how many accounts have 64 requests that hang (default: 79)', count)
+    .option(
+      '--hanging <accounts>',
+      'how many accounts have requests that hang (default: 79, or 16 with workflows)',
+      count,
+    )
     .option('--against <folder or commit>', 'also measure that build of Postrider, as the contender `other`')
     .option('--only <contenders>', `measure only these, with commas between: ${ROLES.join(',')}`, roles)
     .option('--quick', 'tiny sizes and one round: shows that it runs, not how fast')
@@ -76,7 +80,7 @@ export function readOptions(groups: Record<string, string[]>) {
     many: quick ? 20 : 500,
     /** The accounts of a crowd, which have one endpoint each. */
     crowd: crowd ?? (quick ? 20 : 2000),
-    hangingAccounts: hanging ?? (quick ? 4 : 79),
+    hangingAccounts: hanging ?? (quick ? 4 : undefined),
     against,
     roles: only ?? ROLES.filter((role) => role !== 'other' || against),
     jsonFile: json,

@@ -59,8 +59,7 @@ async function endpointAndDelivery({ watch }: Fixture, receiver: Receiver): Prom
   await watch.untimed('POST /v1/events', { body: { ...EVENT, endpoint_id: id } });
   const retrying = async () =>
     (await watch.untimed<List>('GET /v1/deliveries', { query: { endpoint_id: id, status: 'retrying' } })).data;
-  await until('a delivery is retrying', async () => (await retrying()).length > 0);
-  const [delivery] = await retrying();
+  const delivery = await until('a delivery is retrying', async () => (await retrying())[0]);
   for (const action of ['retry', 'skip', 'replay']) {
     await watch.time(`POST /v1/deliveries/{id}/${action}`, { at: [delivery.id] });
   }

@@ -26,8 +26,7 @@ async function message({ watch }: Fixture, endpointId: string): Promise<void> {
   const body = { eventType: SENT_TYPE, payload: {} };
   const at = [watch.account, (await watch.time(`POST ${APP}/msg`, { at: [watch.account], body })).id];
   const attempts = async () => (await watch.untimed<List>(`GET ${APP}/attempt/msg/{msg}`, { at })).data;
-  await until('the message has an attempt', async () => (await attempts()).length > 0);
-  const [attempt] = await attempts();
+  const attempt = await until('the message has an attempt', async () => (await attempts())[0]);
   await watch.time(`DELETE ${MESSAGE}/attempt/{attempt}/content`, { at: [...at, attempt.id] });
   await watch.time(`POST ${MESSAGE}/endpoint/{endpoint}/resend`, { at: [...at, endpointId] });
   await watch.time(`DELETE ${MESSAGE}/content`, { at });
@@ -63,5 +62,5 @@ async function typeAndEndpoint(fixture: Fixture, receiver: Receiver): Promise<vo
   await watch.time('DELETE /api/v1/event-type/{name}', { at: [SENT_TYPE], query: { expunge: 'true' } });
 }
 
-/** Each removes what it made, so it can run again. */
+/** Each frees the names that it took, so it can run again. */
 export const SVIX_CHANGES = [application, portal, typeAndEndpoint];

@@ -25,7 +25,7 @@ export const GROUPS: Record<string, Scenario[]> = {
   fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, acrossAccounts, single, failures, scale],
   shapes: [tls, largeEvents, slowReceiver, orderPerKey],
   features: [transformation, proxy, svixApi, tracing],
-  routes: [routes, importing],
+  management: [routes, importing],
   costs: [sizing],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
   neighbours: [besideReaders, ...isolation],

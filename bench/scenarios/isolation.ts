@@ -5,7 +5,7 @@ import { act, postrider } from '../contenders/postrider.ts';
 import { latency } from '../load/entries.ts';
 import type { Load } from '../load/load.ts';
 import { observe } from '../load/measure.ts';
-import { type Metric, ratio, type Sample, type Series, valuesOf } from '../results/result.ts';
+import { type Metric, ratio, type Sample, type Series } from '../results/result.ts';
 import { alternate } from '../results/rounds.ts';
 import { type Rig, report } from '../rig.ts';
 import { now, until } from '../support/clock.ts';
@@ -24,15 +24,17 @@ interface Mode {
   longer: number;
   /** A first guess at the events that a backlog needs for each second that it is to last. */
   backlogPerSecond: number;
+  /** Unless `--hanging` says otherwise. An emulated Temporal takes too long to start the workflows of more. */
+  hangingAccounts: number;
 }
 
 const FAST_PATH: Mode = {
   ...{ prefix: '', inWords: 'on the fast path', settings: FAST },
-  ...{ perSecond: 30, longer: 1.5, backlogPerSecond: 2000 },
+  ...{ perSecond: 30, longer: 1.5, backlogPerSecond: 2000, hangingAccounts: 79 },
 };
 const DEFAULT_MODE: Mode = {
   ...{ prefix: 'default-', inWords: 'with a workflow for each delivery', settings: {} },
-  ...{ perSecond: 4, longer: 3, backlogPerSecond: 100 },
+  ...{ perSecond: 4, longer: 3, backlogPerSecond: 100, hangingAccounts: 16 },
 };
 
 const PER_CALL = 500;
@@ -121,7 +123,7 @@ const besideHanging = (mode: Mode): Scenario => ({
   async run(rig) {
     const { alone, measure } = await healthyOf(rig, mode);
     const { unmeasured } = rig.receiver;
-    const size = rig.options.hangingAccounts;
+    const size = rig.options.hangingAccounts ?? mode.hangingAccounts;
     const asked = size * MAX_IN_FLIGHT;
     const settings: Settings = { ...mode.settings, ordered: false, max_in_flight: MAX_IN_FLIGHT };
     const plan = { settings, size, accountEach: true, always: 'hang' } as const;
@@ -135,12 +137,11 @@ const besideHanging = (mode: Mode): Scenario => ({
     report(`  ${asked} requests hang`);
     await rig.settle();
     async function besideThem(): Promise<Sample> {
-      const openAtStart = unmeasured.hanging;
-      return { ...(await measure()), hanging: Math.min(openAtStart, unmeasured.hanging) };
+      const sample = await measure();
+      if (unmeasured.hanging < asked) throw new Error('Some requests stopped hanging before the round was over.');
+      return { ...sample, hanging: unmeasured.hanging };
     }
     const [beside] = await alternate(rig, [{ label: 'Beside hanging requests', measure: besideThem }]);
-    // Some may have timed out since, so the verdict says what it was given beside.
-    beside.label += ` (${Math.min(...valuesOf(beside, 'hanging'))} open of ${asked})`;
 
     // A worker that is told to stop waits for its open requests.
     const releasing = setInterval(rig.receiver.release, 500);
