@@ -12,7 +12,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { lockDataDir } from '../src/runtime/embedded/data-dir.ts';
 import { findProgram } from '../src/runtime/embedded/find-program.ts';
 import { keepRunning } from '../src/runtime/embedded/keep-running.ts';
-import { mongodProgram, startMongo, systemToDownloadFor } from '../src/runtime/embedded/mongodb.ts';
+import { cacheArguments, mongodProgram, startMongo, systemToDownloadFor } from '../src/runtime/embedded/mongodb.ts';
 import { recordedLivePid, recordProcess } from '../src/runtime/embedded/process-record.ts';
 import { endLeftoverServer, runServer } from '../src/runtime/embedded/run-server.ts';
 import { startTemporal, temporalProgram } from '../src/runtime/embedded/temporal.ts';
@@ -180,6 +180,13 @@ it('takes another port for Temporal when it loses the race for the one that it p
   expect(temporal.ports).not.toContain(wanted.port);
   expect(await readFile(join(dir, 'temporal.log.1'), 'utf8')).toContain('address already in use');
   expect(await readFile(join(dir, 'temporal/has-served'), 'utf8')).toMatch(/version \d/);
+});
+
+it.each([
+  [1, '0.50'],
+  [24, '3.00'],
+])('gives MongoDB, of %i GiB of memory, a cache of %s GiB', (memoryGib, cacheGib) => {
+  expect(cacheArguments(memoryGib * 2 ** 30).slice(0, 2)).toEqual(['--wiredTigerCacheSizeGB', cacheGib]);
 });
 
 it('guards the data with a password, and keeps it through kill -9', {
