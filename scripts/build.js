@@ -16,7 +16,11 @@ const forNode = {
 async function buildService() {
   const { metafile } = await build({
     ...forNode,
-    entryPoints: { cli: 'src/cli/main.ts', 'transform-thread': 'src/wire/transform/thread.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      'transform-thread': 'src/wire/transform/thread.ts',
+      'schema-thread': 'src/engine/catalogue/schema/thread.ts',
+    },
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     metafile: true,

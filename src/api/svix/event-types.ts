@@ -38,22 +38,22 @@ export function examplesIn({ schema, example }: EventType): string[] {
 }
 
 /** Our catalogue has the latest version, and its first example if that fits. Svix's schemas are of draft 7. */
-function schemaFields(schemas: z.output<typeof eventTypePatch>['schemas']) {
+async function schemaFields(schemas: z.output<typeof eventTypePatch>['schemas']) {
   const latest = Object.entries(schemas ?? {})
     .toSorted(([one], [other]) => one.localeCompare(other, 'en', { numeric: true }))
     .at(-1)?.[1];
   if (!latest) return { schemaVersions: null, schema: null, example: null };
   const schema = JSON.stringify({ $schema: DRAFT_7, ...latest });
-  checkSchema(schema);
+  await checkSchema(schema);
   const [example = null] = examplesOf(latest);
   return {
     schemaVersions: JSON.stringify(schemas),
     schema,
-    example: example && fitsSchema(schema, example) ? example : null,
+    example: example && (await fitsSchema(schema, example)) ? example : null,
   };
 }
 
-function fieldsOf(body: z.output<typeof eventTypePatch>): Partial<EventTypeFields> {
+async function fieldsOf(body: z.output<typeof eventTypePatch>): Promise<Partial<EventTypeFields>> {
   const { featureFlag: flag, featureFlags: flags } = body;
   return withoutUnset({
     description: body.description,
@@ -61,7 +61,7 @@ function fieldsOf(body: z.output<typeof eventTypePatch>): Partial<EventTypeField
     deprecated: body.deprecated ?? undefined,
     group: body.groupName,
     featureFlags: flag === undefined && flags === undefined ? undefined : (flags ?? (flag ? [flag] : [])),
-    ...(body.schemas !== undefined && schemaFields(body.schemas)),
+    ...(body.schemas !== undefined && (await schemaFields(body.schemas))),
   });
 }
 
@@ -112,19 +112,13 @@ export const eventTypeRoutes = [
     reply: someJson,
     async handle({ engine, body: { name, ...body }, idempotencyKey }) {
       const createdBy = idempotencyKey && idempotencyKey.id + idempotencyKey.fingerprint;
+      const fields = await fieldsOf({ ...body, schemas: body.schemas ?? undefined });
       const { eventType } = await putEventType(engine, name, (before) => {
         if (before && !before.archived && !(createdBy && before.createdBy === createdBy))
           throw conflict('An event type with this name exists.');
         // One that comes back from the archive keeps its schemas, unless it is given new ones.
         const { schema, schemaVersions, example = null } = before ?? {};
-        return {
-          ...BLANK,
-          schema,
-          schemaVersions,
-          example,
-          createdBy,
-          ...fieldsOf({ ...body, schemas: body.schemas ?? undefined }),
-        };
+        return { ...BLANK, schema, schemaVersions, example, createdBy, ...fields };
       });
       return present(eventType);
     },
@@ -149,7 +143,8 @@ export const eventTypeRoutes = [
     reply: someJson,
     async handle({ engine, path, body, setStatus }) {
       const name = validate(storedTypeName, path.name, 'name');
-      const { eventType, created } = await putEventType(engine, name, () => ({ ...BLANK, ...fieldsOf(body) }));
+      const fields = await fieldsOf(body);
+      const { eventType, created } = await putEventType(engine, name, () => ({ ...BLANK, ...fields }));
       if (created) setStatus(201);
       return present(eventType);
     },
@@ -161,11 +156,11 @@ export const eventTypeRoutes = [
     access: 'operatorManage',
     body: eventTypePatch,
     reply: someJson,
-    handle: async ({ engine, path, body }) =>
-      present(
-        (await putEventType(engine, path.name, (before) => ({ ...found(before, 'event type'), ...fieldsOf(body) })))
-          .eventType,
-      ),
+    async handle({ engine, path, body }) {
+      const fields = await fieldsOf(body);
+      const patched = (before: EventType | null) => ({ ...found(before, 'event type'), ...fields });
+      return present((await putEventType(engine, path.name, patched)).eventType);
+    },
   }),
   route({
     method: 'delete',

@@ -23,11 +23,19 @@ function unknownType(field: string, given: string, names: string[]) {
   return invalid(field, `${given} is not in the catalogue of event types. ${advice}`);
 }
 
-/** Refuses an event whose type is unknown, or whose data breaks its schema. `prefix` begins the field's name. */
-export async function checkEvent(parts: CatalogueDependencies, { type, data }: NewEvent, prefix = ''): Promise<void> {
+/**
+ * Refuses an event whose type is unknown, or whose data breaks its schema. `prefix` begins the field's name.
+ * Slow checks delay only those of the same `account`, or if none is given, of the same type.
+ */
+export async function checkEvent(
+  parts: CatalogueDependencies,
+  { type, data }: NewEvent,
+  prefix = '',
+  account?: AccountRef,
+): Promise<void> {
   const entry = await parts.recent.eventTypes.get(type);
   if (!entry) throw unknownType(`${prefix}type`, type, await namesOf(parts));
-  if (entry.schema) checkAgainst(entry.schema, data.toString(), `${prefix}data`);
+  if (entry.schema) await checkAgainst(entry.schema, data, `${prefix}data`, account?._id ?? type);
 }
 
 /** Refuses a type, or a pattern, that matches nothing in the catalogue. */

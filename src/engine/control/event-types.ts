@@ -25,8 +25,8 @@ export async function putEventType(
   const result = await store.transaction(async (tx) => {
     const before = await store.eventTypes.find(_id, tx);
     const entry = fieldsAfter(before);
-    if (entry.schema) checkSchema(entry.schema);
-    if (entry.schema && entry.example !== null) checkAgainst(entry.schema, entry.example, 'example');
+    if (entry.schema) await checkSchema(entry.schema);
+    if (entry.schema && entry.example !== null) await checkAgainst(entry.schema, entry.example, 'example');
     const now = clock.date();
     const eventType: EventType = { ...entry, _id, createdAt: before?.createdAt ?? now, updatedAt: now };
     await store.eventTypes.save(eventType, tx);
