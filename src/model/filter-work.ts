@@ -51,6 +51,13 @@ export class FilterWork {
     stepsSinceBreak += steps;
   }
 
+  /** Lets other requests run, if it is time to. */
+  async breakIfDue(): Promise<void> {
+    if (stepsSinceBreak <= STEPS_BETWEEN_BREAKS) return;
+    await setImmediate();
+    stepsSinceBreak = 0;
+  }
+
   /** Like `items.some(test)`, with breaks. */
   some<Item>(items: readonly Item[], test: (item: Item) => Verdict, from = 0): Verdict {
     for (let index = from; index < items.length; index++) {
@@ -64,8 +71,7 @@ export class FilterWork {
   }
 
   async #afterBreak<Item>(items: readonly Item[], test: (item: Item) => Verdict, from: number): Promise<boolean> {
-    await setImmediate();
-    stepsSinceBreak = 0;
+    await this.breakIfDue();
     return this.some(items, test, from);
   }
 

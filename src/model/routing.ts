@@ -4,7 +4,8 @@ import type { Endpoint, EndpointRef } from './endpoint.ts';
 import type { NewEvent } from './event.ts';
 import { FilterWork, whenKnown } from './filter-work.ts';
 import { invalid, Refusal } from './refusal.ts';
-import { Candidate, compileSubscription, type Matcher } from './subscription.ts';
+import { Candidate, compileConditions, type Matcher, type Subscription } from './subscription.ts';
+import { TypeIndex } from './type-index.ts';
 
 export type Routable = EndpointRef &
   Pick<Endpoint, 'uid' | 'url' | 'enabled' | 'events' | 'filter' | 'channels' | 'deletedAt'>;
@@ -31,6 +32,7 @@ interface Subscriber {
 /** Decides who gets an event, from one version of an account's endpoints and alerts. */
 export class Router {
   readonly #subscribers: Subscriber[] = [];
+  readonly #byType = new TypeIndex<Subscriber>();
   readonly #byId = new Map<string, Routable>();
   readonly #byUrl = new Map<string, Routable[]>();
 
@@ -40,15 +42,20 @@ export class Router {
       if (endpoint.kind !== 'endpoint') continue;
       if (endpoint.uid) this.#byId.set(endpoint.uid, endpoint);
       this.#byUrl.set(endpoint.url, [...(this.#byUrl.get(endpoint.url) ?? []), endpoint]);
-      if (endpoint.enabled)
-        this.#subscribers.push({ matches: compileSubscription(endpoint), recipients: [{ endpoint }] });
+      if (endpoint.enabled) this.#subscribe(endpoint, { recipients: [{ endpoint }] });
     }
     const connection = endpoints.find((endpoint) => endpoint.kind === 'connection');
     for (const alert of alerts.filter(({ paused }) => !paused)) {
       const addresses = [this.#byId.get(alert.endpoint ?? ''), connection].filter((address) => address !== undefined);
       const recipients = addresses.map((endpoint) => ({ endpoint, alert: alert._id }));
-      this.#subscribers.push({ matches: compileSubscription(alert), recipients, alert: alert._id });
+      this.#subscribe(alert, { recipients, alert: alert._id });
     }
+  }
+
+  #subscribe(subscription: Subscription, whom: Omit<Subscriber, 'matches'>): void {
+    const subscriber = { ...whom, matches: compileConditions(subscription) };
+    this.#subscribers.push(subscriber);
+    this.#byType.add(subscriber, subscription.events);
   }
 
   get size(): number {
@@ -71,9 +78,13 @@ export class Router {
   async routeCall(events: NewEvent[], batch: boolean): Promise<(Route | Refusal)[] | Refusal> {
     const work = new FilterWork(events.length > 1 ? 'batch' : 'event');
     const routes: (Route | Refusal)[] = [];
+    const byType = new Map<string, Subscriber[]>();
     try {
       for (const [index, event] of events.entries()) {
-        routes.push(await this.#route(event, work, batch ? `events[${index}].` : ''));
+        await work.breakIfDue();
+        const subscribers = byType.get(event.type) ?? this.#wanting(event.type, work);
+        byType.set(event.type, subscribers);
+        routes.push(await this.#route(event, subscribers, work, batch ? `events[${index}].` : ''));
       }
       return routes;
     } catch (error) {
@@ -82,7 +93,13 @@ export class Router {
     }
   }
 
-  async #route(event: NewEvent, work: FilterWork, prefix: string): Promise<Route | Refusal> {
+  #wanting(type: string, work: FilterWork): Subscriber[] {
+    const { subscribers, steps } = this.#byType.find(type);
+    work.hastenBreak(steps + this.#subscribers.length);
+    return this.#subscribers.filter((subscriber) => subscribers.has(subscriber));
+  }
+
+  async #route(event: NewEvent, subscribers: Subscriber[], work: FilterWork, prefix: string): Promise<Route | Refusal> {
     const target = this.#target(event, prefix);
     if (target instanceof Refusal) return target;
     if (target) {
@@ -92,7 +109,7 @@ export class Router {
     const candidate = new Candidate(event.type, event.data, work, event.channels);
     const route: Route = { recipients: [], alerts: [] };
     // No subscriber ends the search, so that all are asked.
-    await work.some(this.#subscribers, ({ matches, recipients, alert }) =>
+    await work.some(subscribers, ({ matches, recipients, alert }) =>
       whenKnown(matches(candidate), (matched) => {
         if (matched) route.recipients.push(...recipients);
         if (matched && alert) route.alerts.push(alert);

@@ -4,7 +4,8 @@ import { compileFilter, FilterError, storedFilter, type Test } from './filter.ts
 import { FilterData } from './filter-data.ts';
 import { parseValue } from './filter-values.ts';
 import { FilterWork, type Verdict } from './filter-work.ts';
-import { isPattern, typeMatcher, typePattern } from './type-pattern.ts';
+import { TypeIndex } from './type-index.ts';
+import { typePattern } from './type-pattern.ts';
 
 /** Which events an endpoint or an alert wants. The filter is kept as JSON text. */
 export interface Subscription {
@@ -61,16 +62,23 @@ export type Matcher = (event: Candidate) => Verdict;
 
 const COMPILING_STEPS_PER_CHARACTER = 4;
 
-export function compileSubscription({ events, filter, channels }: Subscription): Matcher {
-  const names = new Set(events);
-  const patterns = [...names].filter(isPattern).map(typeMatcher);
-  const wantsType = (type: string) => !events || names.has(type) || patterns.some((matches) => matches(type));
+export function compileSubscription(subscription: Subscription): Matcher {
+  const types = new TypeIndex<Subscription>();
+  types.add(subscription, subscription.events);
+  const meetsConditions = compileConditions(subscription);
+  return (event) => {
+    const { subscribers, steps } = types.find(event.type);
+    event.work.hastenBreak(steps);
+    return subscribers.size > 0 && meetsConditions(event);
+  };
+}
+
+/** Tests all but the event's type. */
+export function compileConditions({ filter, channels }: Subscription): Matcher {
   let test: Test | undefined;
 
   return (event) => {
     const { work } = event;
-    work.hastenBreak(patterns.length);
-    if (!wantsType(event.type)) return false;
     if (channels && !channels.some((channel) => event.channels.includes(channel))) return false;
     if (filter === null) return true;
     // At first use, so that there are breaks between an account's thousand filters.
