@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Event } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { type Match, textFinder } from '../model/text-search.ts';
@@ -6,6 +7,7 @@ import type { Store } from '../store/store.ts';
 const MOST_EVENTS = 5000;
 const MOST_BYTES = 16 * 1024 * 1024;
 const PAGE = 1000;
+const BYTES_BETWEEN_BREAKS = 256 * 1024;
 
 type Selection = Parameters<Store['events']['list']>[1];
 
@@ -21,6 +23,7 @@ export async function searchEvents(
   let last: Event | undefined;
   let events = 0;
   let bytes = 0;
+  let bytesAtBreak = 0;
   const result = (next: number | undefined) => ({ matches, next, events, backTo: last?.createdAt ?? null });
 
   for (let hasMore = true; hasMore; ) {
@@ -33,6 +36,9 @@ export async function searchEvents(
       last = event;
       events++;
       bytes += event.data?.length ?? 0;
+      if (bytes - bytesAtBreak < BYTES_BETWEEN_BREAKS) continue;
+      bytesAtBreak = bytes;
+      await setImmediate();
     }
     hasMore = page.hasMore && page.rows.length > 0;
   }

@@ -1,5 +1,6 @@
 const AROUND = 60;
-const ESCAPE = /\\(u[0-9a-fA-F]{4}|.)/g;
+const BACKSLASH = 0x5c;
+const CONTROLS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
 /** Where some text was found, with what stands around it. */
 export interface Match {
@@ -11,8 +12,28 @@ export interface Match {
 /** Keeps every letter's length, so that a place in the result is the same place in the text. */
 const fold = (text: string) => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 
+/** Of the character code of a digit, or of a letter from a to f in either case. */
+const hexValue = (code: number) => (code & 0xf) + (code > 0x40 ? 9 : 0);
+
 /** Many languages write `é` as `\u00e9`, and `/` as `\/`. */
-const unescaped = (json: string) => json.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`));
+function unescaped(json: string): string {
+  // A loop over code units, as a call for each of a megabyte's escapes is many times slower.
+  const units = Buffer.allocUnsafe(2 * json.length);
+  let bytes = 0;
+  for (let at = 0; at < json.length; at++) {
+    let unit = json.charCodeAt(at);
+    if (unit === BACKSLASH) {
+      const letter = json.charAt(++at);
+      if (letter === 'u') {
+        unit = 0;
+        for (const last = at + 4; at < last; ) unit = unit * 16 + hexValue(json.charCodeAt(++at));
+      } else unit = (CONTROLS[letter] ?? letter).charCodeAt(0);
+    }
+    units[bytes++] = unit & 0xff;
+    units[bytes++] = unit >> 8;
+  }
+  return units.toString('utf16le', 0, bytes);
+}
 
 /** Finds literal text in JSON, in any letter case, however its strings are escaped. */
 export function textFinder(wanted: string): (json: string) => Match | undefined {
