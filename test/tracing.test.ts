@@ -1,4 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http2';
+import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { startTracing } from '../src/runtime/open-telemetry.ts';
 import { readSettings } from '../src/runtime/settings.ts';
 import { eventually } from './support/eventually.ts';
 import { newInstallation } from './support/installation.ts';
@@ -61,5 +65,31 @@ test('it is off unless it has somewhere to go, and says what it cannot speak', (
   for (const env of [{}, { ...on, OTEL_SDK_DISABLED: 'true' }, { ...on, OTEL_TRACES_EXPORTER: 'none' }])
     expect(readSettings(env).tracing).toBeUndefined();
   expect(readSettings(on).tracing).toEqual({ protocol: 'http/protobuf', reachesReceivers: false });
-  expect(() => readSettings({ ...on, OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' })).toThrow(/http\/protobuf/);
+  expect(() => readSettings({ ...on, OTEL_EXPORTER_OTLP_PROTOCOL: 'udp' })).toThrow(/OTLP_PROTOCOL must be grpc/);
+});
+
+test('it speaks gRPC', async ({ onTestFinished }) => {
+  const calls = [];
+  const collector = createServer(async (request, response) => {
+    calls.push({ path: request.url, body: (await buffer(request)).toString('latin1') });
+    response.setHeader('content-type', 'application/grpc');
+    response.addTrailers({ 'grpc-status': '0' });
+    response.end(Buffer.alloc(5));
+  });
+  await once(collector.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    collector.close();
+  });
+  vi.stubEnv('OTEL_EXPORTER_OTLP_ENDPOINT', `http://127.0.0.1:${collector.address().port}`);
+  vi.stubEnv('OTEL_TRACES_SAMPLER', 'always_on');
+  vi.stubEnv('no_grpc_proxy', '127.0.0.1');
+  const { tracing, stop } = startTracing(
+    readSettings({ OTEL_TRACES_EXPORTER: 'otlp', OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' }).tracing,
+  );
+  await tracing.publishing({ route: '/v1/events', accountId: 'acme-shop' }, async () => {});
+  await stop();
+  expect(calls).toEqual([
+    { path: '/opentelemetry.proto.collector.trace.v1.TraceService/Export', body: expect.stringContaining('acme-shop') },
+  ]);
 });

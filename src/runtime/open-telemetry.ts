@@ -8,6 +8,7 @@ import {
   trace,
 } from '@opentelemetry/api';
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
+import { OTLPTraceExporter as GrpcExporter } from '@opentelemetry/exporter-trace-otlp-grpc';
 import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
@@ -17,6 +18,8 @@ import { clock } from '../model/clock.ts';
 import { keyBy } from '../model/lists.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { Settings } from './settings.ts';
+
+const EXPORTERS = { grpc: GrpcExporter, 'http/json': JsonExporter, 'http/protobuf': ProtobufExporter };
 
 const propagator = new W3CTraceContextPropagator();
 
@@ -38,7 +41,7 @@ export function startTracing({ protocol, reachesReceivers }: NonNullable<Setting
     resource: defaultResource()
       .merge(resourceFromAttributes({ 'service.name': 'postrider' }))
       .merge(detectResources({ detectors: [envDetector] })),
-    spanProcessors: [new BatchSpanProcessor(protocol === 'http/json' ? new JsonExporter() : new ProtobufExporter())],
+    spanProcessors: [new BatchSpanProcessor(new EXPORTERS[protocol]())],
   });
   const tracer = provider.getTracer('postrider');
 

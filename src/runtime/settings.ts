@@ -114,10 +114,10 @@ function tracingOf(env: Record<string, string | undefined>, reachesReceivers: bo
     : OTEL_EXPORTER_OTLP_ENDPOINT || OTEL_EXPORTER_OTLP_TRACES_ENDPOINT;
   if (!isAsked || env.OTEL_SDK_DISABLED?.toLowerCase() === 'true') return undefined;
   const protocol = env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? env.OTEL_EXPORTER_OTLP_PROTOCOL ?? 'http/protobuf';
-  if (protocol === 'http/protobuf' || protocol === 'http/json') return { protocol, reachesReceivers };
-  throw new Error(
-    'OTEL_EXPORTER_OTLP_TRACES_PROTOCOL must be http/protobuf or http/json. Collectors usually take those on port 4318.',
-  );
+  if (protocol === 'http/protobuf' || protocol === 'http/json' || protocol === 'grpc')
+    return { protocol, reachesReceivers } as const;
+  const name = `OTEL_EXPORTER_OTLP_${env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ? 'TRACES_' : ''}PROTOCOL`;
+  throw new Error(`${name} must be grpc, http/protobuf or http/json.`);
 }
 
 export function readSettings(env: NodeJS.ProcessEnv) {
