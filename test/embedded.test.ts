@@ -182,6 +182,32 @@ it('takes another port for Temporal when it loses the race for the one that it p
   expect(await readFile(join(dir, 'temporal/has-served'), 'utf8')).toMatch(/version \d/);
 });
 
+it('starts two Temporals at once that prefer the same ports', async () => {
+  const wanted = [await holdPort(), await holdPort()];
+  const script = `import { once } from 'node:events';
+    import { startTemporal } from './src/runtime/embedded/temporal.ts';
+    process.send('loaded');
+    const [options] = await once(process, 'message');
+    process.send((await startTemporal({ ...options, ui: true, report() {} })).port);
+    process.stdin.resume();`;
+  const services = [await newDir(), await newDir()].map((dir) => {
+    const child = execa(process.execPath, ['--import=tsx', '--input-type=module', '--eval', script], {
+      ipc: true,
+      reject: false,
+      stderr: 'inherit',
+    });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    return { dir, child };
+  });
+  await Promise.all(services.map(({ child }) => child.getOneMessage()));
+  await Promise.all(wanted.map(({ release }) => release()));
+  const preferred = { port: wanted[0].port, uiPort: wanted[1].port };
+  const ports = await Promise.all(
+    services.map(({ dir, child }) => child.sendMessage({ dir, preferred }).then(() => child.getOneMessage())),
+  );
+  expect(new Set(ports).size).toBe(2);
+});
+
 it.each([
   [1, '0.50'],
   [24, '3.00'],

@@ -5,7 +5,7 @@ import getPort from 'get-port';
 import { DIRECT } from '../temporal/direct.ts';
 import { SEARCH_ATTRIBUTES } from '../temporal/search-attributes.ts';
 import { findProgram, type ProgramSpec } from './find-program.ts';
-import { listeningPorts, retryingTakenPorts } from './ports.ts';
+import { listeningPorts, PortTaken, retryingTakenPorts } from './ports.ts';
 import { endLeftoverServer, LOOPBACK, type RunningServer, runServer, type ServerOptions } from './run-server.ts';
 import { prepareDatabase } from './temporal-database.ts';
 
@@ -103,6 +103,10 @@ export async function startTemporal(options: TemporalOptions): Promise<EmbeddedT
       ],
       // The banner shows that this server has the port, and not another that took it first.
       isReady: async (readLog) => /Server: +\S+:\d+/.test(await readLog()) && servesWorkflows(address),
+    }).catch((error) => {
+      // Losing a preferred port to another Temporal can show as a panic that names no port.
+      const mayHaveLost = isFirstTry && options.preferred && !signal?.aborted;
+      throw mayHaveLost ? new PortTaken(error.message, { cause: error }) : error;
     });
     await database.noteServed();
     const ports = new Set([port, uiPort ?? port, httpPort, metricsPort, ...(await listeningPorts(server.pid))]);
