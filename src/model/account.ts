@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EndpointDefaults } from './endpoint-settings.ts';
 import type { AccountKey } from './ids.ts';
 
 export const DEFAULT_ACCOUNT = 'default';
@@ -40,6 +41,9 @@ export interface Account extends Counters {
   name: string;
   notifyEmails?: string[];
   limits?: Partial<Limits>;
+  endpointDefaults?: Omit<EndpointDefaults, 'headers' | 'filter'>;
+  /** Read it through `isFromSvix`. */
+  fromSvix?: boolean;
   /** Under a limit: the time, in milliseconds, up to which its events have used their allowance. */
   publishedUntil?: number;
   /** JSON text. */
@@ -54,7 +58,9 @@ export interface Account extends Counters {
 }
 
 /** What a caller can set. One that is undefined stays as it is. */
-export type AccountFields = Partial<Pick<Account, 'uid' | 'name' | 'notifyEmails' | 'limits' | 'metadata'>>;
+export type AccountFields = Partial<
+  Pick<Account, 'uid' | 'name' | 'notifyEmails' | 'limits' | 'metadata' | 'endpointDefaults' | 'fromSvix'>
+>;
 
 export type AccountRef = Pick<Account, '_id' | 'id'>;
 

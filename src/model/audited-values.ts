@@ -4,16 +4,19 @@ import type { Alert } from './alert.ts';
 import type { Values } from './audit.ts';
 import { presentTls } from './credentials.ts';
 import type { Endpoint } from './endpoint.ts';
+import { isFromSvix, presentDefaults } from './endpoint-defaults.ts';
 import { settingsOf } from './endpoint-settings.ts';
 import type { EventType } from './event-type.ts';
 import { storedJson } from './raw-json.ts';
 
-export const accountValues = ({ uid = null, name, notifyEmails = [], limits, metadata = '{}' }: Account): Values => ({
-  uid,
-  name,
-  notify_emails: notifyEmails,
-  limits: { ...NO_LIMITS, ...limits },
-  metadata: storedJson(metadata),
+export const accountValues = (account: Account): Values => ({
+  uid: account.uid ?? null,
+  name: account.name,
+  notify_emails: account.notifyEmails ?? [],
+  limits: { ...NO_LIMITS, ...account.limits },
+  metadata: storedJson(account.metadata ?? '{}'),
+  endpoint_defaults: presentDefaults(account.endpointDefaults),
+  from_svix: isFromSvix(account),
 });
 
 export function endpointValues(endpoint: Endpoint): Values {

@@ -6,7 +6,10 @@ import {
   deleteAccount,
   putAccount,
 } from '../../engine/control/accounts.ts';
+import type { Engine } from '../../engine/engine.ts';
 import { type Account, accountId, accountUid, limits, NO_LIMITS, ROLES } from '../../model/account.ts';
+import { accountDefaults, isFromSvix, ownDefaultsOf, presentDefaults } from '../../model/endpoint-defaults.ts';
+import { checkTogether } from '../../model/endpoint-settings.ts';
 import { notifyEmails } from '../../model/mail.ts';
 import { metadata } from '../../model/metadata.ts';
 import { SCOPES } from '../../model/operator-key.ts';
@@ -27,17 +30,21 @@ const accountReply = z
     notify_emails: z.array(z.string()),
     limits,
     metadata: jsonObject,
+    endpoint_defaults: jsonObject.describe("What it lays over the installation's defaults for new endpoints."),
+    from_svix: z.boolean(),
     created_at: time,
   })
   .meta({ id: 'Account' });
 
-const present = (account: Account) => ({
+const present = ({ settings }: Engine, account: Account) => ({
   id: account.id,
   uid: account.uid ?? null,
   name: account.name,
   notify_emails: account.notifyEmails ?? [],
   limits: { ...NO_LIMITS, ...account.limits },
   metadata: presentJson(account.metadata ?? '{}'),
+  endpoint_defaults: presentDefaults(ownDefaultsOf(account, settings.endpointDefaults)),
+  from_svix: isFromSvix(account),
   created_at: account.createdAt,
 });
 
@@ -50,7 +57,8 @@ export const accountRoutes = [
     access: 'operatorRead',
     query: pageQuery,
     reply: listOf(accountReply),
-    handle: async ({ engine, query }) => presentPage(await engine.store.accounts.list(query), present),
+    handle: async ({ engine, query }) =>
+      presentPage(await engine.store.accounts.list(query), (account) => present(engine, account)),
   }),
   route({
     method: 'put',
@@ -64,12 +72,20 @@ export const accountRoutes = [
       notify_emails: notifyEmails.optional(),
       limits: limits.partial().optional().describe('Those that are left out stay. Null removes one.'),
       metadata: metadata.optional(),
+      endpoint_defaults: accountDefaults
+        .nullish()
+        .describe('Fields that its new endpoints start with. Replaced whole.'),
+      from_svix: z
+        .boolean()
+        .optional()
+        .describe("Its new endpoints send as Svix does. By default, whether its id is of Svix's form."),
       create_only: createOnly,
     }),
     statuses: [200, 201],
     reply: accountReply,
     async handle({ engine, path, body, setStatus }) {
       const id = BUILT_IN_ACCOUNTS.includes(path.id) ? path.id : validate(accountId, path.id, 'id');
+      if (body.endpoint_defaults) checkTogether({ ...engine.settings.endpointDefaults, ...body.endpoint_defaults });
       const { account, created } = await putAccount(
         engine,
         id,
@@ -79,12 +95,14 @@ export const accountRoutes = [
           notifyEmails: body.notify_emails,
           limits: body.limits,
           metadata: body.metadata,
+          endpointDefaults: body.endpoint_defaults === null ? {} : body.endpoint_defaults,
+          fromSvix: body.from_svix,
         },
         body.create_only,
       );
       if (created) setStatus(201);
       else if (body.create_only) throw alreadyExists('account', 'id');
-      return present(account);
+      return present(engine, account);
     },
   }),
   route({
@@ -94,7 +112,7 @@ export const accountRoutes = [
     summary: 'Read an account',
     access: 'operatorRead',
     reply: accountReply,
-    handle: async ({ engine, path }) => present(found(await engine.recent.accounts.read(path.id), 'account')),
+    handle: async ({ engine, path }) => present(engine, found(await engine.recent.accounts.read(path.id), 'account')),
   }),
   route({
     method: 'delete',
@@ -111,7 +129,8 @@ export const accountRoutes = [
     summary: 'Read the account that this call acts on',
     access: 'read',
     reply: accountReply,
-    handle: async ({ engine, account }) => present(found(await engine.store.accounts.find(account._id), 'account')),
+    handle: async ({ engine, account }) =>
+      present(engine, found(await engine.store.accounts.find(account._id), 'account')),
   }),
   route({
     method: 'patch',
@@ -122,7 +141,7 @@ export const accountRoutes = [
     body: z.strictObject({ notify_emails: notifyEmails.optional() }),
     reply: accountReply,
     handle: async ({ engine, account, body }) =>
-      present(await changeAccount(engine, account, { notifyEmails: body.notify_emails })),
+      present(engine, await changeAccount(engine, account, { notifyEmails: body.notify_emails })),
   }),
   route({
     method: 'get',
@@ -146,15 +165,16 @@ export const accountRoutes = [
       .meta({ id: 'Caller' }),
     async handle({ engine, settings: { temporalUi, showAlerts }, caller }) {
       const { key, operator } = caller;
+      const account = key && (await accountNamed(engine, key.accountId));
       const workflows =
         temporalUi && `${temporalUi.url}/namespaces/${encodeURIComponent(temporalUi.namespace)}/workflows`;
       return {
         role: key?.role ?? (may(caller, 'operator') ? ('admin' as const) : ('operator' as const)),
         scopes: operator?.scopes ?? [],
-        account: key ? present(await accountNamed(engine, key.accountId)) : null,
+        account: account ? present(engine, account) : null,
         expires_at: (key ?? operator)?.expiresAt ?? null,
         brand: engine.settings.brand,
-        show_alerts: showAlerts,
+        show_alerts: showAlerts && !(account && isFromSvix(account)),
         sends_mail: engine.settings.sendsMail,
         temporal_workflows_url: (may(caller, 'operatorRead') && workflows) || null,
       };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { catalogueDocument } from '../../engine/catalogue/openapi.ts';
 import { deleteEventType, putEventType } from '../../engine/control/event-types.ts';
+import { defaultsFor } from '../../model/endpoint-defaults.ts';
 import { type EventType, isShownTo } from '../../model/event-type.ts';
 import { storedJson } from '../../model/raw-json.ts';
 import { storedTypeName, words } from '../../model/text.ts';
@@ -58,9 +59,11 @@ export const eventTypeRoutes = [
     summary: 'The catalogue, as the `webhooks` of an OpenAPI 3.1 document',
     access: 'anyKey',
     reply: z.looseObject({}),
-    async handle({ engine: { store, settings }, caller }) {
+    async handle({ engine: { store, recent, settings }, caller }) {
+      const account = caller.key && (await recent.accounts.get(caller.key.accountId));
+      const { format } = account ? defaultsFor(account, settings.endpointDefaults) : settings.endpointDefaults;
       const offered = (await store.eventTypes.all()).filter(isShownTo(caller.key)).filter(({ archived }) => !archived);
-      return catalogueDocument(settings.brand, offered, settings.endpointDefaults.format === 'raw');
+      return catalogueDocument(settings.brand, offered, format === 'raw');
     },
   }),
   route({

@@ -5,22 +5,14 @@ import type { Engine } from '../../engine/engine.ts';
 import { OPERATIONAL_TYPES } from '../../engine/svix-notices.ts';
 import { type Account, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
-import { type EndpointDefaults, endpointChannels, headers, uid, url } from '../../model/endpoint-settings.ts';
+import { defaultsFor, SVIX_REQUESTS, SVIX_SENDING } from '../../model/endpoint-defaults.ts';
+import { endpointChannels, headers, uid, url } from '../../model/endpoint-settings.ts';
 import { metadata } from '../../model/metadata.ts';
 import { found, invalid } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { typePattern } from '../../model/type-pattern.ts';
 import { validate } from '../../model/validate.ts';
 import { presentMetadata, presentRate, rateFields, rateOf, refuseGiven, withoutUnset } from './fields.ts';
-
-const AS_SVIX: EndpointDefaults = {
-  ordered: false,
-  timeout_seconds: 15,
-  retry_schedule: [5, 300, 1800, 7200, 18_000, 36_000, 36_000],
-  on_exhausted: 'continue',
-  abandon_after_days: 5,
-  workflow_per: 'failure',
-};
 
 const SENSITIVE = /^(authorization|www-authenticate|x-amz-security-token|x-api-key|x-auth-token)$/i;
 
@@ -94,9 +86,11 @@ export function changeOf(account: Account, given: Given) {
 
 /** What a new endpoint has, unless it is given. Receivers rely on the body and the signature, so no default changes those. */
 export const defaultsOf = ({ settings }: Engine, account: Account) => ({
-  ...AS_SVIX,
-  ...(isOperational(account) ? { events: [], operational: { types: null } } : settings.endpointDefaults),
-  ...({ format: 'raw', signature: 'svix' } as const),
+  ...SVIX_SENDING,
+  ...(isOperational(account)
+    ? { events: [], operational: { types: null } }
+    : defaultsFor(account, settings.endpointDefaults)),
+  ...SVIX_REQUESTS,
 });
 
 export const headerChange = (all: Record<string, string>, open = Object.keys(all)) => ({

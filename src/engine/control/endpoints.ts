@@ -1,9 +1,10 @@
-import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../../model/account.ts';
+import { MAX_ENDPOINTS } from '../../model/account.ts';
 import { differences } from '../../model/audit.ts';
 import { endpointValues } from '../../model/audited-values.ts';
 import { clock } from '../../model/clock.ts';
 import { ended, GRACE_MS } from '../../model/delivery.ts';
 import type { Endpoint, EndpointKind, SvixFields } from '../../model/endpoint.ts';
+import { defaultsFor } from '../../model/endpoint-defaults.ts';
 import {
   checkTogether,
   type EndpointChange,
@@ -156,8 +157,7 @@ export async function createEndpoint(
     account,
     { reroutes: true, onlyAdds: !given.operational, idempotencyKey },
     async (change) => {
-      // The defaults are for customers. With a raw format among them, notices would arrive without their type.
-      const defaults = change.account.id === OPERATOR_ACCOUNT ? {} : parts.settings.endpointDefaults;
+      const defaults = defaultsFor(change.account, parts.settings.endpointDefaults);
       const { secret, headers, auth, tls, ...fields } = { ...defaults, ...given };
       checkTogether(withDefaults(fields));
       await checkName(change, 'uid', fields.uid);
