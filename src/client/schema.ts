@@ -2268,6 +2268,11 @@ export interface components {
             metadata: {
                 [key: string]: unknown;
             };
+            /** @description What it lays over the installation's defaults for new endpoints. */
+            endpoint_defaults: {
+                [key: string]: unknown;
+            };
+            from_svix: boolean;
             /** Format: date-time */
             created_at: string;
         };
@@ -2294,6 +2299,11 @@ export interface components {
                 metadata: {
                     [key: string]: unknown;
                 };
+                /** @description What it lays over the installation's defaults for new endpoints. */
+                endpoint_defaults: {
+                    [key: string]: unknown;
+                };
+                from_svix: boolean;
                 /** Format: date-time */
                 created_at: string;
             } | null;
@@ -4563,6 +4573,53 @@ export interface operations {
                     metadata?: {
                         [key: string]: unknown;
                     };
+                    /** @description Fields that its new endpoints start with. Replaced whole. */
+                    endpoint_defaults?: {
+                        description?: string;
+                        /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+                        metadata?: {
+                            [key: string]: unknown;
+                        };
+                        /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
+                        events?: string[] | null;
+                        /** @description null: events of any channel or none. A list: only events in one of these. */
+                        channels?: string[] | null;
+                        enabled?: boolean;
+                        /** @description `"key"` keeps order among the events of each `ordering_key`. */
+                        ordered?: boolean | "key";
+                        max_in_flight?: number;
+                        max_batch_events?: number;
+                        timeout_seconds?: number;
+                        /** @description Seconds to wait after each failure. */
+                        retry_schedule?: number[];
+                        /** @enum {string} */
+                        on_exhausted?: "probe" | "pause" | "continue";
+                        /** @description Between the tries of a held delivery. */
+                        probe_seconds?: number;
+                        /** @description Disable it, and fail its backlog, once it has failed for so long. */
+                        abandon_after_days?: number | null;
+                        /** @description Most attempts a second, across all workers. */
+                        rate_limit?: number | null;
+                        /**
+                         * @description For operators.
+                         * @enum {string}
+                         */
+                        workflow_per?: "delivery" | "failure";
+                        /**
+                         * @description Fixed at creation.
+                         * @enum {string}
+                         */
+                        format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
+                        /**
+                         * @description Fixed at creation.
+                         * @enum {string}
+                         */
+                        signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
+                        /** @description Statuses that count as delivered, besides any 2xx. */
+                        success_statuses?: number[];
+                    } | null;
+                    /** @description Its new endpoints send as Svix does. By default, whether its id is of Svix's form. */
+                    from_svix?: boolean;
                     /** @description Answer 409, and change nothing, if it exists. */
                     create_only?: boolean;
                 };
