@@ -1,7 +1,10 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { builtFile } from '../src/model/built-file.ts';
 import { Api, numbers } from './support/api.ts';
+import { makeCertificates } from './support/certificates.ts';
 import { killCommands, startCommand } from './support/command.ts';
 import { eventually } from './support/eventually.ts';
 import { initdb, startPostgres } from './support/postgres.ts';
@@ -134,10 +137,116 @@ describe.skipIf(!initdb)('the relay', () => {
       "insert into refusing (account, type, data, tags) values ('relay-b', 'a', '1', array_fill('t'::text, array[40000]))",
     );
     const { code, stdout } = await relay('refusing', '--once').ended;
-    expect([code, stdout]).toEqual([0, 'Published 8 rows, and marked 3 as refused.\n']);
+    expect([code, stdout]).toEqual([1, 'Published 8 rows, and marked 3 as refused.\n']);
     expect(await count("error like 'account must be%' or error = 'data is larger than 1 MiB'")).toBe(2);
     expect(await dataOf('relay-slow')).toEqual(numbers(7));
     expect((await service.admin.on('relay-b').call('GET', '/v1/events')).text).toContain('{"id": 7188340912345678901}');
+  });
+
+  test('holds the rows that share an ordering key with a refused one, until that is mended', async () => {
+    const { count } = await newTable('keyed');
+    await postgres.pool.query(`insert into keyed (account, type, data, ordering_key)
+      select 'relay-keyed', case n when 21 then 'not a type' else 'a' end, to_json(n), 'k' || n % 2
+        from generate_series(1, 40) as n;
+      insert into keyed (account, type, data, ordering_key) values ('relay-other', 'a', '1', 'k1'),
+        ('relay-other', 'a', to_json(repeat('x', 2000000)), 'k1'), ('relay-other', 'a', '3', 'k1')`);
+    const [held, free] = [true, false].map((is) => numbers(40).filter((n) => (n >= 21 && n % 2 === 1) === is));
+    for (const refused of [2, 0]) {
+      const { code, stdout, stderr } = await relay('keyed', '--once').ended;
+      expect([code, stdout]).toEqual([1, expect.stringContaining(`marked ${refused} as refused`)]);
+      expect(stderr).toContain('with the same ordering key: 10 rows');
+      expect([await dataOf('relay-keyed'), await dataOf('relay-other')]).toEqual([free, [1]]);
+    }
+
+    await postgres.pool.query(
+      "update keyed set type = 'a', error = null where id = 21; delete from keyed where id = 42",
+    );
+    expect((await relay('keyed', '--once').ended).code).toBe(0);
+    expect([await dataOf('relay-keyed'), await dataOf('relay-other')]).toEqual([
+      [...free, ...held],
+      [1, 3],
+    ]);
+    expect(await count('published_at is null')).toBe(0);
+  });
+
+  test('publishes the optional columns that a table has', async () => {
+    const { insert } = await newTable('wide');
+    await postgres.pool.query('alter table wide drop channels');
+    await insert('relay-wide', [1]);
+    await relay('wide', '--once').ended;
+    await postgres.pool.query(`alter table wide add channels text[], add text text;
+      insert into wide (account, type, data, channels, text) values ('relay-wide', 'a', '2', '{eu}', 'Two')`);
+    await relay('wide', '--once').ended;
+    expect(await service.admin.on('relay-wide').list('/v1/events')).toMatchObject([
+      { data: 2, channels: ['eu'] },
+      { data: 1 },
+    ]);
+    await postgres.pool.query(`alter table wide add endpoint_id text;
+      insert into wide (account, type, data, endpoint_id) values ('relay-wide', 'a', '3', 'we_none')`);
+    expect((await relay('wide', '--once').ended).stderr).toContain('row 3 was refused: endpoint_id');
+  });
+
+  test('stops when row-level security keeps it from marking a row', async () => {
+    await (await newTable('guarded')).insert('relay-guarded', [1]);
+    await postgres.pool.query(`create user reader; grant select, update on guarded to reader;
+      alter table guarded enable row level security; create policy reads on guarded for select using (true)`);
+    expect(await relay('guarded', '--database', postgres.url.replace('test@', 'reader@')).ended).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Row 1 cannot be marked: row-level security'),
+    });
+  });
+
+  test('connects anew when PostgreSQL falls silent, and a signal ends it meanwhile', async ({ onTestFinished }) => {
+    const { insert, count } = await newTable('silent');
+    const links = [];
+    const front = createServer({ allowHalfOpen: true }, (near) => {
+      const far = connect(Number(new URL(postgres.url).port), '127.0.0.1');
+      for (const socket of [near, far]) socket.on('error', () => {});
+      links.push({ near, far });
+      near.pipe(far).pipe(near, { end: false });
+    });
+    await once(front.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => {
+      for (const { near } of links) near.destroy();
+      front.close();
+    });
+    const failOver = () => links.map(({ far }) => far.destroy());
+    const database = postgres.url.replace(/:\d+/, `:${front.address().port}`);
+
+    const hasty = relay('silent', '--database', database, '--timeout', '2');
+    await insert('relay-silent', [1]);
+    await eventually(() => count('event_id is not null')).toBe(1);
+    failOver();
+    await hasty.says(/(PostgreSQL did not answer in 2 s)/);
+    await insert('relay-silent', [2]);
+    await eventually(() => count('event_id is not null')).toBe(2);
+    await hasty.stop();
+
+    const patient = relay('silent', '--database', database, '--timeout', '3600');
+    await insert('relay-silent', [3]);
+    await eventually(() => count('event_id is not null')).toBe(3);
+    failOver();
+    expect((await patient.stop('SIGTERM')).code).toBe(0);
+  });
+
+  test('takes sslmode as psql does', async () => {
+    await newTable('private');
+    const outcomes = (...modes) =>
+      Promise.all(
+        modes.map(async (mode) => {
+          const { code, stderr } = await relay('private', '--once', '--database', `${postgres.url}?sslmode=${mode}`)
+            .ended;
+          return code === 0 ? 'connects' : stderr;
+        }),
+      );
+    const says = (text) => expect.stringContaining(text);
+    expect(await outcomes('prefer', 'require', 'requir')).toEqual([
+      'connects',
+      says('not support SSL'),
+      says('no sslmode'),
+    ]);
+    await postgres.useTls(makeCertificates('db.test').selfSigned);
+    expect(await outcomes('require', 'verify-full')).toEqual(['connects', says('self-signed')]);
   });
 
   test('stops at a table that does not exist', async () => {

@@ -56,7 +56,8 @@ function addRelay(program: Command): void {
     .addOption(new Option('--database <url>', 'a postgres:// URL').env('DATABASE_URL').makeOptionMandatory())
     .option('--table <name>', 'with its schema, if need be', 'postrider_outbox')
     .option('--create-accounts', 'create the accounts that are missing')
-    .option('--once', 'stop when no row is left')
+    .option('--timeout <seconds>', 'the longest wait for an answer from PostgreSQL', wholeNumberFrom(1), 30)
+    .option('--once', 'stop when no row is left, with code 1 if any was refused or is held')
     .action(async (options) => (await import('./relay/postgres.ts')).relayPostgres(options));
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import getPort from 'get-port';
@@ -39,6 +39,16 @@ export async function startPostgres() {
   return {
     url,
     pool,
+    /** Makes it offer TLS with this key and certificate. */
+    async useTls({ key, cert }) {
+      for (const [name, text] of Object.entries({ 'server.key': key, 'server.crt': cert })) {
+        writeFileSync(join(dir, 'data', name), text, { mode: 0o600 });
+        if (options.uid) chownSync(join(dir, 'data', name), NOBODY, NOBODY);
+      }
+      await pool.query('alter system set ssl = on');
+      await pool.query('select pg_reload_conf()');
+      await eventually(() => pool.query('show ssl')).toMatchObject({ rows: [{ ssl: 'on' }] });
+    },
     async stop() {
       await pool.end();
       server.kill('SIGTERM');
