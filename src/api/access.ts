@@ -10,7 +10,7 @@ export const ACCOUNT_HEADER = 'Postrider-Account';
 /** An account's key, an operator's, or neither on a public route. */
 export interface Caller {
   key?: ApiKey;
-  operator?: Pick<OperatorKey, '_id' | 'name' | 'scopes' | 'expiresAt'>;
+  operator?: Pick<OperatorKey, '_id' | 'name' | 'scopes' | 'expiresAt'> & { hash?: string };
 }
 
 /** Who may call a route, and whether it acts on an account. The scope `admin` may call all. */
@@ -53,8 +53,9 @@ export function authorize(caller: Caller, access: Access): void {
 
 export const actorOf = (caller: Caller): Actor => (caller.operator ? 'operator' : 'user');
 
-export function requireOperator(caller: Caller, what: string): void {
-  if (!caller.operator) throw new Refusal('forbidden', `${what} needs the admin key or an operator key.`);
+export function requireOperator({ operator }: Caller, what: string) {
+  if (!operator) throw new Refusal('forbidden', `${what} needs the admin key or an operator key.`);
+  return operator;
 }
 
 /** `named` is the account header, if it was sent. */

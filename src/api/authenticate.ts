@@ -5,8 +5,9 @@ import type { Engine } from '../engine/engine.ts';
 import type { Author } from '../model/audit.ts';
 import { clock } from '../model/clock.ts';
 import { Refusal } from '../model/refusal.ts';
-import type { Caller } from './access.ts';
+import type { Access, Caller } from './access.ts';
 import type { ApiSettings } from './route.ts';
+import { ScraperKeys } from './scraper-keys.ts';
 
 const NOTE_USE_EVERY_MS = 60_000;
 
@@ -21,22 +22,31 @@ function unexpired<Key extends { expiresAt: Date | null }>(key: Key | undefined)
 }
 
 /** Gives the function that tells from an `Authorization` header who is calling. */
-export function authenticator({ recent, store, background }: Engine, { adminKey, oldAdminKey }: ApiSettings) {
+export function authenticator(engine: Engine, { adminKey, oldAdminKey }: ApiSettings) {
+  const { recent, store, background } = engine;
+  const scrapers = new ScraperKeys(engine);
   const adminKeys = [
     ...inEnvironment(adminKey, 'admin', 'The admin key'),
     ...inEnvironment(oldAdminKey, 'old_admin', 'The old admin key'),
   ];
   const usedLately = new LRUCache<string, true>({ max: 1000, ttl: NOTE_USE_EVERY_MS });
 
-  return async (authorization: string): Promise<Caller> => {
+  /** A portal link ends with the operator key that made it, even if it was made while that was being revoked. */
+  async function accountKey(hash: string) {
+    const key = unexpired(await recent.keys.get(hash));
+    if (key.madeBy?.hash) unexpired(await recent.operatorKeys.get(key.madeBy.hash));
+    return key;
+  }
+
+  return async (authorization: string, access: Access): Promise<Caller> => {
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     if (!token) throw new Refusal('unauthorized', 'Send a key in the header `Authorization: Bearer <key>`.');
     const hash = hashKey(token);
     const admin = adminKeys.find((each) => timingSafeEqual(Buffer.from(hash), each.hash));
     if (admin) return { operator: admin.operator };
-    if (!token.startsWith(`${OPERATOR_KEY_PREFIX}_`)) return { key: unexpired(await recent.keys.get(hash)) };
+    if (!token.startsWith(`${OPERATOR_KEY_PREFIX}_`)) return { key: await accountKey(hash) };
 
-    const operator = unexpired(await recent.operatorKeys.get(hash));
+    const operator = unexpired(await (access === 'metrics' ? scrapers.find(hash) : recent.operatorKeys.get(hash)));
     if (!usedLately.has(hash)) {
       usedLately.set(hash, true);
       background.run("noting a key's use", store.operatorKeys.noteUse(operator._id));

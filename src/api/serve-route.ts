@@ -71,7 +71,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
 
   return (route: Route) => async (ctx: RouterContext) => {
     ctx.state.route = route.path;
-    const checkKey = () => authenticate(ctx.get('Authorization'));
+    const checkKey = () => authenticate(ctx.get('Authorization'), route.access);
     const caller: Caller = route.access === 'public' ? {} : await checkKey();
     authorize(caller, route.access);
     const query = route.access === 'public' ? {} : validate(route.query ?? NOTHING, givenParameters(ctx), 'query');
@@ -87,7 +87,8 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
 
     async function inTurn(answer: () => Promise<Buffer>): Promise<Buffer> {
       if (route.access === 'public') return publicReplies.get(route, answer);
-      if (route.method !== 'get' && !isScan) return answer();
+      // While MongoDB is away, a scrape must not wait behind reads that hang.
+      if (route.access === 'metrics' || (route.method !== 'get' && !isScan)) return answer();
       const reader = readerOf(caller, account);
       const ended = endOfReply(ctx.req, ctx.res);
       const wait = route.waitsFor?.(query);

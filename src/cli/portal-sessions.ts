@@ -15,6 +15,7 @@ export function list(options: ListOptions) {
     ID: (session) => session.id,
     ROLE: (session) => session.role,
     CREATED: (session) => session.created_at,
+    'MADE BY': (session) => session.created_by?.key_name ?? '',
     EXPIRES: (session) => session.expires_at,
   });
 }

@@ -2265,6 +2265,7 @@ export interface components {
                 /** @description For all its endpoints together. */
                 attempts_per_second: number | null;
             };
+            /** @description The operator's own. The account's keys and portal links get `{}`. */
             metadata: {
                 [key: string]: unknown;
             };
@@ -2296,6 +2297,7 @@ export interface components {
                     /** @description For all its endpoints together. */
                     attempts_per_second: number | null;
                 };
+                /** @description The operator's own. The account's keys and portal links get `{}`. */
                 metadata: {
                     [key: string]: unknown;
                 };
@@ -2353,6 +2355,11 @@ export interface components {
             actor: string | null;
             /** Format: date-time */
             expires_at: string;
+            /** @description Null if version 0.3.0 or earlier made it. */
+            created_by: {
+                key_id: string;
+                key_name: string;
+            } | null;
         };
         OperatorKey: {
             id: string;
@@ -4986,7 +4993,7 @@ export interface operations {
                      */
                     role?: "manage" | "read";
                     /**
-                     * @description Seconds.
+                     * @description Seconds. It ends sooner if the key that makes it does.
                      * @default 3600
                      */
                     expires_in?: number;

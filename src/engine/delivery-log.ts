@@ -19,6 +19,9 @@ export async function withEndpoints({ store }: { store: Store }, account: Accoun
 export const withEndpoint = async (engine: { store: Store }, delivery: Delivery) =>
   (await withEndpoints(engine, delivery.account, [delivery]))[0] as Addressed;
 
+export const findDelivery = async (engine: { store: Store }, account: AccountKey, id: string) =>
+  withEndpoint(engine, found(await engine.store.deliveries.find(account, id), 'delivery'));
+
 export async function listDeliveries(
   engine: { store: Store },
   ...[account, selection]: Parameters<Store['deliveries']['list']>

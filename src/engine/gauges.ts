@@ -1,12 +1,14 @@
 import type { Logger } from 'pino';
 import { Gauge, Registry } from 'prom-client';
 import { clock } from '../model/clock.ts';
+import { orLate } from '../model/or-late.ts';
 import type { Store } from '../store/store.ts';
 import { allBacklogs } from './all-backlogs.ts';
 import type { Meter } from './meter.ts';
 
 /** Marks lie ahead of due times by up to an attempt's longest claim. */
 const MARK_HORIZON_MS = 90_000;
+const PING_PATIENCE_MS = 4000;
 
 async function readGauges(store: Store) {
   const now = clock.now();
@@ -38,10 +40,16 @@ async function readGauges(store: Store) {
   ] as const;
 }
 
+/** A MongoDB that is frozen or cut off would otherwise hold the scrape until Prometheus gives it up. */
+async function readGaugesIfUp(store: Store) {
+  if (!(await orLate(store.ping(), PING_PATIENCE_MS))) throw new Error('MongoDB did not answer in time.');
+  return readGauges(store);
+}
+
 /** This process's counters, and gauges of the whole installation. While MongoDB is away, the counters alone. */
 export async function metricsText({ store, meter, log }: { store: Store; meter: Meter; log: Logger }): Promise<string> {
   const registry = new Registry();
-  const gauges = await readGauges(store).catch((err) => log.warn({ err }, 'the gauges could not be read'));
+  const gauges = await readGaugesIfUp(store).catch((err) => log.warn({ err }, 'the gauges could not be read'));
   const up = ['postrider_storage_up', 'Whether MongoDB answered this scrape.', gauges ? 1 : 0] as const;
   for (const [name, help, value] of [up, ...(gauges ?? [])])
     new Gauge({ name, help, registers: [registry] }).set(value);

@@ -77,6 +77,8 @@ export interface ApiKey {
   actor?: string | undefined;
   /** A portal session is shown the event types that have one of these. */
   featureFlags?: string[] | undefined;
+  /** The operator's key that made a portal session. The admin key is not stored, and so has no `hash`. */
+  madeBy?: { id: string; name: string; hash?: string | undefined };
   hash: string;
   last4: string;
   createdAt: Date;

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AccountRef } from './account.ts';
 import { clock } from './clock.ts';
+import type { Endpoint } from './endpoint.ts';
 import { type AccountKey, randomHex, sortable } from './ids.ts';
+import { isChatFormat, maskedUrl } from './masked-url.ts';
 import { toJsonBytes } from './raw-json.ts';
 
 export const ACTIONS = [
@@ -51,6 +53,20 @@ export interface Happening {
   objectId: string;
   old?: Values | undefined;
   new?: Values | undefined;
+  /** It is about a chat endpoint, though its values may not say so. */
+  isChat?: boolean | undefined;
+}
+
+/** The values with their URLs masked, since a URL can be a credential. */
+export function maskedValues(values: Values, isChat = false): Values {
+  const masked = { ...values };
+  const { format, auth } = values as Partial<Pick<Endpoint, 'format' | 'auth'>>;
+  for (const name of ['url', 'webhook_url']) {
+    const url = values[name];
+    if (typeof url === 'string') masked[name] = maskedUrl(url, isChat || isChatFormat(format));
+  }
+  if (auth?.type === 'oauth2') masked.auth = { ...auth, token_url: maskedUrl(auth.token_url) };
+  return masked;
 }
 
 export interface AuditEntry extends Author, Pick<Happening, 'action' | 'objectId'> {
@@ -67,8 +83,12 @@ export interface AuditEntry extends Author, Pick<Happening, 'action' | 'objectId
 /** Keeps the entries of one millisecond in order. */
 let made = 0;
 
-export function newAuditEntry(author: Author, account: AccountRef | null, happening: Happening): AuditEntry {
-  const textOf = (values: Values | undefined) => (values ? toJsonBytes(values).toString() : null);
+export function newAuditEntry(
+  author: Author,
+  account: AccountRef | null,
+  { isChat, ...happening }: Happening,
+): AuditEntry {
+  const textOf = (values: Values | undefined) => (values ? toJsonBytes(maskedValues(values, isChat)).toString() : null);
   return {
     _id: `aud_${sortable(made++)}${randomHex(17)}`,
     ...{ account: account?._id ?? null, accountId: account?.id ?? null, ...author, ...happening },

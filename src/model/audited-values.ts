@@ -14,9 +14,10 @@ export const accountValues = (account: Account): Values => ({
   name: account.name,
   notify_emails: account.notifyEmails ?? [],
   limits: { ...NO_LIMITS, ...account.limits },
-  metadata: storedJson(account.metadata ?? '{}'),
   endpoint_defaults: presentDefaults(account.endpointDefaults),
   from_svix: isFromSvix(account),
+  // Keep it last: that is how the audit store tells a change to it alone, which customers are not shown.
+  metadata: storedJson(account.metadata ?? '{}'),
 });
 
 export function endpointValues(endpoint: Endpoint): Values {

@@ -8,11 +8,15 @@ import type { Tx } from './transaction.ts';
 
 const KEPT_SECONDS = 400 * 24 * 3600;
 const IN_ORDER = { createdAt: 1, _id: 1 };
+/** `accountValues` puts it last, so it stands first only when it stands alone. */
+const ONLY_METADATA = { action: 'account.updated', new: /^\{"metadata":/ } as const;
 
 interface Selection extends Span, PageRequest {
   objectId?: string | undefined;
   keyId?: string | undefined;
   action?: Action | undefined;
+  /** Leave out changes to nothing but an account's `metadata`. */
+  forCustomer?: boolean;
 }
 
 /** It has no way to change an entry. */
@@ -31,10 +35,11 @@ export function auditStore(db: Db) {
 
     insert: (entry: AuditEntry, tx?: Tx) => table.rows.insertOne(entry, { session: tx }),
 
-    list(account: AccountKey | 'all', { objectId, keyId, action, ...page }: Selection) {
+    list(account: AccountKey | 'all', { objectId, keyId, action, forCustomer, ...page }: Selection) {
       const across = keyId ? 'by_key' : action ? 'by_action' : 'all';
       const hint = objectId ? 'by_object' : account === 'all' ? across : 'by_account';
-      return table.page({ account: account === 'all' ? undefined : account, objectId, keyId, action }, page, { hint });
+      const filter = { account: account === 'all' ? undefined : account, objectId, keyId, action };
+      return table.page({ ...filter, ...(forCustomer && { $nor: [ONLY_METADATA] }) }, page, { hint });
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Db, Filter } from 'mongodb';
 import type { Endpoint, EndpointKind, EndpointRef } from '../model/endpoint.ts';
 import type { AccountKey } from '../model/ids.ts';
+import { isChatFormat } from '../model/masked-url.ts';
 import type { PageRequest } from '../model/page.ts';
 import { marking } from './leases.ts';
 import { IS_SET, Table } from './table.ts';
@@ -99,6 +100,11 @@ export function endpointStore(db: Db) {
     acrossAccounts: {
       list: (selection: EndpointSelection) =>
         list({}, selection, selection.failing ? 'failing' : selection.status === 'paused' ? 'paused' : 'all'),
+
+      chatIdsAmong: async (ids: string[]) =>
+        (await table.withIds(ids, { projection: { format: 1 } }))
+          .filter(({ format }) => isChatFormat(format))
+          .map(({ _id }) => _id),
 
       pausedIds: () =>
         rows

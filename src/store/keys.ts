@@ -16,6 +16,7 @@ export function keyStore(db: Db) {
     { key: { hash: 1 }, unique: true },
     { key: { account: 1, expiresAt: 1, createdAt: -1, _id: -1 } },
     { key: { expiresAt: 1 }, expireAfterSeconds: 0 },
+    { key: { 'madeBy.id': 1 }, sparse: true },
   ]);
   const { rows } = table;
   // MongoDB removes expired rows only once a minute.
@@ -35,6 +36,7 @@ export function keyStore(db: Db) {
       if (!at) return (await rows.deleteMany(filter, { session: tx })).deletedCount;
       return (await rows.updateMany(filter, { $min: { expiresAt: at } }, { session: tx })).matchedCount;
     },
+    removeMadeBy: (operatorKeyId: string) => rows.deleteMany({ 'madeBy.id': operatorKeyId }),
     remove: (account: AccountKey, id: string, tx: Tx) => rows.findOneAndDelete({ _id: id, account }, { session: tx }),
     removeAll: (account: AccountKey, tx: Tx) => rows.deleteMany({ account }, { session: tx }),
   };

@@ -1,6 +1,6 @@
 import type { Db } from 'mongodb';
 import { clock } from '../model/clock.ts';
-import type { OperatorKey } from '../model/operator-key.ts';
+import type { OperatorKey, Scope } from '../model/operator-key.ts';
 import type { PageRequest } from '../model/page.ts';
 import { Table } from './table.ts';
 import type { Tx } from './transaction.ts';
@@ -16,6 +16,7 @@ export function operatorKeyStore(db: Db) {
     table,
     insert: (key: OperatorKey, tx: Tx) => rows.insertOne(key, { session: tx }),
     withHashes: (hashes: string[]) => rows.find({ hash: { $in: hashes } }).toArray(),
+    withScopes: (scopes: Scope[]) => rows.find({ scopes: { $in: scopes } }).toArray(),
     list: (page: PageRequest) => table.page({}, page),
     noteUse: (id: string) => rows.updateOne({ _id: id }, { $max: { lastUsedAt: clock.date() } }),
     remove: (id: string, tx: Tx) => rows.findOneAndDelete({ _id: id }, { session: tx }),

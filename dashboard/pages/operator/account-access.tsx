@@ -89,11 +89,15 @@ export function PortalLinksCard({ accountId }: { accountId: string }) {
         idOf={({ id }) => id}
         empty={
           <Empty icon="people" title="No open links">
-            <p>A portal link shows here until it expires, whether it was made here or through the API.</p>
+            <p>A portal link shows here until it ends, whether it was made here or through the API.</p>
           </Empty>
         }
         columns={[
           ...columnsOf('Link'),
+          {
+            title: 'Made by',
+            cell: ({ created_by }) => <span title={created_by?.key_id}>{created_by?.key_name}</span>,
+          },
           { title: 'Expires', cell: ({ expires_at }) => <Time value={expires_at} /> },
           revokeColumn(path, 'link'),
         ]}

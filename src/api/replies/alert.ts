@@ -4,7 +4,8 @@ import type { Backlog } from '../../engine/backlog.ts';
 import type { AlertView } from '../../engine/control/alerts.ts';
 import type { ConnectionView } from '../../engine/control/connection.ts';
 import { labelOf } from '../../model/alert.ts';
-import { type Caller, may } from '../access.ts';
+import type { Caller } from '../access.ts';
+import { endpointSeenBy, seesSecrets } from '../seen-by.ts';
 import { pauseReply, presentPause, presentProgress, progressReply } from './endpoint.ts';
 import { presentSubscription, subscriptionReply, time } from './fields.ts';
 
@@ -45,8 +46,8 @@ const presentAddress = (
 ) => ({
   channel: address ? ('webhook' as const) : ('page' as const),
   endpoint_id: address?._id ?? null,
-  webhook_url: address?.url ?? null,
-  webhook_secret: (may(caller, 'manage') && secret) || null,
+  webhook_url: address ? endpointSeenBy(caller, address).url : null,
+  webhook_secret: (seesSecrets(caller) && secret) || null,
   retry_schedule: address?.retry_schedule ?? null,
   ...presentProgress(address, backlog),
 });

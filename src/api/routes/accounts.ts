@@ -20,6 +20,7 @@ import { may } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { jsonObject, presentJson, time } from '../replies/fields.ts';
 import { route } from '../route.ts';
+import { accountSeenBy } from '../seen-by.ts';
 import { alreadyExists, createOnly } from './shared.ts';
 
 const accountReply = z
@@ -29,7 +30,7 @@ const accountReply = z
     name: z.string(),
     notify_emails: z.array(z.string()),
     limits,
-    metadata: jsonObject,
+    metadata: jsonObject.describe("The operator's own. The account's keys and portal links get `{}`."),
     endpoint_defaults: jsonObject.describe("What it lays over the installation's defaults for new endpoints."),
     from_svix: z.boolean(),
     created_at: time,
@@ -129,8 +130,8 @@ export const accountRoutes = [
     summary: 'Read the account that this call acts on',
     access: 'read',
     reply: accountReply,
-    handle: async ({ engine, account }) =>
-      present(engine, found(await engine.store.accounts.find(account._id), 'account')),
+    handle: async ({ engine, caller, account }) =>
+      present(engine, accountSeenBy(caller, found(await engine.store.accounts.find(account._id), 'account'))),
   }),
   route({
     method: 'patch',
@@ -140,8 +141,11 @@ export const accountRoutes = [
     access: 'manage',
     body: z.strictObject({ notify_emails: notifyEmails.optional() }),
     reply: accountReply,
-    handle: async ({ engine, account, body }) =>
-      present(engine, await changeAccount(engine, account, { notifyEmails: body.notify_emails })),
+    handle: async ({ engine, caller, account, body }) =>
+      present(
+        engine,
+        accountSeenBy(caller, await changeAccount(engine, account, { notifyEmails: body.notify_emails })),
+      ),
   }),
   route({
     method: 'get',
@@ -171,7 +175,7 @@ export const accountRoutes = [
       return {
         role: key?.role ?? (may(caller, 'operator') ? ('admin' as const) : ('operator' as const)),
         scopes: operator?.scopes ?? [],
-        account: account ? present(engine, account) : null,
+        account: account ? present(engine, accountSeenBy(caller, account)) : null,
         expires_at: (key ?? operator)?.expiresAt ?? null,
         brand: engine.settings.brand,
         show_alerts: showAlerts && !(account && isFromSvix(account)),

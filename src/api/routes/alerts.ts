@@ -26,6 +26,7 @@ import { presentSend, sendReply } from '../replies/delivery.ts';
 import { feedItemReply, presentFeedItem, preview, shortened } from '../replies/event.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
+import { deliverySeenBy } from '../seen-by.ts';
 import { rotation } from './endpoint-actions.ts';
 import { droppedReply, reportOnRequest } from './shared.ts';
 
@@ -151,9 +152,10 @@ export const alertRoutes = [
     access: 'read',
     query: pageQuery,
     reply: listOf(sendReply),
-    async handle({ engine, account, path, query }) {
+    async handle({ engine, caller, account, path, query }) {
       const { alert } = await findAlert(engine, account._id, path.id);
-      return presentPage(await listDeliveries(engine, account._id, { ...query, alert: alert._id }), presentSend);
+      const page = await listDeliveries(engine, account._id, { ...query, alert: alert._id });
+      return presentPage(page, (row) => presentSend(deliverySeenBy(caller, row)));
     },
   }),
   route({

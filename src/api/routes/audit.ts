@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { ACTIONS, type AuditEntry } from '../../model/audit.ts';
+import { ACTIONS, type AuditEntry, maskedValues, type Values } from '../../model/audit.ts';
+import { parseExact, stringifyExact } from '../../model/exact-json.ts';
 import { type Caller, requireOperator } from '../access.ts';
 import { flag, listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
 import { jsonObject, presentJson, time } from '../replies/fields.ts';
@@ -21,7 +23,16 @@ const entryReply = z
   })
   .meta({ id: 'AuditEntry' });
 
-const present = (entry: AuditEntry, { operator }: Caller) => ({
+/** Version 0.3.0 stored URLs whole, so they are masked here too. */
+function presentValues(text: string | null, { action }: AuditEntry, { operator }: Caller, isChat: boolean) {
+  if (text === null) return null;
+  const stored = parseExact(text) as Values;
+  const shown = maskedValues(stored, isChat);
+  if (!operator && action.startsWith('account.')) delete shown.metadata;
+  return presentJson(isDeepStrictEqual(shown, stored) ? text : stringifyExact(shown));
+}
+
+const present = (entry: AuditEntry, caller: Caller, isChat: boolean) => ({
   id: entry._id,
   action: entry.action,
   account_id: entry.accountId,
@@ -29,9 +40,9 @@ const present = (entry: AuditEntry, { operator }: Caller) => ({
   key_id: entry.keyId,
   key_name: entry.keyName,
   actor: entry.actor ?? null,
-  address: ((operator || !entry.isOperator) && entry.address) || null,
-  old: presentJson(entry.old),
-  new: presentJson(entry.new),
+  address: ((caller.operator || !entry.isOperator) && entry.address) || null,
+  old: presentValues(entry.old, entry, caller, isChat),
+  new: presentValues(entry.new, entry, caller, isChat),
   created_at: entry.createdAt,
 });
 
@@ -59,8 +70,11 @@ export const auditRoutes = [
         ...query,
         objectId,
         keyId,
+        forCustomer: !caller.operator,
       });
-      return presentPage(page, (entry) => present(entry, caller));
+      const changed = page.rows.filter(({ action }) => action === 'endpoint.updated').map((entry) => entry.objectId);
+      const chats = await engine.store.endpoints.acrossAccounts.chatIdsAmong(changed);
+      return presentPage(page, (entry) => present(entry, caller, chats.includes(entry.objectId)));
     },
   }),
 ];

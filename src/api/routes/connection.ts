@@ -18,6 +18,7 @@ import { presentSend, sendReply } from '../replies/delivery.ts';
 import { resumeReply } from '../replies/endpoint.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
+import { deliverySeenBy } from '../seen-by.ts';
 import { rotation } from './endpoint-actions.ts';
 import { droppedReply, reportOnRequest } from './shared.ts';
 
@@ -89,9 +90,10 @@ export const connectionRoutes = [
     access: 'read',
     query: pageQuery,
     reply: listOf(sendReply),
-    async handle({ engine, account, query }) {
+    async handle({ engine, caller, account, query }) {
       const { address } = await findConnection(engine, account._id);
-      return presentPage(await listDeliveries(engine, account._id, { ...query, endpoint: address._id }), presentSend);
+      const page = await listDeliveries(engine, account._id, { ...query, endpoint: address._id });
+      return presentPage(page, (row) => presentSend(deliverySeenBy(caller, row)));
     },
   }),
   route({

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { retryDelivery, skipDelivery } from '../../engine/control/deliveries.ts';
 import { replayDelivery } from '../../engine/control/replay.ts';
-import { listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
+import { findDelivery, listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
+import { maskedRequest } from '../../engine/masked.ts';
 import { previewRequest } from '../../engine/preview.ts';
 import { STATUSES } from '../../model/delivery.ts';
-import { found } from '../../model/refusal.ts';
 import { tag } from '../../model/text.ts';
 import { typePattern } from '../../model/type-pattern.ts';
 import { listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
@@ -16,6 +16,7 @@ import {
   presentDeliveryDetail,
 } from '../replies/delivery.ts';
 import { route } from '../route.ts';
+import { deliverySeenBy, seesSecrets } from '../seen-by.ts';
 import { dryRun } from './shared.ts';
 
 export const deliveryRoutes = [
@@ -37,14 +38,14 @@ export const deliveryRoutes = [
     }),
     scans: (query) => query.event_type !== undefined,
     reply: listOf(deliveryReply),
-    async handle({ engine, account, query: { endpoint_id, event_id, event_type, ...query } }) {
+    async handle({ engine, caller, account, query: { endpoint_id, event_id, event_type, ...query } }) {
       const page = await listDeliveries(engine, account._id, {
         ...query,
         endpoint: endpoint_id,
         event: event_id,
         type: event_type,
       });
-      return presentPage(page, presentDelivery);
+      return presentPage(page, (row) => presentDelivery(deliverySeenBy(caller, row)));
     },
   }),
   route({
@@ -54,10 +55,8 @@ export const deliveryRoutes = [
     summary: 'Read a delivery with its latest 50 attempts',
     access: 'read',
     reply: deliveryDetailReply,
-    handle: async ({ engine, account, path }) =>
-      presentDeliveryDetail(
-        await withEndpoint(engine, found(await engine.store.deliveries.find(account._id, path.id), 'delivery')),
-      ),
+    handle: async ({ engine, caller, account, path }) =>
+      presentDeliveryDetail(deliverySeenBy(caller, await findDelivery(engine, account._id, path.id))),
   }),
   route({
     method: 'get',
@@ -66,7 +65,10 @@ export const deliveryRoutes = [
     summary: "Read the request of a delivery's latest attempt",
     access: 'read',
     reply: deliveryRequestReply,
-    handle: ({ engine, account, path }) => previewRequest(engine, account._id, path.id),
+    async handle({ engine, caller, account, path }) {
+      const request = await previewRequest(engine, account._id, path.id);
+      return seesSecrets(caller) ? request : maskedRequest(request, await findDelivery(engine, account._id, path.id));
+    },
   }),
   route({
     method: 'post',

@@ -20,6 +20,7 @@ import { listedEventReply, presentListedEvent, preview } from '../replies/event.
 import { unsetIfNull } from '../replies/fields.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
+import { deliverySeenBy } from '../seen-by.ts';
 import { dryRun } from './shared.ts';
 
 export const rotation = z
@@ -187,10 +188,10 @@ export const endpointActionRoutes = [
     access: 'read',
     query: pageQuery,
     reply: listOf(blockedKeyReply),
-    async handle({ engine, account, path, query }) {
+    async handle({ engine, caller, account, path, query }) {
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
       return presentPage(await blockedKeys(engine, endpoint, query), (row) =>
-        presentBlockedKey({ ...row, to: endpoint }),
+        presentBlockedKey(deliverySeenBy(caller, { ...row, to: endpoint })),
       );
     },
   }),

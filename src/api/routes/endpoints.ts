@@ -11,6 +11,7 @@ import { flag, listOf, nextPlace, pageQuery } from '../paging.ts';
 import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
 import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
+import { endpointSeenBy } from '../seen-by.ts';
 import { droppedReply, reportOnRequest } from './shared.ts';
 
 export const endpointRoutes = [
@@ -40,7 +41,8 @@ export const endpointRoutes = [
         : endpoints.list(request.account._id, selection));
       const named = all_accounts ? await accounts.withIds(page.rows.map(({ accountId }) => accountId)) : [];
       const names = new Map(named.map(({ id, name }) => [id, name]));
-      const data = (await describeAll(engine, page.rows)).map((each) => ({
+      const seen = page.rows.map((endpoint) => endpointSeenBy(caller, endpoint));
+      const data = (await describeAll(engine, seen)).map((each) => ({
         ...presentEndpoint(each),
         account_name: names.get(each.endpoint.accountId),
       }));
@@ -70,10 +72,9 @@ export const endpointRoutes = [
     summary: 'Read an endpoint',
     access: 'read',
     reply: endpointReply,
-    async handle({ engine, account, path }) {
-      return presentEndpoint(
-        await describe(engine, found(await engine.store.endpoints.find(account._id, path.id), 'endpoint')),
-      );
+    async handle({ engine, caller, account, path }) {
+      const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
+      return presentEndpoint(await describe(engine, endpointSeenBy(caller, endpoint)));
     },
   }),
   route({

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { accountNamed } from '../../engine/control/accounts.ts';
-import { createKey, revokeKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
+import { createKey, createSession, revokeKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
 import { type ApiKey, ROLES } from '../../model/account.ts';
-import { clock } from '../../model/clock.ts';
 import { words } from '../../model/text.ts';
+import { requireOperator } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { time } from '../replies/fields.ts';
 import { type ApiSettings, route } from '../route.ts';
@@ -72,17 +72,22 @@ export const keyRoutes = [
     idempotent: true,
     body: z.strictObject({
       role: z.enum(['manage', 'read']).default('manage'),
-      expires_in: z.int().min(1).max(MAX_SESSION_SECONDS).default(3600).describe('Seconds.'),
+      expires_in: z
+        .int()
+        .min(1)
+        .max(MAX_SESSION_SECONDS)
+        .default(3600)
+        .describe('Seconds. It ends sooner if the key that makes it does.'),
       actor: words(200).optional().describe('The person whom it is for, as the audit log is to name them.'),
     }),
     statuses: [201],
     reply: z.object({ id: z.string(), url: z.string(), expires_at: time }).meta({ id: 'PortalSession' }),
-    async handle({ engine, settings, path, body, idempotencyKey }) {
-      const expiresAt = clock.date(body.expires_in * 1000);
-      const { stored, key } = await createKey(
+    async handle({ engine, settings, caller, path, body, idempotencyKey }) {
+      const { stored, key } = await createSession(
         engine,
         (await accountNamed(engine, path.id))._id,
-        { role: body.role, actor: body.actor, expiresAt },
+        requireOperator(caller, 'A portal link'),
+        { role: body.role, actor: body.actor, seconds: body.expires_in },
         idempotencyKey,
       );
       return { id: stored._id, url: portalLink(settings, key), expires_at: stored.expiresAt as Date };
@@ -96,7 +101,17 @@ export const keyRoutes = [
     access: 'portal',
     query: pageQuery,
     reply: listOf(
-      z.object({ ...keyFields, actor: z.string().nullable(), expires_at: time }).meta({ id: 'OpenPortalSession' }),
+      z
+        .object({
+          ...keyFields,
+          actor: z.string().nullable(),
+          expires_at: time,
+          created_by: z
+            .object({ key_id: z.string(), key_name: z.string() })
+            .nullable()
+            .describe('Null if version 0.3.0 or earlier made it.'),
+        })
+        .meta({ id: 'OpenPortalSession' }),
     ),
     async handle({ engine, path, query }) {
       const page = await engine.store.keys.listSessions((await accountNamed(engine, path.id))._id, query);
@@ -104,6 +119,7 @@ export const keyRoutes = [
         ...present(session),
         actor: session.actor ?? null,
         expires_at: session.expiresAt as Date,
+        created_by: session.madeBy ? { key_id: session.madeBy.id, key_name: session.madeBy.name } : null,
       }));
     },
   }),

@@ -10,6 +10,7 @@ import { words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
 import type { Caller } from '../access.ts';
 import { route } from '../route.ts';
+import { accountSeenBy } from '../seen-by.ts';
 import {
   presentMetadata,
   presentRate,
@@ -142,7 +143,8 @@ export const applicationRoutes = [
     access: 'read',
     ...onApplication,
     reply: someJson,
-    handle: async ({ engine, account }) => present(found(await engine.store.accounts.find(account._id), 'account')),
+    handle: async ({ engine, caller, account }) =>
+      present(accountSeenBy(caller, found(await engine.store.accounts.find(account._id), 'account'))),
   }),
   route({
     method: 'put',

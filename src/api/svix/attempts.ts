@@ -15,8 +15,10 @@ import { groupBy, keyBy } from '../../model/lists.ts';
 import type { PageRequest } from '../../model/page.ts';
 import { found } from '../../model/refusal.ts';
 import { latestOf } from '../../model/replay.ts';
+import type { Caller } from '../access.ts';
 import { wholeNumber } from '../paging.ts';
 import { route } from '../route.ts';
+import { deliverySeenBy, endpointSeenBy } from '../seen-by.ts';
 import { onApplication } from './applications.ts';
 import { lookUpEndpoint, namedEndpoint, presentEndpoint, shownIdOf } from './endpoint-fields.ts';
 import { someJson, spanOf, truth } from './fields.ts';
@@ -42,6 +44,7 @@ const attemptQuery = statusQuery.extend({
   with_msg: truth.optional(),
 });
 type AttemptQuery = z.output<typeof attemptQuery>;
+type Call = { engine: Engine; caller: Caller; account: Account };
 
 function presentAttempt(delivery: Addressed, attempt: Attempt, msgId: string | undefined, hasContent = true) {
   const { number, error, errorMessage, responseBody, responseCode } = attempt;
@@ -70,9 +73,7 @@ function fits(query: AttemptQuery, { status, responseStatusCode, timestamp }: Re
 
 /** Attempts are stored in their deliveries, and so are listed in the order of those. */
 async function listAttempts(
-  engine: Engine,
-  account: Account,
-  query: AttemptQuery,
+  { engine, caller, account, query }: Call & { query: AttemptQuery },
   endpoint?: Endpoint,
   message?: EventHead,
 ) {
@@ -90,7 +91,8 @@ async function listAttempts(
     const page = await deliveries.list(account._id, { ...selection, cursor, oldestFirst }, { allAttempts: true });
     const seqs = needsEvents && !message ? page.rows.map((delivery) => delivery.seqs[0] ?? 0) : [];
     const heads = keyBy(seqs.length > 0 ? await events.headsWithSeqs(account._id, seqs) : [], ({ seq }) => seq);
-    const rows = (await withEndpoints(engine, account._id, page.rows)).flatMap((delivery) => {
+    const rows = (await withEndpoints(engine, account._id, page.rows)).flatMap((stored) => {
+      const delivery = deliverySeenBy(caller, stored);
       const event = message ?? heads.get(delivery.seqs[0] ?? 0);
       const isShown = delivery.to.kind === 'endpoint' && (event ? isWanted(query, event) : !needsEvents);
       const entries = delivery.attempts.map((attempt) => {
@@ -113,13 +115,14 @@ async function listAttempts(
   };
 }
 
-async function namedAttempt(request: { engine: Engine; account: Account; path: { msg: string; attempt: string } }) {
-  const { engine, account, path } = request;
+async function namedAttempt(request: Call & { path: { msg: string; attempt: string } }) {
+  const { engine, caller, account, path } = request;
   const { id } = await namedMessage(request);
   const { deliveryId, number } = readAttemptId(path.attempt);
-  const delivery = found(await engine.store.deliveries.find(account._id, deliveryId), 'attempt');
+  const stored = found(await engine.store.deliveries.find(account._id, deliveryId), 'attempt');
+  const delivery = deliverySeenBy(caller, await withEndpoint(engine, stored));
   const attempt = delivery.attempts.find((each) => each.number === number && delivery.eventIds.includes(id));
-  return presentAttempt(await withEndpoint(engine, delivery), found(attempt, 'attempt'), id);
+  return presentAttempt(delivery, found(attempt, 'attempt'), id);
 }
 
 export const attemptRoutes = [
@@ -132,8 +135,7 @@ export const attemptRoutes = [
     query: attemptQuery,
     scans: () => true,
     reply: someJson,
-    handle: async (request) =>
-      listAttempts(request.engine, request.account, request.query, await namedEndpoint(request)),
+    handle: async (request) => listAttempts(request, await namedEndpoint(request)),
   }),
   route({
     method: 'get',
@@ -147,7 +149,7 @@ export const attemptRoutes = [
       const { engine, account, query } = request;
       const name = query.endpoint_id;
       const endpoint = name === undefined ? undefined : found(await lookUpEndpoint(engine, account, name), 'endpoint');
-      return listAttempts(engine, account, query, endpoint, await namedMessage(request));
+      return listAttempts(request, endpoint, await namedMessage(request));
     },
   }),
   route({
@@ -219,7 +221,12 @@ export const attemptRoutes = [
         const latest = isWaiting
           ? ({ position: 0, status: 'pending' } as const)
           : latestOf(logged.get(endpoint._id) ?? []);
-        return latest && { ...presentEndpoint(endpoint), ...presentProgress(latest, query.expanded_statuses) };
+        return (
+          latest && {
+            ...presentEndpoint(endpointSeenBy(request.caller, endpoint)),
+            ...presentProgress(latest, query.expanded_statuses),
+          }
+        );
       }
       const list = (page: PageRequest) =>
         engine.store.endpoints.list(account._id, { ...page, limit: MAX_ENDPOINTS, kinds: ['endpoint'] });

@@ -9,6 +9,7 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { headers, uid } from '../../model/endpoint-settings.ts';
 import { actorOf, type Caller, requireOperator } from '../access.ts';
 import { type Request, type Route, route } from '../route.ts';
+import { endpointSeenBy } from '../seen-by.ts';
 import { onApplication } from './applications.ts';
 import {
   changeOf,
@@ -84,14 +85,14 @@ function routesUnder(
       ...on('list', 'read'),
       query: orderedPageQuery,
       reply: someJson,
-      handle: ({ engine, account, query }) =>
+      handle: ({ engine, caller, account, query }) =>
         readPage(
           query,
           'descending',
           byTime(
             query,
             (page) => engine.store.endpoints.list(account._id, { ...page, kinds: ['endpoint'] }),
-            (endpoint) => (isListed(account, endpoint) ? presentEndpoint(endpoint) : undefined),
+            (endpoint) => (isListed(account, endpoint) ? presentEndpoint(endpointSeenBy(caller, endpoint)) : undefined),
           ),
         ),
     }),
@@ -110,7 +111,7 @@ function routesUnder(
       path: one,
       ...on('get', 'read'),
       reply: someJson,
-      handle: async (request) => presentEndpoint(await namedEndpoint(request)),
+      handle: async (request) => presentEndpoint(endpointSeenBy(request.caller, await namedEndpoint(request))),
     }),
     route({
       method: 'put',

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { createKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
+import { createSession, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
 import { clock } from '../../model/clock.ts';
 import { invalid, Refusal } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
+import { requireOperator } from '../access.ts';
 import { route } from '../route.ts';
 import { MAX_SESSION_SECONDS, portalLink } from '../routes/keys.ts';
 import { applicationIn, onApplication, onApplicationOrNew } from './applications.ts';
@@ -40,14 +41,15 @@ const accessRoute = (operation: 'app-portal-access' | 'dashboard-access') =>
     idempotent: true,
     body: portalAccessIn,
     reply: someJson,
-    async handle({ engine, settings, account, body, idempotencyKey }) {
+    async handle({ engine, settings, caller, account, body, idempotencyKey }) {
       const session = {
         role: roleOf(body),
         actor: body.sessionId ?? undefined,
         featureFlags: body.featureFlags ?? undefined,
-        expiresAt: clock.date((body.expiry ?? MAX_SESSION_SECONDS) * 1000),
+        seconds: body.expiry ?? MAX_SESSION_SECONDS,
       } as const;
-      const { key } = await createKey(engine, account._id, session, idempotencyKey);
+      const maker = requireOperator(caller, 'A portal link');
+      const { key } = await createSession(engine, account._id, maker, session, idempotencyKey);
       return { url: portalLink(settings, key), token: key };
     },
   });

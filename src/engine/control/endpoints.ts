@@ -14,6 +14,7 @@ import {
 } from '../../model/endpoint-settings.ts';
 import { HEALTHY } from '../../model/health.ts';
 import { type AccountKey, newEndpointId } from '../../model/ids.ts';
+import { isChatFormat } from '../../model/masked-url.ts';
 import { probeTimeAfter, reviewSoon } from '../../model/outage.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Guard } from '../../wire/guard.ts';
@@ -136,7 +137,8 @@ export async function recordUpdate(
 ): Promise<void> {
   const values = differences(endpointValues(before), endpointValues(after), givenSecrets);
   if (!values) return;
-  await change.record({ action: 'endpoint.updated', objectId: after._id, ...values });
+  const isChat = isChatFormat(before.format) || isChatFormat(after.format);
+  await change.record({ action: 'endpoint.updated', objectId: after._id, ...values, isChat });
   const enabled = before.enabled === after.enabled ? undefined : after.enabled;
   await change.noticeForSvix(after, 'endpoint.updated', { enabled });
 }

@@ -28,7 +28,7 @@ const valuesOf = ({ role, name, actor, expiresAt }: ApiKey) =>
 export function createKey(
   parts: ChangeDependencies,
   account: AccountKey,
-  given: Pick<ApiKey, 'role' | 'expiresAt' | 'name' | 'actor' | 'featureFlags'>,
+  given: Pick<ApiKey, 'role' | 'expiresAt' | 'name' | 'actor' | 'featureFlags' | 'madeBy'>,
   idempotencyKey?: IdempotencyKey,
 ) {
   const { key, fields } = newKey(given.expiresAt ? 'prs' : 'prk');
@@ -44,6 +44,22 @@ export function createKey(
     });
     return { stored, key };
   });
+}
+
+type Maker = Pick<OperatorKey, '_id' | 'name' | 'expiresAt'> & { hash?: string };
+
+/** A portal link, which lasts no longer than the key that makes it. */
+export function createSession(
+  parts: ChangeDependencies,
+  account: AccountKey,
+  { _id: id, name, hash, expiresAt: makerEnd }: Maker,
+  { seconds, ...given }: Pick<ApiKey, 'role' | 'actor' | 'featureFlags'> & { seconds: number },
+  idempotencyKey?: IdempotencyKey,
+) {
+  const asked = clock.date(seconds * 1000);
+  const session = { ...given, expiresAt: makerEnd && makerEnd < asked ? makerEnd : asked, madeBy: { id, name, hash } };
+  // Another key's repeat must not be given a link that ends with this one.
+  return createKey(parts, account, session, idempotencyKey && { ...idempotencyKey, id: id + idempotencyKey.id });
 }
 
 const recordRevoked = (change: Change, key: ApiKey) =>
@@ -97,4 +113,6 @@ export async function revokeOperatorKey({ store, author, freshness }: ChangeDepe
     await store.audit.insert(newAuditEntry(author, null, { action: 'operator_key.revoked', objectId: id, old }), tx);
   });
   await freshness.settle();
+  // Its links have ended already. This takes them off the lists.
+  await store.keys.removeMadeBy(id);
 }
