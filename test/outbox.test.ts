@@ -186,6 +186,18 @@ describe.skipIf(!initdb)('the relay', () => {
     expect((await relay('wide', '--once').ended).stderr).toContain('row 3 was refused: endpoint_id');
   });
 
+  test("gives each event its row's trace, and ignores one that is not valid", async () => {
+    await newTable('traced');
+    const traces = [...['a', 'b'].map((digit) => `00-${digit.repeat(32)}-${'1'.repeat(16)}-01`), 'junk'];
+    await postgres.pool.query(
+      "insert into traced (account, type, data, traceparent) select 'relay-traced', 'traced', '1', unnest($1::text[])",
+      [traces],
+    );
+    expect((await relay('traced', '--once').ended).code).toBe(0);
+    const events = await service.db.collection('events').find({ type: 'traced' }).sort({ seq: 1 }).toArray();
+    expect(events.map(({ traceparent }) => traceparent)).toEqual([traces[0], traces[1], undefined]);
+  });
+
   test('stops when row-level security keeps it from marking a row', async () => {
     await (await newTable('guarded')).insert('relay-guarded', [1]);
     await postgres.pool.query(`create user reader; grant select, update on guarded to reader;

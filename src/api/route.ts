@@ -35,6 +35,7 @@ export interface Request<Query, Body, Path> {
   query: Query;
   body: Body;
   idempotencyKey: IdempotencyKey | undefined;
+  userAgent: string;
   /** On a publish that is being traced. */
   traceparent?: string | undefined;
   setStatus(status: number): void;

@@ -17,6 +17,8 @@ import { PublicReplies } from './http/public-replies.ts';
 import { OPERATOR, ReadShares } from './http/read-shares.ts';
 import { dropIfUnread, endOfReply, renderJson } from './http/reply.ts';
 import { type ApiSettings, type Route, rawFieldOf, statusesOf } from './route.ts';
+import { isSvixPath } from './svix/errors.ts';
+import { svixKey } from './svix/repeats.ts';
 
 const NOTHING = z.strictObject({});
 const NO_BYTES = Buffer.alloc(0);
@@ -36,6 +38,7 @@ function idempotencyKeyOf(
     throw invalid('Idempotency-Key', `must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`);
   }
   const id = digest(JSON.stringify([account?._id, route.name, ctx.params, key]));
+  if (isSvixPath(route.path)) return svixKey(id);
   return { id, fingerprint: digest(body.length > 0 ? body : '{}') };
 }
 
@@ -122,6 +125,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         query,
         body: validate(route.body ?? NOTHING, parseBody(bytes, rawFieldOf(route)), 'body'),
         idempotencyKey: undefined,
+        userAgent: ctx.get('User-Agent'),
         setStatus: (status) => {
           ctx.status = status;
         },

@@ -1218,6 +1218,8 @@ export interface components {
             idempotency_key?: string | null;
             /** @description Endpoints with `ordered: "key"` keep order within it. */
             ordering_key?: string | null;
+            /** @description The trace that its attempts join, in place of the call's. One that is not valid is ignored. */
+            traceparent?: string | null;
             /** @description Send it only to the endpoint with this id or uid. */
             endpoint_id?: string | null;
             /** @description Send it only to the endpoint with this URL. */
@@ -1240,6 +1242,8 @@ export interface components {
             idempotency_key?: string | null;
             /** @description Endpoints with `ordered: "key"` keep order within it. */
             ordering_key?: string | null;
+            /** @description The trace that its attempts join, in place of the call's. One that is not valid is ignored. */
+            traceparent?: string | null;
             /** @description Send it only to the endpoint with this id or uid. */
             endpoint_id?: string | null;
             /** @description Send it only to the endpoint with this URL. */

@@ -12,6 +12,8 @@ export interface IdempotencyKey {
   id: string;
   /** Of the body. */
   fingerprint: string;
+  /** After this long, the key is free for another call. */
+  lifeMs?: number;
 }
 
 export function newStoredResponse(

@@ -41,6 +41,8 @@ export interface Account extends Counters {
   name: string;
   notifyEmails?: string[];
   limits?: Partial<Limits>;
+  /** Events with a tag `<this>:<key>` get that ordering key. */
+  orderingKeyTag?: string | null;
   endpointDefaults?: Omit<EndpointDefaults, 'headers' | 'filter'>;
   /** Read it through `isFromSvix`. */
   fromSvix?: boolean;
@@ -59,7 +61,10 @@ export interface Account extends Counters {
 
 /** What a caller can set. One that is undefined stays as it is. */
 export type AccountFields = Partial<
-  Pick<Account, 'uid' | 'name' | 'notifyEmails' | 'limits' | 'metadata' | 'endpointDefaults' | 'fromSvix'>
+  Pick<
+    Account,
+    'uid' | 'name' | 'notifyEmails' | 'limits' | 'metadata' | 'endpointDefaults' | 'fromSvix' | 'orderingKeyTag'
+  >
 >;
 
 export type AccountRef = Pick<Account, '_id' | 'id'>;

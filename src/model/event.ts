@@ -22,6 +22,10 @@ export interface NewEvent {
   ordering_key?: string | undefined;
   endpoint_id?: string | undefined;
   endpoint_url?: string | undefined;
+  /** JSON text for scripts to read, beside the data. */
+  transformationParams?: string | undefined;
+  /** Its own trace, in a call that carries the events of many. */
+  traceparent?: string | undefined;
 }
 
 export interface Event {
@@ -48,6 +52,8 @@ export interface Event {
   tags?: string[] | undefined;
   channels?: string[] | undefined;
   eraseAt?: Date | undefined;
+  /** It is erased with the data. */
+  transformationParams?: string | undefined;
   /** Of the call that published it, if that was traced. */
   traceparent?: string | undefined;
   dedupeKey?: string;
@@ -60,7 +66,10 @@ export type LiveEvent = Event & { data: Buffer };
 export type Receipt = Pick<
   Event,
   'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey' | 'tags' | 'channels' | 'dedupeKey'
->;
+> & {
+  /** It answers a repeat of the call. */
+  isRepeat?: true;
+};
 
 export const eventKey = (account: AccountKey, seq: number) => `${account}${sortable(seq)}`;
 

@@ -2,8 +2,8 @@ import { type Delivery, isOpen } from './delivery.ts';
 
 export const REPLAY_SELECTIONS = ['undelivered', 'missed', 'failed', 'all'] as const;
 export type ReplaySelection = (typeof REPLAY_SELECTIONS)[number];
-/** Svix's API asks for one more. */
-export type AnySelection = ReplaySelection | 'never_queued';
+/** Svix's API asks for two more. `recoverable` is `failed`, with the retries that still wait made at once. */
+export type AnySelection = ReplaySelection | 'never_queued' | 'recoverable';
 
 /** One time that an event was queued for an endpoint, and what has come of that. */
 export type Queueing = Pick<Delivery, 'position' | 'status' | 'ending'> &
@@ -19,6 +19,6 @@ export function isReplayed(only: AnySelection, history: Queueing[]): boolean {
   if (only === 'undelivered') return history.every(({ ending }) => ending !== 'skip');
   // The latest decides: whoever replayed a skipped event wanted it after all.
   const latest = latestOf(history);
-  if (only === 'failed') return latest?.status === 'failed';
+  if (only === 'failed' || only === 'recoverable') return latest?.status === 'failed';
   return latest?.ending !== 'skip' && latest?.ending !== 'resumed_from_now';
 }

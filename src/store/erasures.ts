@@ -56,7 +56,13 @@ export function erasureStore(db: Db) {
       hide(
         events,
         ({ seq }) => seq,
-        (event) => Object.assign(event, { data: null, text: undefined, fingerprint: undefined }),
+        (event) =>
+          Object.assign(event, {
+            data: null,
+            text: undefined,
+            transformationParams: undefined,
+            fingerprint: undefined,
+          }),
         tx,
       ),
 

@@ -6,7 +6,10 @@ import type { Tx } from './transaction.ts';
 
 /** The operator's catalogue, which all accounts share. */
 export function eventTypeStore(db: Db) {
-  const table = new Table<EventType>(db, 'event_types', [{ key: { createdAt: -1, _id: -1 } }]);
+  const table = new Table<EventType>(db, 'event_types', [
+    { key: { createdAt: -1, _id: -1 } },
+    { key: { createdBy: 1, updatedAt: -1 } },
+  ]);
   const { rows } = table;
 
   return {
@@ -15,6 +18,7 @@ export function eventTypeStore(db: Db) {
     save: (eventType: EventType, tx: Tx) =>
       rows.replaceOne({ _id: eventType._id }, eventType, { upsert: true, session: tx }),
     find: (type: string, tx?: Tx) => rows.findOne({ _id: type }, { session: tx }),
+    lastCreatedBy: (createdBy: string) => rows.findOne({ createdBy }, { sort: { updatedAt: -1 } }),
     list: (page: PageRequest) => table.page({}, page),
     all: () => rows.find({}, { sort: { _id: 1 } }).toArray(),
     /** In order of name. */

@@ -17,7 +17,7 @@ const PART_BYTES = 1024 * 1024;
 const ACCOUNTS_AT_ONCE = 2000;
 const TAGGED = { tags: { $exists: true } };
 const KEYED = { dedupeKey: { $exists: true } };
-const WITHOUT_DATA = { data: 0, text: 0 };
+const WITHOUT_DATA = { data: 0, text: 0, transformationParams: 0 };
 
 /** Both ends are left out. */
 interface SeqRange {
@@ -210,7 +210,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         withSeqs(account, seqs),
         {
           $set: { data: null },
-          $unset: { text: true, fingerprint: true, eraseAt: true },
+          $unset: { text: true, transformationParams: true, fingerprint: true, eraseAt: true },
           ...(tag && { $pull: { tags: tag } }),
         },
         { session: tx },

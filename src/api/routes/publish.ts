@@ -15,6 +15,8 @@ import { route } from '../route.ts';
 
 export const ENVELOPE_BYTES = 64 * 1024;
 
+const TRACEPARENT = /^[\da-f]{2}-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}/;
+
 const eventWith = <More extends z.ZodRawShape>(more: More) =>
   z
     .strictObject({
@@ -29,6 +31,9 @@ const eventWith = <More extends z.ZodRawShape>(more: More) =>
         'A repeat gives the first answer while the event is kept.',
       ),
       ordering_key: unsetIfNull(words(256).min(1)).describe('Endpoints with `ordered: "key"` keep order within it.'),
+      traceparent: unsetIfNull(z.string().max(512))
+        .transform((text) => text?.match(TRACEPARENT)?.[0])
+        .describe("The trace that its attempts join, in place of the call's. One that is not valid is ignored."),
       endpoint_id: unsetIfNull(z.string().max(256)).describe('Send it only to the endpoint with this id or uid.'),
       endpoint_url: unsetIfNull(z.string().trim()).describe('Send it only to the endpoint with this URL.'),
     })

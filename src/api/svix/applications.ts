@@ -22,6 +22,7 @@ import {
   withoutUnset,
 } from './fields.ts';
 import { byTime, orderedPageQuery, readPage } from './pages.ts';
+import { isStillTaken } from './repeats.ts';
 
 const applicationPatch = z.strictObject({
   name: words(256).optional(),
@@ -79,6 +80,13 @@ async function create(engine: Engine, body: ApplicationIn, takesExisting: boolea
   }
 }
 
+/** A repeat of a call comes to the same id, and so finds what the first one made. A key that is free again gives a new one. */
+async function idMadeBy(engine: Engine, key: string): Promise<string> {
+  const id = `app_${hash('sha256', key).slice(0, 27)}`;
+  const made = await engine.recent.accounts.read(id);
+  return !made || isStillTaken(made.createdAt) ? id : idMadeBy(engine, id);
+}
+
 /** The path named an application that does not exist, so that name is its uid. */
 function createNamed(engine: Engine, name: string, body: ApplicationIn) {
   if (body.uid && body.uid !== name)
@@ -129,8 +137,7 @@ export const applicationRoutes = [
     body: applicationIn,
     reply: someJson,
     async handle({ engine, query, body, idempotencyKey, setStatus }) {
-      // A repeat of the call then comes to the same id, and finds what the first one made.
-      const id = idempotencyKey && `app_${hash('sha256', idempotencyKey.id + idempotencyKey.fingerprint).slice(0, 27)}`;
+      const id = idempotencyKey && (await idMadeBy(engine, idempotencyKey.id));
       const { account, isNew } = await create(engine, body, query.get_if_exists, id);
       if (isNew || account.id === id) setStatus(201);
       return present(account);

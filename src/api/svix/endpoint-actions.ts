@@ -16,7 +16,7 @@ import { namedEndpoint } from './endpoint-fields.ts';
 import { change } from './endpoints.ts';
 import { examplesIn } from './event-types.ts';
 import { refuseGiven, someJson } from './fields.ts';
-import { presentMessage } from './message-fields.ts';
+import { presentPublished } from './message-fields.ts';
 
 const ENDPOINT = '/api/v1/app/{app}/endpoint/{endpoint}';
 const USUAL_STATS_MS = 28 * 86_400_000;
@@ -73,7 +73,7 @@ export const endpointActionRoutes = [
       if (example === undefined) throw invalid('type', 'has no such example in its schema');
       const event = { type: body.eventType, data: Buffer.from(example), endpoint_id: endpoint._id };
       const [receipt] = await engine.publisher.publish(account, { events: [event], batch: false, idempotencyKey });
-      return presentMessage(receipt as Receipt, event.data);
+      return presentPublished(engine, account, receipt as Receipt, event.data);
     },
   }),
   route({

@@ -19,6 +19,7 @@ import {
   endpointPut,
   headerChange,
   isListed,
+  isOperational,
   lookUpEndpoint,
   namedEndpoint,
   presentEndpoint,
@@ -28,6 +29,7 @@ import {
 } from './endpoint-fields.ts';
 import { refuseGiven, someJson } from './fields.ts';
 import { byTime, orderedPageQuery, readPage } from './pages.ts';
+import { wantsRotationBody } from './rotation-reply.ts';
 
 const DAY_SECONDS = 86_400;
 
@@ -181,6 +183,7 @@ function routesUnder(
           rotation,
           idempotencyKey,
         );
+        if (isOperational(account) || !wantsRotationBody(request.userAgent)) request.setStatus(204);
         return { key: rotated.secret ?? rotated.endpoint.publicKey };
       },
     }),

@@ -10,6 +10,7 @@ import { jsonObject } from '../replies/fields.ts';
 import { route } from '../route.ts';
 import { someJson, truth, withoutUnset } from './fields.ts';
 import { orderedPageQuery, readPage } from './pages.ts';
+import { isStillTaken } from './repeats.ts';
 
 const DRAFT_7 = 'http://json-schema.org/draft-07/schema#';
 
@@ -111,11 +112,14 @@ export const eventTypeRoutes = [
     statuses: [201],
     reply: someJson,
     async handle({ engine, body: { name, ...body }, idempotencyKey }) {
-      const createdBy = idempotencyKey && idempotencyKey.id + idempotencyKey.fingerprint;
+      const createdBy = idempotencyKey?.id;
+      const first = createdBy && (await engine.store.eventTypes.lastCreatedBy(createdBy));
+      if (first && isStillTaken(first.updatedAt ?? first.createdAt)) return present(first);
       const fields = await fieldsOf({ ...body, schemas: body.schemas ?? undefined });
       const { eventType } = await putEventType(engine, name, (before) => {
-        if (before && !before.archived && !(createdBy && before.createdBy === createdBy))
-          throw conflict('An event type with this name exists.');
+        // A repeat that overlaps the first call finds its work only here.
+        if (before && !first && createdBy && before.createdBy === createdBy) return before;
+        if (before && !before.archived) throw conflict('An event type with this name exists.');
         // One that comes back from the archive keeps its schemas, unless it is given new ones.
         const { schema, schemaVersions, example = null } = before ?? {};
         return { ...BLANK, schema, schemaVersions, example, createdBy, ...fields };

@@ -13,6 +13,8 @@ import { badIterator, pageFields, type Reader } from './pages.ts';
 
 const STATUS_TEXTS = ['success', 'pending', 'fail', 'sending', 'canceled'] as const;
 const FILTERED_READ = 500;
+const SPACE = 0x20;
+const OPEN_OBJECT = 0x7b;
 
 export const presentStatus = (statusText: (typeof STATUS_TEXTS)[number]) => ({
   status: STATUS_TEXTS.indexOf(statusText),
@@ -32,6 +34,9 @@ export function presentProgress({ status, tries, nextAttemptAt }: Queueing, isEx
   return { ...presentStatus(texts[status]), nextAttempt: nextAttemptAt ?? null };
 }
 
+/** Svix's typed clients fail on a whole list if one payload in it is no object. */
+const asObject = (data: Buffer) => (data.find((byte) => byte > SPACE) === OPEN_OBJECT ? data : { value: data });
+
 /** `data` is null if it was erased, and undefined if it was not asked for. */
 export const presentMessage = (event: Receipt, data: Buffer | null | undefined) => ({
   id: event.id,
@@ -40,8 +45,20 @@ export const presentMessage = (event: Receipt, data: Buffer | null | undefined) 
   channels: event.channels ?? null,
   tags: event.tags ?? null,
   timestamp: event.createdAt,
-  payload: data === null ? { expired: true } : (data ?? {}),
+  payload: data === null ? { expired: true } : data ? asObject(data) : {},
 });
+
+/** The answer to a publish. A repeat may have had another body, so its answer is made from what the first call stored. */
+export async function presentPublished(
+  { store }: Engine,
+  account: Account,
+  receipt: Receipt,
+  data: Buffer | undefined,
+) {
+  if (!receipt.isRepeat) return presentMessage(receipt, data);
+  const [first] = await store.events.withSeqs(account._id, [receipt.seq]);
+  return presentMessage(first ?? { ...receipt, tags: undefined }, data && (first?.data ?? null));
+}
 
 export const withContent = truth.default(true);
 

@@ -20,11 +20,13 @@ import {
   messageReader,
   namedMessage,
   presentMessage,
+  presentPublished,
   withContent,
 } from './message-fields.ts';
 import { readPage } from './pages.ts';
 
 const HOUR_MS = 3_600_000;
+const MAX_PARAMS_BYTES = 64 * 1024;
 const contentQuery = z.strictObject({ with_content: withContent });
 
 const messageIn = z.strictObject({
@@ -48,9 +50,8 @@ const isPlainJson = ([name, value]: [string, string]) =>
 
 /** A body can also come as text, which clients use to keep its bytes. */
 function dataOf({ payload, transformationsParams }: MessageIn): Buffer {
-  const { rawPayload, headers, ...others } = transformationsParams ?? {};
+  const { rawPayload, headers } = transformationsParams ?? {};
   refuseGiven({
-    transformationsParams: others,
     "A message's own headers": !Object.entries(headers ?? {}).every(isPlainJson),
   });
   if (typeof rawPayload !== 'string') return payload;
@@ -62,6 +63,14 @@ function dataOf({ payload, transformationsParams }: MessageIn): Buffer {
   // For the limits on size and depth.
   parseKeepingRaw(Buffer.from(`{"payload":${rawPayload}}`), { name: 'payload' });
   return Buffer.from(rawPayload);
+}
+
+/** All but the two that say how to send the body. */
+function paramsOf({ transformationsParams }: MessageIn): string | undefined {
+  const { rawPayload: _body, headers: _headers, ...params } = transformationsParams ?? {};
+  const json = JSON.stringify(params);
+  if (Buffer.byteLength(json) > MAX_PARAMS_BYTES) throw invalid('transformationsParams', 'must be at most 64 KiB');
+  return json === '{}' ? undefined : json;
 }
 
 function eventOf(body: MessageIn, retentionMs: number): NewEvent {
@@ -79,6 +88,7 @@ function eventOf(body: MessageIn, retentionMs: number): NewEvent {
       tags: body.tags,
       channels: body.channels,
     },
+    transformationParams: paramsOf(body),
     eraseAt: keptMs < retentionMs ? clock.date(keptMs) : undefined,
   };
 }
@@ -99,10 +109,10 @@ export const messageRoutes = [
     reply: someJson,
     async handle({ engine, account, query, body, idempotencyKey, traceparent }) {
       const event = eventOf(body, engine.settings.retentionMs);
-      if (isStrictFor(engine, account)) await checkEvent(engine, event);
+      if (isStrictFor(engine, account)) await checkEvent(engine, event, '', account);
       const call = { events: [event], batch: false, refusesRepeats: true, idempotencyKey, traceparent };
       const [receipt] = await engine.publisher.publish(account, call);
-      return presentMessage(receipt as Receipt, query.with_content ? event.data : undefined);
+      return presentPublished(engine, account, receipt as Receipt, query.with_content ? event.data : undefined);
     },
   }),
   route({

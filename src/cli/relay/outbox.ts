@@ -8,7 +8,7 @@ const MOST_BYTES = MAX_CALL_BYTES / 2;
 /** A relay that freezes loses its turn after this long. */
 const IDLE_LIMIT = '30s';
 /** The fields of an event for which a table may have a column, or not. */
-const OPTIONAL_COLUMNS = ['channels', 'text', 'endpoint_id', 'endpoint_url'];
+const OPTIONAL_COLUMNS = ['channels', 'traceparent', 'text', 'endpoint_id', 'endpoint_url'];
 const UNMARKED = 'published_at is null and error is null';
 
 export interface Row {

@@ -15,7 +15,7 @@ import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
 import { deliveryFor, retryDelivery } from './deliveries.ts';
 import { requirePlain } from './endpoints.ts';
-import { requireSending } from './retries.ts';
+import { requireSending, retryEvents } from './retries.ts';
 
 export const REPLAY = { mostQueued: 10_000 };
 const MOST_EXAMINED = 50_000;
@@ -98,13 +98,14 @@ export async function replaySpan(
     const endpoint = await change.endpoint(id);
     // Read again under the account's lock, which retention and erasure take too.
     const events = await select(parts, endpoint, seqs, only, change.tx);
+    const retried = only === 'recoverable' ? await retryEvents(change, endpoint, seqs) : undefined;
     await append(change, endpoint, events);
     await change.record({
       action: 'endpoint.replayed',
       objectId: id,
-      new: { since, until: request.until, only, queued: events.length },
+      new: { since, until: request.until, only, queued: events.length, retried },
     });
-    return { queued: events.length, last };
+    return { queued: events.length + (retried ?? 0), last };
   });
 }
 

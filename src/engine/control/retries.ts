@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { clock } from '../../model/clock.ts';
 import { type Endpoint, isSending } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { sumOf } from '../../model/lists.ts';
 import { rampFrom } from '../../model/outage.ts';
 import { conflict } from '../../model/refusal.ts';
 import { soonerTime } from '../../model/retry-times.ts';
@@ -36,6 +37,24 @@ async function retryAll({ parts: { store }, tx }: Change, endpoint: Endpoint): P
   if (endpoint.pausedReason) return matchedCount;
   // On an endpoint that is not paused, these are the ones that hold up their keys.
   return matchedCount + (await store.deliveries.changeOpen(endpoint, dueNow, tx, { status: 'held' })).matchedCount;
+}
+
+/** The same for the deliveries of these events alone. Tells how many events they hold. */
+export async function retryEvents(change: Change, endpoint: Endpoint, seqs: number[]): Promise<number> {
+  if (!isSending(endpoint)) return 0;
+  const { deliveries } = change.parts.store;
+  const open = await deliveries.withSeqs(endpoint.account, seqs, { endpoint: endpoint._id, open: true }, change.tx);
+  // On an endpoint that is not paused, a held one holds up its key.
+  const waiting = open.filter(({ status }) => status === 'retrying' || status === 'held');
+  if (waiting.length === 0) return 0;
+  await endAskedWait(change, await change.revise(endpoint));
+  const times = waiting.flatMap(({ _id, status, nextAttemptAt: scheduledAt }) =>
+    status === 'retrying' && scheduledAt ? { _id, scheduledAt } : [],
+  );
+  if (times.length > 0) await deliveries.setTimes(times, change.tx);
+  const ids = waiting.map(({ _id }) => _id);
+  await deliveries.changeMany(ids, { status: 'pending', nextAttemptAt: clock.date() }, change.tx);
+  return sumOf(waiting, (delivery) => delivery.seqs.length);
 }
 
 export const retryEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string) =>

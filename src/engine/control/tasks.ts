@@ -25,7 +25,7 @@ async function work(parts: ChangeDependencies, { _id, account, job, cursor }: Ta
     since,
     until,
     cursor,
-    only: kind === 'endpoint.recover' ? 'failed' : 'never_queued',
+    only: kind === 'endpoint.recover' ? 'recoverable' : 'never_queued',
     dry_run: false,
   } as const;
   const { queued, last } = await replaySpan(parts, account, endpoint, request, {

@@ -10,6 +10,7 @@ import {
   type Receipt,
 } from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
+import { orderingKeyOf } from '../../model/ordering-key.ts';
 import { countAgainstLimit } from '../../model/publish-rate.ts';
 import { type QueueSegment, SegmentBuilder } from '../../model/queue.ts';
 import { invalid, orRefusal, Refusal } from '../../model/refusal.ts';
@@ -60,7 +61,7 @@ const toStored = (answer: Answer): StoredAnswer =>
     : { ...answer, tags: undefined };
 
 const fromStored = (answer: StoredAnswer, event: NewEvent | undefined): Answer =>
-  'refusal' in answer ? new Refusal(...answer.refusal) : { ...answer, tags: event && tagsOf(event) };
+  'refusal' in answer ? new Refusal(...answer.refusal) : { ...answer, tags: event && tagsOf(event), isRepeat: true };
 
 const tagsOf = ({ tags }: NewEvent) => (tags?.length ? [...new Set(tags)] : undefined);
 
@@ -196,8 +197,9 @@ export class Commit {
       tags: tagsOf(given),
       channels: given.channels?.length ? given.channels : undefined,
       eraseAt: given.eraseAt,
-      traceparent,
-      orderingKey: given.ordering_key,
+      transformationParams: given.transformationParams,
+      traceparent: given.traceparent ?? traceparent,
+      orderingKey: orderingKeyOf(account, given),
       dedupeKey: given.idempotency_key,
       fingerprint,
     };

@@ -1,0 +1,108 @@
+/** Where Svix's API means something else than the like in ours. */
+import { randomUUID } from 'node:crypto';
+import { Svix } from 'svix-2';
+import { describe, expect, test } from 'vitest';
+import { wantsRotationBody } from '../src/api/svix/rotation-reply.ts';
+import { orderingKeyOf } from '../src/model/ordering-key.ts';
+import { eventually } from './support/eventually.ts';
+import { ADMIN_KEY } from './support/installation.ts';
+import { startReceiver } from './support/receiver.ts';
+import { useService } from './support/service.ts';
+
+const service = useService();
+const ages = (hours) => new Date(Date.now() - hours * 3_600_000);
+
+async function setUp(answer, application = {}) {
+  const svix = new Svix(ADMIN_KEY, { serverUrl: service.url, numRetries: 0 });
+  const receiver = await startReceiver(answer);
+  const { id: app } = await svix.application.create({ name: 'Acme', ...application });
+  const { id } = await svix.endpoint.create(app, { url: receiver.url });
+  const send = (payload, more, options) => svix.message.create(app, { eventType: 'a', payload, ...more }, options);
+  return { svix, receiver, app, id, send, ours: service.admin.on(app), path: `/v1/webhook_endpoints/${id}` };
+}
+
+describe.concurrent("through Svix's API", () => {
+  test('a repeated key gets the first answer, whatever its body', async () => {
+    const { svix, app, send, receiver } = await setUp();
+    const options = { idempotencyKey: randomUUID(), withContent: true };
+    const twice = async (call) => {
+      const first = await call('one');
+      expect(await call('two')).toEqual(first);
+      return first;
+    };
+    const message = await twice((n) => send({ n }, { eventType: n, eventId: n, tags: [n] }, options));
+    expect(message).toMatchObject({ payload: { n: 'one' }, eventType: 'one', tags: ['one'] });
+    expect((await svix.message.list(app)).data).toHaveLength(1);
+    await twice((n) => svix.endpoint.create(app, { url: `${receiver.url}/${n}` }, options));
+    await twice((n) => svix.application.create({ name: n, uid: `${n}-${app}` }, options));
+    await twice((n) => svix.eventType.create({ name: `${n}.${app}`, description: n }, options));
+    await expect(svix.eventType.get(`two.${app}`)).rejects.toMatchObject({ code: 404 });
+
+    await svix.message.expungeContent(app, message.id);
+    expect(await send({ n: 3 }, {}, options)).toMatchObject({ id: message.id, payload: { expired: true } });
+  });
+
+  test('a key is free again after 12 hours', async () => {
+    const { svix, app } = await setUp();
+    const options = { idempotencyKey: randomUUID() };
+    const first = await svix.application.create({ name: 'One' }, options);
+    await service.db.collection('accounts').updateOne({ id: first.id }, { $set: { createdAt: ages(12.1) } });
+    const second = await svix.application.create({ name: 'Two' }, options);
+    expect(second.name).toBe('Two');
+    expect(await svix.application.create({ name: 'Three' }, options)).toEqual(second);
+
+    const createType = (name) => svix.eventType.create({ name: `${name}.${app}`, description: name }, options);
+    await createType('one');
+    await service.db.collection('event_types').updateOne({ _id: `one.${app}` }, { $set: { updatedAt: ages(12.1) } });
+    for (const name of ['two', 'three']) expect((await createType(name)).description).toBe('two');
+  });
+
+  test('recovering also sends what is still being retried, within its span', async () => {
+    const { svix, app, id, send, receiver, ours, path } = await setUp(500);
+    await ours.patch(path, { retry_schedule: [3600, 3600] });
+    await send({ n: 1 });
+    await ours.logBecomes({ id }, ['retrying']);
+    const { timestamp: since } = await send({ n: 2 });
+    const recover = async () =>
+      (await svix.backgroundTask.get((await svix.endpoint.recover(app, id, { since })).id)).data;
+    await ours.logBecomes({ id }, ['retrying', 'retrying']);
+    const waiting = async () => (await svix.messageAttempt.listAttemptedMessages(app, id)).data;
+    const before = await waiting();
+
+    // One that fails again keeps its place in the schedule.
+    expect(await recover()).toEqual({ messagesSent: 1 });
+    await receiver.gets(3);
+    await eventually(waiting).toEqual(before);
+    receiver.answer = [200];
+    await recover();
+    await ours.logBecomes({ id }, ['retrying', 'sent']);
+    expect(receiver.requests.map(({ json }) => json.n)).toEqual([1, 2, 2, 2]);
+  });
+
+  test('a payload that is no object is shown inside one', async () => {
+    const { svix, app, ours, receiver } = await setUp();
+    for (const data of [[1], null, 'text', { a: 1 }]) await ours.post('/v1/events', { type: 'a', data });
+    const { data } = await svix.message.list(app, { withContent: true });
+    expect(data.map(({ payload }) => payload)).toEqual([{ a: 1 }, { value: 'text' }, { value: null }, { value: [1] }]);
+    expect((await receiver.gets(4)).map(({ text }) => text)).toContain('[1]');
+  });
+});
+
+test.each([
+  ['svix-libs/1.99.1/kotlin', false],
+  ['svix-libs/2.6.2/csharp dotnet/8', false],
+  ['svix-libs/2.7.0/python', true],
+  ['svix-libs/2.10.0/javascript', true],
+  ['svix-libs/3.0.0/go', true],
+  ['curl/8.0.1', true],
+])('%s wants a body from a rotation: %s', (agent, wants) => expect(wantsRotationBody(agent)).toBe(wants));
+
+test.each([
+  ['order', { tags: ['orders:1', 'order:', 'order:b:2', 'order:c'] }, 'b:2'],
+  ['order', { tags: ['order:c', 'order:b'] }, 'b'],
+  ['order', { tags: ['order:1'], ordering_key: 'own' }, 'own'],
+  ['order', { tags: ['order'] }, undefined],
+  [null, { tags: ['null:1', 'order:1'] }, undefined],
+])('under the prefix %s, %j has the ordering key %s', (orderingKeyTag, event, key) =>
+  expect(orderingKeyOf({ orderingKeyTag }, event)).toBe(key),
+);
