@@ -39,6 +39,8 @@ export interface Mail {
   subject: string;
   text: string;
   createdAt: Date;
+  /** While it is tried again for some addresses: those that have it, or have refused it for good. */
+  doneFor?: string[];
   /** When to make sure that it has a workflow. It goes once the mail is sent, or refused for good. */
   checkAt?: Date;
 }

@@ -62,7 +62,10 @@ export function mailStore(db: Db) {
 
     findUnsent: (id: string) => rows.findOne({ _id: id, checkAt: IS_SET }),
 
-    noteOver: (id: string) => rows.updateOne({ _id: id }, { $unset: { checkAt: true } }),
+    noteDoneFor: (id: string, addresses: string[]) =>
+      rows.updateOne({ _id: id }, { $addToSet: { doneFor: { $each: addresses } } }),
+
+    noteOver: (id: string) => rows.updateOne({ _id: id }, { $unset: { checkAt: true, doneFor: true } }),
 
     overdue: (now: Date, limit: number) =>
       rows.find({ checkAt: { ...IS_SET, $lte: now } }, { hint: 'marked', sort: { checkAt: 1 }, limit }).toArray(),
