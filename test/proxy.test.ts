@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -22,7 +23,9 @@ function senderThrough(proxyUrl, { resolvesNames = false } = {}) {
   const guard = new Guard([parseNetwork('127.0.0.1')], resolvesNames ? undefined : async (host) => NAMES[host]);
   const sender = new HttpSender(guard, { ca: certificates.ca, proxyUrl });
   onTestFinished(() => sender.close());
-  return (url) => sender.post({ url, headers: {}, body: Buffer.from('{}'), timeoutSeconds: 20 });
+  return Object.assign((url) => sender.post({ url, headers: {}, body: Buffer.from('{}'), timeoutSeconds: 20 }), {
+    sender,
+  });
 }
 
 async function proxyTo(...targets) {
@@ -142,6 +145,61 @@ describe.skipIf(!tinyproxy || !microsocks)('an egress proxy', () => {
     expect(service.logLines.join()).toMatch(/HTTP_PROXY/);
     expect(service.logLines.join()).not.toContain('the-password');
     expect(decoy.connections).toBe(0);
+  });
+});
+
+describe("a proxy's refusal", () => {
+  /** `denies` gives a port's answer, or nothing to let it through. Receivers close each connection, so every request asks. */
+  async function setUp() {
+    const closing = (_, response) => void response.writeHead(200, { connection: 'close' }).end();
+    const receivers = await Promise.all([1, 2, 3, 4].map(() => startReceiver(closing)));
+    const proxy = { denies: () => undefined };
+    const server = createServer().on('connect', ({ url }, socket) => {
+      const port = Number(url.split(':')[1]);
+      const denial = proxy.denies(port);
+      socket.on('error', () => {});
+      if (denial !== undefined) return socket.end(denial && `HTTP/1.1 ${denial}\r\n\r\n`);
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.pipe(connect(port, '127.0.0.1').on('error', () => socket.destroy())).pipe(socket);
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close());
+    const post = senderThrough(`http://127.0.0.1:${server.address().port}`);
+    const errorsAt = (some) => Promise.all(some.map(async ({ url }) => (await post(url)).failure.error));
+    return { proxy, receivers, errorsAt, sender: post.sender };
+  }
+  const DENIALS = ['407 Denied', '403 Forbidden', '503 No', '407 Who\r\nProxy-Authenticate: Basic', ''];
+
+  test.each(DENIALS)('of some destinations is their own: %j', async (denial) => {
+    const {
+      proxy,
+      receivers: [good, ...denied],
+      errorsAt,
+      sender,
+    } = await setUp();
+    proxy.denies = (port) => (port === good.port ? undefined : denial);
+    expect(await errorsAt([good])).toEqual([null]);
+    for (const _ of [1, 2]) expect(await errorsAt(denied)).toEqual(Array(3).fill('connection'));
+    expect(sender.isProxyDown).toBe(false);
+    expect(good.requests).toHaveLength(1);
+  });
+
+  test.each(DENIALS)('of all of them is ours, from the first: %j', async (denial) => {
+    const { proxy, receivers, errorsAt, sender } = await setUp();
+    await errorsAt(receivers);
+    proxy.denies = () => denial;
+    expect(await errorsAt(receivers.slice(0, 1))).toEqual(['proxy']);
+    expect(sender.isProxyDown).toBe(true);
+    proxy.denies = () => undefined;
+    expect(await errorsAt(receivers)).toEqual(Array(4).fill(null));
+  });
+
+  test("is the destination's in a process that knows no other, until three have had it", async () => {
+    const { proxy, receivers, errorsAt } = await setUp();
+    proxy.denies = () => '407 Denied';
+    for (const _ of [1, 2, 3]) expect(await errorsAt(receivers.slice(0, 1))).toEqual(['connection']);
+    await errorsAt(receivers);
+    expect(await errorsAt(receivers)).toEqual(Array(4).fill('proxy'));
   });
 });
 

@@ -1,10 +1,19 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
-import { connect as connectTls, createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import {
+  checkServerIdentity,
+  connect as connectTls,
+  createSecureContext,
+  type PeerCertificate,
+  rootCertificates,
+  type SecureContext,
+} from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import type { Tls } from '../model/credentials.ts';
 import type { Destination, Guard } from './guard.ts';
-import { EgressProxy, ProxyRefused } from './proxy.ts';
+import { EgressProxy } from './proxy.ts';
+import { Tunnels } from './tunnels.ts';
 
 /** An endpoint's own authorities and certificate. */
 export interface OwnTls extends Tls {
@@ -27,11 +36,24 @@ export interface DialerOptions {
   proxyUrl?: string | undefined;
 }
 
+/** As curl does, this takes an address in the common name of a certificate that has no other names. */
+const checkPrivateIdentity = (host: string, certificate: PeerCertificate) =>
+  !certificate.subjectaltname && certificate.subject?.CN === host ? undefined : checkServerIdentity(host, certificate);
+
+/** Node leaves those of `NODE_EXTRA_CA_CERTS` out of its list, and has warned already if it could not read them. */
+function systemAuthorities(): string[] {
+  try {
+    return [...rootCertificates, readFileSync(process.env.NODE_EXTRA_CA_CERTS ?? '', 'utf8')];
+  } catch {
+    return [...rootCertificates];
+  }
+}
+
 /** Opens sockets, each to an address that the guard has just passed. */
 export class Dialer {
   readonly #usualContext: SecureContext;
   readonly #ownContexts = new LRUCache<string, SecureContext>({ max: 500 });
-  readonly #proxy: EgressProxy | undefined;
+  readonly #tunnels: Tunnels | undefined;
   /** By line. A resumed TLS session spares both sides most of the handshake, and the certificate's check with it. */
   readonly #sessions = new LRUCache<string, Buffer>({
     maxSize: 8 * 1024 * 1024,
@@ -45,12 +67,13 @@ export class Dialer {
     private readonly options: DialerOptions,
   ) {
     this.#usualContext = createSecureContext({ ca: options.ca });
-    if (options.proxyUrl) this.#proxy = new EgressProxy(options.proxyUrl, this.#usualContext);
+    if (options.proxyUrl) this.#tunnels = new Tunnels(new EgressProxy(options.proxyUrl, this.#usualContext));
   }
 
   /** The signal destroys the socket, whether it is still connecting or in use. */
   async open(line: Line, timeoutMs: number, signal: AbortSignal): Promise<Socket> {
     const { origin, host, port } = line.destination;
+    const deadline = performance.now() + timeoutMs;
     // The guard runs here and not in `lookup`, which Node skips for an IP literal.
     const addresses = await this.guard.addressesOf(line.destination);
     signal.throwIfAborted();
@@ -64,8 +87,7 @@ export class Dialer {
     // Node drops one address for the next after this long. Its default, 250 ms, is too short for a distant host.
     const eachMs = Math.min(2500, Math.ceil(timeoutMs * 0.3));
     const isSecure = origin.startsWith('https:');
-    const tunnel =
-      this.#proxy && (await tunnelToAny(this.#proxy, addresses, port, Math.ceil(timeoutMs * 0.7), own, signal));
+    const tunnel = await this.#tunnels?.open({ host, port }, addresses, deadline, own, signal);
     if (tunnel && !isSecure) return tunnel;
 
     const lookup: LookupFunction = (_host, _options, answer) =>
@@ -89,37 +111,21 @@ export class Dialer {
       ALPNProtocols: ['http/1.1'],
       secureContext: tls ? this.#contextOf(tls) : this.#usualContext,
       session: this.#sessions.get(key),
-    }).on('session', (session) => this.#sessions.set(key, session));
+      ...(tls?.ca && { checkServerIdentity: checkPrivateIdentity }),
+    }).on('session', (session) => {
+      // Many servers that ask for a client certificate hand out sessions, and then fail the handshake that offers one.
+      if (!tls?.cert) this.#sessions.set(key, session);
+    });
   }
 
   #contextOf({ id, ca, cert, key, trustsPublicToo }: OwnTls): SecureContext {
     const usual = this.options.ca;
+    // As for curl, an intermediate authority, or the receiver's own certificate, is enough to trust.
+    const own = { cert, key, allowPartialTrustChain: Boolean(ca) };
     // Each copy of the public authorities takes a megabyte, so such a context is not kept.
     if (ca && trustsPublicToo)
-      return createSecureContext({ ca: [ca, ...(usual ? [usual] : rootCertificates)], cert, key });
-    if (!this.#ownContexts.has(id)) this.#ownContexts.set(id, createSecureContext({ ca: ca ?? usual, cert, key }));
+      return createSecureContext({ ca: [ca, ...(usual ? [usual] : systemAuthorities())], ...own });
+    if (!this.#ownContexts.has(id)) this.#ownContexts.set(id, createSecureContext({ ca: ca ?? usual, ...own }));
     return this.#ownContexts.get(id) as SecureContext;
   }
-}
-
-/** IPv4 goes first, as many proxies have no route to the rest. */
-async function tunnelToAny(
-  proxy: EgressProxy,
-  addresses: string[],
-  port: number,
-  reachWithinMs: number,
-  own: (socket: Socket) => void,
-  signal: AbortSignal,
-) {
-  let refusal: unknown;
-  for (const host of addresses.toSorted((one, other) => isIP(one) - isIP(other))) {
-    try {
-      return await proxy.tunnel({ host, port }, reachWithinMs, own);
-    } catch (error) {
-      signal.throwIfAborted();
-      if (!(error instanceof ProxyRefused)) throw error;
-      refusal ??= error;
-    }
-  }
-  throw refusal;
 }

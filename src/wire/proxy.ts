@@ -14,17 +14,27 @@ export class ProxyDown extends Error {
   override name = 'ProxyDown';
 }
 
-/** The proxy would not, or could not, connect to the destination. */
+/** The proxy was reached, and opened no tunnel. `ProxyBlame` decides whose trouble that is. */
 export class ProxyRefused extends Error {
   override name = 'ProxyRefused';
+
+  constructor(
+    what: 'refused' | 'could not reach',
+    readonly verdict: string,
+    /** What to say if it is ours, where that is the likelier. */
+    readonly looksLikeOurs?: string,
+    readonly isDenial = what === 'refused',
+  ) {
+    super(`The sender's proxy ${what} the destination (${verdict}).`);
+  }
 }
 
-interface Target {
+export interface Target {
   host: string;
   port: number;
 }
 
-const wrongCredentials = () => new ProxyDown("The sender's own proxy refused its credentials.");
+const WRONG_CREDENTIALS = "The sender's own proxy refused its credentials.";
 const codeOf = (error: unknown) => Object(error).code ?? 'it hung up';
 
 /** Opens tunnels through an HTTP, HTTPS or SOCKS 5 proxy. Its messages, which customers see, never name it. */
@@ -53,15 +63,18 @@ export class EgressProxy {
       ? connectTls({ ...options, servername, secureContext: this.secureContext })
       : connect(options);
     own(socket);
+    let isReached = false;
     try {
       if (!(await orLate(once(socket, isSecure ? 'secureConnect' : 'connect'), reachWithinMs)))
         throw { code: 'ETIMEDOUT' };
+      isReached = true;
       await (protocol === 'socks5:' ? this.#bySocks(socket, target) : this.#byConnect(socket, target));
       return socket.setNoDelay(true);
     } catch (error) {
       socket.destroy();
       if (error instanceof ProxyDown || error instanceof ProxyRefused) throw error;
-      throw new ProxyDown(`The sender's own proxy cannot be reached (${codeOf(error)}).`);
+      const message = `The sender's own proxy cannot be reached (${codeOf(error)}).`;
+      throw isReached ? new ProxyRefused('could not reach', 'it hung up', message) : new ProxyDown(message);
     }
   }
 
@@ -69,16 +82,14 @@ export class EgressProxy {
     const path = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
     const login = this.#login && Buffer.from(`${this.#login.userId}:${this.#login.password}`).toString('base64');
     const headers = { Host: path, Connection: 'keep-alive', ...(login && { 'Proxy-Authorization': `Basic ${login}` }) };
-    const [{ statusCode: status }] = await once(
+    const [{ statusCode: status, headers: answer }] = await once(
       request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end(),
       'connect',
     );
-    // Some proxies answer a wrong password with 401.
-    if (status === 407 || status === 401) throw wrongCredentials();
-    if (status >= 300)
-      throw new ProxyRefused(
-        `The sender's proxy ${status >= 500 ? 'could not reach' : 'refused'} the destination (${status}).`,
-      );
+    // Some proxies answer a wrong password with 401. Smokescreen denies a destination with a 407 that asks for no login.
+    const wantsLogin = status === 401 || (status === 407 && answer['proxy-authenticate'] !== undefined);
+    if (wantsLogin) throw new ProxyRefused('refused', String(status), WRONG_CREDENTIALS);
+    if (status >= 300) throw new ProxyRefused(status >= 500 ? 'could not reach' : 'refused', String(status));
   }
 
   async #bySocks(socket: Socket, destination: Target): Promise<void> {
@@ -92,8 +103,8 @@ export class EgressProxy {
       timeout: 120_000,
     }).catch(({ message }) => {
       const verdict = SOCKS_VERDICT.exec(message)?.[1];
-      if (verdict) throw new ProxyRefused(`The sender's proxy did not connect to the destination (${verdict}).`);
-      throw /auth/i.test(message) ? wrongCredentials() : new Error(message);
+      if (verdict) throw new ProxyRefused(verdict === 'NotAllowed' ? 'refused' : 'could not reach', verdict);
+      throw /auth/i.test(message) ? new ProxyDown(WRONG_CREDENTIALS) : new Error(message);
     });
   }
 }

@@ -30,6 +30,8 @@ export function makeCertificates(host) {
     withoutIntermediate: leaf,
     fromPrivateAuthority: privateLeaf,
     withPrivateRoot: { key: privateLeaf.key, cert: privateLeaf.cert + privateRoot.cert },
+    intermediate: intermediate.cert,
+    forAnAddress: issue('127.0.0.1', 'keyUsage=digitalSignature', 'private'),
     selfSigned: issue('self', `subjectAltName=DNS:${host}`),
     privateCa: privateRoot.cert,
     client: issue('client', 'extendedKeyUsage=clientAuth', 'private'),
