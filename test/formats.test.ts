@@ -1,7 +1,7 @@
 import { HTTP } from 'cloudevents';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { identify, renderBody } from '../src/wire/render.ts';
+import { identify, renderBody, urlFor } from '../src/wire/render.ts';
 
 const NOW = new Date('2027-01-02T03:04:05.678Z');
 
@@ -32,6 +32,26 @@ test('a chat message is the text, or else the type and data', () => {
     content: 'order.created\n{"to":"@\u200beveryone \\*\\*a\\*\\*"}',
     allowed_mentions: { parse: [] },
   });
+});
+
+test.each([
+  ['See https://shop.example/a_b-c~d?e=1&f=*#g.', 'See https://shop.example/a_b-c~d?e=1&f=*#g.'],
+  ['{"url":"https://a.example/@here_1","b":"*"}', '{"url":"<https://a.example/@here_1>","b":"\\*"}'],
+  ['[click](https://a.example/x_(y))', '\\[click\\](<https://a.example/x_(y)>)'],
+  ['Mail ops@here.example or @ann by 2027-01-02 10:30:45', 'Mail ops@here.example or @ann by 2027-01-02 10:30:45'],
+  ['5. a\n- b :smile:', '5\\. a\n\\- b \\:smile:'],
+  ['x'.repeat(2000), 'x'.repeat(2000)],
+  [`${'x'.repeat(1990)} https://a.example/long`, `${'x'.repeat(1990)} …`],
+])('a Discord message keeps what a reader would use: %#', (text, content) =>
+  expect(JSON.parse(rendered('discord', { text }).body).content).toBe(content),
+);
+
+test('Discord is asked to answer only once it has the message', () => {
+  expect(urlFor('discord', 'https://d.example/1/a#x')).toBe('https://d.example/1/a?wait=true');
+  expect(urlFor('discord', 'https://d.example/1?wait=false&thread_id=2')).toBe(
+    'https://d.example/1?thread_id=2&wait=true',
+  );
+  expect(urlFor('slack', 'https://s.example/1')).toBe('https://s.example/1');
 });
 
 test('whatever the text, a chat message fits, is whole, and can neither mention nor format', () => {

@@ -2,7 +2,7 @@ import type { Endpoint } from '../model/endpoint.ts';
 import type { LiveEvent } from '../model/event.ts';
 import { batch } from './formats/batch.ts';
 import { cloudevents } from './formats/cloudevents.ts';
-import { discord } from './formats/discord.ts';
+import { discord, withWait } from './formats/discord.ts';
 import { event, raw } from './formats/event.ts';
 import type { Format, Message } from './formats/format.ts';
 import { slack } from './formats/slack.ts';
@@ -34,3 +34,5 @@ export function identify(brand: string, format: Endpoint['format'], subject: Sub
 
 export const renderBody = (brand: string, format: Endpoint['format'], message: Message, now: Date) =>
   FORMATS[format].body(message, { brand, now });
+
+export const urlFor = (format: Endpoint['format'], url: string) => (format === 'discord' ? withWait(url) : url);

@@ -8,7 +8,9 @@ const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;'
 
 export const slack: Format = {
   body(message) {
-    const text = chatText(eventOf(message), MOST_LENGTH, (character) => ESCAPES[character] ?? character);
+    const text = chatText(eventOf(message), MOST_LENGTH, ({ piece }) =>
+      piece.replace(/[&<>]/g, (character) => ESCAPES[character] as string),
+    );
     return Buffer.from(JSON.stringify({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false }));
   },
 };
