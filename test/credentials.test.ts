@@ -1,7 +1,8 @@
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { noticeExpiringCertificates } from '../src/engine/upkeep/certificates.ts';
 import { clock } from '../src/model/clock.ts';
-import { oauth2 } from '../src/wire/auth/oauth2.ts';
+import { doubtsToken, oauth2 } from '../src/wire/auth/oauth2.ts';
+import { readToken } from '../src/wire/auth/token-answer.ts';
 import { readTls } from '../src/wire/pem.ts';
 import { makeCertificates } from './support/certificates.ts';
 import { startSite } from './support/dashboard.ts';
@@ -83,6 +84,47 @@ describe('OAuth 2', () => {
     expect(refusal).toMatchObject({ status: 422, field: 'auth.token_url' });
   });
 
+  test('leaves -_.~ in a login alone, and gets a new token after a 403', async () => {
+    const api = await service.admin.newAccount();
+    const [tokens, receiver] = [
+      await startReceiver((_, response) => void response.end('{"access_token":"t"}')),
+      await startReceiver([403]),
+    ];
+    const auth = { ...OAUTH, token_url: tokens.url, client_id: 'shop-hooks', client_secret: 'a_b.c~d e:f' };
+    const endpoint = await api.endpoint(receiver, { auth, retry_schedule: [1] });
+    await api.publishNumbers(2);
+    await api.logBecomes(endpoint, ['sent', 'sent']);
+    expect(tokens.requests.map(({ headers }) => atob(headers.authorization.slice(6)))).toEqual(
+      Array(2).fill('shop-hooks:a_b.c~d+e%3Af'),
+    );
+  });
+
+  const jwt = `a.${Buffer.from('{"exp":400}').toString('base64url')}.c`;
+  test.each([
+    [{ id_token: 'x.y.z', token_type: 'BearerToken', expires_in: '1799' }, { seconds: 1799 }],
+    [{ scope: null, refresh_token: null, expires_in: null }, { seconds: 3600 }],
+    [{ access_token: jwt }, { seconds: 300 }],
+    [{ token_type: 'DPoP' }, { problem: expect.stringContaining('DPoP') }],
+    [{ access_token: null, error: 'bad_client' }, { problem: expect.stringContaining('bad_client') }],
+  ])('reads the answer %j', (fields, read) =>
+    expect(readToken(`\uFEFF${JSON.stringify({ access_token: 't', ...fields })}`, 100_000)).toMatchObject(read),
+  );
+
+  test.each([
+    [{ status: 302 }, 0, true],
+    [{ status: 302, isDelivered: true }, 0, false],
+    [{ status: 401, isDelivered: true }, 0, true],
+    [{ status: 400, headers: { 'www-authenticate': 'Bearer' } }, 0, true],
+    [{ status: 200, isDelivered: true, headers: { 'www-authenticate': 'Bearer error="invalid_token"' } }, 0, true],
+    [{ status: 400, text: '{"error":"invalid_token"}' }, 0, true],
+    [{ status: 500, text: 'TokenExpiredError: jwt expired' }, 0, true],
+    [{ status: 500 }, 0, false],
+    [{ status: 404 }, 61_000, true],
+    [{ status: 429 }, 61_000, false],
+  ])('after %j, doubts a token that is %d ms old: %s', (answer, ageMs, doubts) =>
+    expect(doubtsToken({ headers: {}, text: '', ...answer }, ageMs)).toBe(doubts),
+  );
+
   test('keeps a token until near its end, however long it is', async () => {
     let count = 0;
     const token = () => ({ access_token: `${++count}`.repeat(12_000), token_type: 'Bearer', expires_in: 600 });
@@ -116,6 +158,18 @@ describe('certificates', () => {
     expect(await tried({ ca, ...endingClient })).toMatchObject({ delivered: true });
     expect(receiver.requests.map((request) => request.client)).toEqual(['client', 'ending']);
     expect(await service.collectionsHolding(client.key.split('\n')[1])).toEqual([]);
+  });
+
+  test.each([
+    ['an intermediate authority', certificates.withoutIntermediate, certificates.intermediate, true],
+    ["the receiver's own certificate", certificates.good, certificates.withoutIntermediate.cert, true],
+    ['a certificate with the address as its only name', certificates.forAnAddress, ca, true],
+    ["another's certificate from the same authority", certificates.fromPrivateAuthority, client.cert, false],
+    ['an authority, for a certificate of another name', certificates.forAnotherHost, certificates.ca, false],
+  ])('trust as curl does: %s', async (_, served, trusted, delivered) => {
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(await startReceiver(200, { tls: served }), { tls: { ca: trusted } });
+    expect(await sendTest(api, endpoint)).toMatchObject({ delivered });
   });
 
   test('are shown by subject and end, and one notice goes out when that is near', async () => {

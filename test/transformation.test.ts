@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { ScriptThreads } from '../src/engine/script-threads.ts';
+import { signAndPost } from '../src/engine/sign-and-post.ts';
 import run from '../src/wire/transform/thread.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
@@ -43,6 +45,22 @@ describe('the sandbox', () => {
   });
 
   test.each([
+    ['new Date(Date.UTC(2024, 2, 1, 23, 30)).toLocaleDateString("de-DE", { timeZone: "Asia/Tokyo" })', '2.3.2024'],
+    ['new Date(Date.UTC(2024, 2, 1, 23, 30)).toLocaleDateString()', '3/1/2024'],
+    ['new Date().toLocaleTimeString("en-GB")', '00:00:05'],
+    ['new Date(NaN).toLocaleString()', 'Invalid Date'],
+    ['(1234.5).toLocaleString("en-US", { style: "currency", currency: "USD" })', '$1,234.50'],
+    ['[1234.5, 12345678901234567890n].toLocaleString("de")', '1.234,5,12.345.678.901.234.567.890'],
+    ['"i".toLocaleUpperCase("tr")', 'İ'],
+    ['["z", "ä", "B"].sort((a, b) => a.localeCompare(b, "de")).join("")', 'äBz'],
+    ['new Intl.DateTimeFormat("fr", { dateStyle: "long" }).format()', '1 janvier 1970'],
+    ['[0.25].map(Intl.NumberFormat("en", { style: "percent" }).format)[0]', '25%'],
+  ])('gives the right text for %s', async (expression, text) => {
+    expect(JSON.parse(await payloadOf(`webhook.payload = ${expression}`))).toBe(text);
+  });
+
+  test.each([
+    ['new Date().toLocaleString("en", { timeZone: "Mars" })', /RangeError.*Mars/],
     ['while (true) try { for (;;); } catch {}', /too long/],
     ['const all = []; for (;;) all.push(new ArrayBuffer(1 << 22))', /memory/],
     ['(function deep() { deep() })()', /stack|nesting/],
@@ -53,6 +71,23 @@ describe('the sandbox', () => {
     expect((await apply(body)).problem).toMatch(problem);
     expect(await payloadOf('')).toBe('{}');
   });
+});
+
+test("a quick script overtakes other accounts' slow ones, which still finish", async () => {
+  const threads = new ScriptThreads();
+  const input = { eventType: 'a.b', payload: '1', url: 'https://a.test/', time: 0, seed: [1, 2, 3, 4] };
+  const slow = { script: handler('for (let n = 0; n < 1e6; n++);'), input };
+  const accounts = ['a', 'b', 'c', 'd'];
+  for (const account of accounts)
+    expect(await threads.run(account, slow)).toMatchObject({ output: { payload: '1' }, isSlow: true });
+
+  let finished = 0;
+  const endless = { script: handler('for (;;) "x".repeat(1 << 20).toUpperCase()'), input };
+  const running = accounts.map((account) => threads.run(account, endless).then(() => finished++));
+  expect(await threads.run('quiet', { script: handler(''), input })).toMatchObject({ output: { payload: '1' } });
+  expect(finished).toBe(0);
+  await threads.close();
+  await Promise.all(running);
 });
 
 describe.concurrent('an endpoint with a transformation', () => {
@@ -89,6 +124,61 @@ describe.concurrent('an endpoint with a transformation', () => {
     await api.patch(endpoint.path, { transformation: null });
     await api.post(`/v1/deliveries/${id}/retry`);
     expect((await receiver.gets(1))[0].text).toBe('7');
+  });
+
+  test('may PUT a form, and the log and a trial show that', async () => {
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver();
+    const transformation = handler(`console.log('got', webhook.payload, webhook.env.NAME); webhook.method = 'PUT';
+      webhook.headers['content-type'] = 'application/x-www-form-urlencoded'; webhook.payload = 'n=' + webhook.payload.n`);
+    const endpoint = await api.endpoint(receiver, { transformation });
+    const event = await api.publish({ n: 1 });
+    const [{ id }] = await api.logBecomes(endpoint, ['sent']);
+    const request = { method: 'PUT', headers: { 'content-type': 'application/x-www-form-urlencoded' } };
+    expect(receiver.requests).toMatchObject([{ ...request, text: 'n=1' }]);
+    expect(signersOf(receiver.requests[0], [endpoint.secret])).toEqual([endpoint.secret]);
+    expect(await api.get(`/v1/deliveries/${id}/request`)).toMatchObject({ body: 'n=1' });
+
+    const trial = (body) => api.post(`${endpoint.path}/try_transformation`, body);
+    expect(await trial({ event_id: event.id })).toMatchObject({
+      request: { method: 'PUT' },
+      logs: ['got {"n":1} undefined'],
+    });
+    const chatty = await trial({
+      transformation: handler('for (let n = 0; n < 500; n++) console.warn(n); throw "no"'),
+    });
+    expect(chatty.error).toBe('no');
+    expect(chatty.logs.slice(99)).toEqual(['99', 'Only the first 100 lines are shown.']);
+  });
+
+  test.each([
+    'webhook.url = { toString: 1 }',
+    'webhook.method = { toString: 1 }',
+    'webhook.headers = { "Content-Type": "a/b\\r\\nX: y" }',
+    'throw { message: "m", name: { toString: 1 } }',
+    'JSON.stringify = () => "{"',
+  ])('gets a failed attempt from %s', async (body) => {
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(await startReceiver(), {
+      transformation: handler(body),
+      retry_schedule: [3600],
+    });
+    await api.publish();
+    await api.logBecomes(endpoint, [{ status: 'retrying', error: 'transformation' }]);
+  });
+
+  test('gets a failed attempt from whatever else throws while its request is prepared', async () => {
+    const api = await service.admin.newAccount();
+    const { id } = await api.endpoint(await startReceiver(), { transformation: handler('') });
+    const { engine } = service;
+    const [endpoint] = await engine.store.endpoints.table.withIds([id]);
+    const message = { deliveryId: 'd', attempt: 1, events: [] };
+    expect(await engine.transformer.apply(endpoint, message)).toEqual({
+      problem: expect.stringMatching(/could not be run/),
+    });
+    expect(await signAndPost(engine, endpoint, message)).toMatchObject({ error: 'internal', ownFault: false });
+    const sealedElsewhere = { ...endpoint, secrets: [{ sealed: 'other.AAAA', expiresAt: null }] };
+    expect(await signAndPost(engine, sealedElsewhere, message)).toMatchObject({ error: 'internal', ownFault: true });
   });
 
   test('is refused a script that does not compile, and cannot leave its origin or set a reserved header', async () => {

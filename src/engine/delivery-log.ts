@@ -1,3 +1,4 @@
+import { isUnsent } from '../model/attempt.ts';
 import type { Delivery } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { AccountKey } from '../model/ids.ts';
@@ -34,7 +35,6 @@ export async function listDeliveries(
 export function hasWorkflow({ hasWorkflow: noted, to, tries, attempts }: Addressed): boolean {
   const last = attempts.at(-1);
   // Version 0.2.0, whose attempts have no record of their request, started one for every delivery that failed.
-  const isOld =
-    last !== undefined && last.request === undefined && last.error !== 'auth' && last.error !== 'transformation';
+  const isOld = last !== undefined && last.request === undefined && !isUnsent(last);
   return noted ?? (isOld && (to.workflow_per === 'delivery' || tries > 1 || last.error !== null));
 }

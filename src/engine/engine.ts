@@ -63,7 +63,7 @@ export function createEngine(given: Dependencies) {
   const hints = new Hints(store, background);
   const publisher = new Publisher({ store, vault, hints, meter, accountLocks, background });
   const notices = new NoticeRelay({ store, freshness, recent, publisher, background });
-  const sending = { credentials: new OpenCredentials(given), transformer: new Transformer(given.settings.brand) };
+  const sending = { credentials: new OpenCredentials(given), transformer: new Transformer(given.settings.brand, log) };
   const audited = { author: THE_SERVICE, secretReads: new SecretReads(store) };
   return {
     ...given,

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino';
 import { clock } from '../model/clock.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { Outcome } from '../model/outcome.ts';
@@ -6,6 +7,7 @@ import type { Failure } from '../wire/failure.ts';
 import type { Message } from '../wire/formats/format.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
 import { mask, spellingsOf } from '../wire/mask.ts';
+import { urlFor } from '../wire/render.ts';
 import { signedRequest } from '../wire/request.ts';
 import { recordRequest } from '../wire/request-record.ts';
 import { firstValue, recordHeaders } from '../wire/response-headers.ts';
@@ -13,13 +15,14 @@ import type { Transformed } from '../wire/transform/output.ts';
 import { customHeadersOf } from './control/secrets.ts';
 import type { OpenCredentials } from './credentials.ts';
 import type { Transformer } from './transformer.ts';
-import type { Vault } from './vault.ts';
+import { KeyMissing, type Vault } from './vault.ts';
 
 export interface SendingDependencies {
   vault: Vault;
   sender: HttpSender;
   credentials: OpenCredentials;
   transformer: Transformer;
+  log: Logger;
   settings: { brand: string };
 }
 
@@ -38,8 +41,21 @@ const merged = (...all: Record<string, string>[]) =>
 /**
  * The one place where a request is signed and sent: first tries, retries and tests, in every format.
  * It signs before its first `await`, so a caller's check just before the call still holds.
+ * It never rejects: whatever goes wrong is a failed attempt, which shows in the log and can be retried or skipped.
  */
-export async function signAndPost(
+export async function signAndPost(...call: Parameters<typeof attempt>): Promise<Outcome> {
+  const [{ log }, endpoint] = call;
+  const startedAt = clock.date();
+  try {
+    return await attempt(...call);
+  } catch (error) {
+    log.error({ err: error, endpoint_id: endpoint._id }, 'a request could not be prepared');
+    const errorMessage = "The request could not be prepared. The cause is in the sender's own log.";
+    return unsent(startedAt, { error: 'internal', errorMessage, ownFault: error instanceof KeyMissing });
+  }
+}
+
+async function attempt(
   parts: SendingDependencies,
   endpoint: Endpoint,
   message: Message,
@@ -63,6 +79,8 @@ export async function signAndPost(
     .filter(({ expiresAt }) => expiresAt === null || expiresAt > now)
     .map(({ sealed }) => vault.openText(sealed));
   const { headers, body, signatures } = signedRequest({ brand, endpoint, secrets }, message, now, transformed?.body);
+  const { method, contentType } = transformed ?? {};
+  if (contentType) headers['Content-Type'] = contentType;
   const { tls, authorizer } = credentials.of(endpoint);
   let custom = customHeadersOf(parts, endpoint);
   if (traceHeaders) custom = merged(traceHeaders, custom);
@@ -77,9 +95,10 @@ export async function signAndPost(
     timeoutSeconds = Math.max(1, timeoutSeconds - Math.floor((clock.now() - now.getTime()) / 1000));
   }
 
-  const url = transformed?.url ?? endpoint.url;
+  const url = urlFor(endpoint.format, transformed?.url ?? endpoint.url);
   const customNames = Object.keys(custom);
   const result = await sender.post({
+    method,
     url,
     headers: customNames.length > 0 ? { ...custom, ...headers } : headers,
     body,
@@ -91,13 +110,19 @@ export async function signAndPost(
     startedAt: now,
     durationMs: result.durationMs,
     ...(response && endpoint.success_statuses?.includes(response.status) ? SUCCESS : result.failure),
-    request: recordRequest(endpoint, { url, brand, bodyBytes: body.length, signatures, customNames }),
+    request: recordRequest(endpoint, {
+      url,
+      brand,
+      bodyBytes: body.length,
+      signatures,
+      customNames,
+    }),
     responseCode: null,
     responseBody: null,
   };
   if (!response) return outcome;
 
-  if (response.status === 401) authorizer?.refused(String(custom.Authorization));
+  authorizer?.answered(String(custom.Authorization), { ...response, isDelivered: !outcome.error });
   const hidden = spellingsOf(secrets, [...Object.values(custom), ...(authorizer?.secrets ?? [])]);
   outcome.responseCode = response.status;
   outcome.retryAfter = firstValue(response.headers['retry-after']);

@@ -7,6 +7,9 @@ const TAG_BYTES = 16;
 
 const idOf = (key: Buffer) => createHmac('sha256', key).update('postrider key id').digest('hex').slice(0, 16);
 
+/** The operator's mistake, which ends when this process gets the key. */
+export class KeyMissing extends Error {}
+
 /** Encrypts what is secret at rest. Sealed text is `<key id>.<base64 of iv, tag and cipher text>`. */
 export class Vault {
   /** The key that seals. */
@@ -51,7 +54,7 @@ export class Vault {
 
   #key(keyId: string): Buffer {
     const key = this.#keys.get(keyId);
-    if (!key) throw new Error(`POSTRIDER_ENCRYPTION_KEY lacks the key ${keyId}, which another process has used.`);
+    if (!key) throw new KeyMissing(`POSTRIDER_ENCRYPTION_KEY lacks the key ${keyId}, which another process has used.`);
     return key;
   }
 }

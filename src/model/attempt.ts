@@ -15,5 +15,9 @@ export function causeOf(
   return location ? `${attempt.errorMessage} It points to ${location}` : attempt.errorMessage;
 }
 
+/** It failed while its request was being prepared. */
+export const isUnsent = ({ error }: Pick<Attempt, 'error'>) =>
+  error === 'auth' || error === 'transformation' || error === 'internal';
+
 export const responseBodyOf = ({ error, responseBody }: Pick<Attempt, 'error' | 'responseBody'>) =>
   error === 'transformation' ? null : responseBody;

@@ -20,6 +20,7 @@ export const ATTEMPT_ERRORS = [
   'proxy',
   'auth',
   'transformation',
+  'internal',
 ] as const;
 export type AttemptError = (typeof ATTEMPT_ERRORS)[number];
 

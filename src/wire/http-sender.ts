@@ -6,7 +6,10 @@ import { type Destination, type Guard, parseDestination } from './guard.ts';
 import { READ_BYTES, textOf } from './response-body.ts';
 import type { ResponseHeaders } from './response-headers.ts';
 
+export type Method = 'POST' | 'PUT';
+
 export interface Request {
+  method?: Method | undefined;
   url: string;
   headers: Record<string, string>;
   body: Buffer;
@@ -54,7 +57,15 @@ export class HttpSender {
   }
 
   /** Never rejects: whatever goes wrong is in the result. */
-  async post({ url, headers, body, timeoutSeconds, tls, mostBytes = READ_BYTES }: Request): Promise<PostResult> {
+  async post({
+    method = 'POST',
+    url,
+    headers,
+    body,
+    timeoutSeconds,
+    tls,
+    mostBytes = READ_BYTES,
+  }: Request): Promise<PostResult> {
     let destination: Destination;
     let connection: Connection;
     try {
@@ -65,7 +76,7 @@ export class HttpSender {
       return { durationMs: 0, failure: failureOfError(error as Error) };
     }
 
-    const request = { path: destination.path, method: 'POST', headers, body };
+    const request = { path: destination.path, method, headers, body };
     const { durationMs, failure, response, complete } = await connection.exchange(
       request,
       timeoutSeconds * 1000,

@@ -16,7 +16,7 @@ export function spellingsOf(signingSecrets: string[], headerValues: string[]): s
     .filter((value) => value.length >= SHORTEST_MASKED)
     .flatMap((value) => {
       const inJson = JSON.stringify(value).slice(1, -1);
-      return [value, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(value)];
+      return [value, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(value.toWellFormed())];
     });
   return [...new Set([...signingSecrets, ...spellings])].sort((a, b) => b.length - a.length);
 }

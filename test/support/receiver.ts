@@ -17,7 +17,16 @@ export async function startReceiver(answer = 200, { host = '127.0.0.1', tls } = 
     const body = await buffer(incoming).catch(() => undefined);
     if (!body) return;
     const { headers, method, url } = incoming;
-    const request = { headers, method, url, body, text: body.toString(), json: JSON.parse(body), at: Date.now() };
+    const isForm = headers['content-type'] === 'application/x-www-form-urlencoded';
+    const request = {
+      headers,
+      method,
+      url,
+      body,
+      text: body.toString(),
+      json: isForm ? undefined : JSON.parse(body),
+      at: Date.now(),
+    };
     if (tls)
       Object.assign(request, {
         servername: incoming.socket.servername,

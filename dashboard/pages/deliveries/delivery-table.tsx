@@ -28,6 +28,7 @@ const ERRORS: Partial<Record<NonNullable<Attempt['error']>, string>> = {
   connection: 'Connection error',
   destination_refused: 'Destination refused',
   proxy: 'Trouble on our side',
+  internal: 'Trouble on our side',
   auth: 'No access token',
   transformation: 'Transformation failed',
   endpoint_deleted: 'Endpoint deleted',

@@ -98,6 +98,7 @@ export const endpointActionRoutes = [
       .object({
         request: z
           .object({
+            method: z.enum(['POST', 'PUT']),
             url: z.string(),
             headers: z.record(z.string(), z.string()).describe('Those that it adds.'),
             body: z.string(),
@@ -105,6 +106,7 @@ export const endpointActionRoutes = [
           .nullable(),
         cancelled: z.boolean(),
         error: z.string().nullable(),
+        logs: z.array(z.string()).describe('What it wrote to `console`: up to 100 lines.'),
       })
       .meta({ id: 'TransformationTrial' }),
     async handle({ engine, account, path, body }) {
@@ -113,8 +115,21 @@ export const endpointActionRoutes = [
         transformation: endpoint.transformation ?? '',
         ...body,
       });
-      const request = 'body' in result ? { ...result, body: result.body.toString() } : null;
-      return { request, cancelled: 'isCancelled' in result, error: 'problem' in result ? result.problem : null };
+      const request =
+        'body' in result
+          ? {
+              method: result.method,
+              url: result.url,
+              headers: { ...result.headers, ...(result.contentType && { 'Content-Type': result.contentType }) },
+              body: result.body.toString(),
+            }
+          : null;
+      return {
+        request,
+        cancelled: 'isCancelled' in result,
+        error: 'problem' in result ? result.problem : null,
+        logs: result.logs ?? [],
+      };
     },
   }),
   route({

@@ -3,6 +3,6 @@ import type { Authorizer } from './authorizer.ts';
 
 export const basic = ({ username, password }: Extract<Auth, { type: 'basic' }>): Authorizer => ({
   header: async () => `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`,
-  refused() {},
+  answered() {},
   secrets: [password],
 });

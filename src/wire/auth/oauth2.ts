@@ -1,80 +1,80 @@
-import * as oauth from 'oauth4webapi';
 import { clock } from '../../model/clock.ts';
 import type { Auth } from '../../model/credentials.ts';
 import { oneLine } from '../../model/text.ts';
-import type { PostResult } from '../http-sender.ts';
 import { mask, spellingsOf } from '../mask.ts';
-import { AuthFailed, type Authorizer, type Means } from './authorizer.ts';
+import { type Answer, AuthFailed, type Authorizer, type Means } from './authorizer.ts';
+import { readToken, reasonIn } from './token-answer.ts';
 
 type Settings = Extract<Auth, { type: 'oauth2' }>;
 
-/** For an issuer that does not say. */
-const USUAL_LIFE_SECONDS = 3600;
 const MOST_MARGIN_SECONDS = 60;
 const MOST_ANSWER_BYTES = 64 * 1024;
 const MOST_REASON_LENGTH = 300;
+/** Gateways answer 403, and some frameworks have a status of their own. */
+const REFUSALS = new Set([401, 403, 419, 440, 498]);
+const DEAD_TOKEN =
+  /(invalid|expired|revoked|inactive|bad).{0,20}(token|jwt|session)|(token|jwt|session).{0,20}(invalid|expired|revoked|not (valid|active))|unauthenticated|unauthori[sz]ed/i;
+/** A receiver that fails without saying why gets a new token this often. Issuers count and charge for them. */
+const DOUBTED_AFTER_MS = 60_000;
+/** These come from what stands before the receiver, or ask for a wait. */
+const NOT_ABOUT_TOKENS = new Set([429, 502, 503, 504]);
 
-/** OAuth gives its reason in two fields. Any other answer is shown as it came. */
-function reasonIn(text: string): string {
-  try {
-    const { error, error_description } = JSON.parse(text);
-    if (typeof error === 'string') return [error, error_description].filter(Boolean).join(': ');
-  } catch {}
-  return text;
+/** Some issuers do not decode the header, so `-_.~` stay as they are. */
+const formEncoded = (text: string) => encodeURIComponent(text.toWellFormed()).replaceAll('%20', '+');
+
+function tokenRequest({ client_id, client_secret, client_secret_in, scope, audience }: Settings) {
+  const isInBody = client_secret_in === 'body';
+  const login = Buffer.from(`${formEncoded(client_id)}:${formEncoded(client_secret)}`).toString('base64');
+  const fields = {
+    grant_type: 'client_credentials',
+    ...(scope && { scope }),
+    ...(audience && { audience }),
+    ...(isInBody && { client_id, client_secret }),
+  };
+  const headers: Record<string, string> = {
+    Accept: 'application/json',
+    'Content-Type': 'application/x-www-form-urlencoded',
+    'User-Agent': 'Webhook-Sender/1',
+    ...(!isInBody && { Authorization: `Basic ${login}` }),
+  };
+  const body = Object.entries(fields).map(([name, value]) => `${name}=${formEncoded(value)}`);
+  return { headers, body: Buffer.from(body.join('&')) };
 }
 
 async function fetchToken(settings: Settings, { sender, tls }: Means, timeoutSeconds: number) {
-  const { token_url, client_id, client_secret, scope, audience } = settings;
-  const hidden = [client_secret];
-  let sent: PostResult | undefined;
-  const fail = (why: string) => {
-    const reason = oneLine(mask(why, spellingsOf([], hidden), { truncated: sent?.response?.truncated })).slice(
-      0,
-      MOST_REASON_LENGTH,
-    );
+  const request = tokenRequest(settings);
+  const askedAt = clock.now();
+  const { failure, response } = await sender.post({
+    ...request,
+    url: settings.token_url,
+    timeoutSeconds,
+    tls: tls && { ...tls, id: `${tls.id} token`, trustsPublicToo: true },
+    mostBytes: MOST_ANSWER_BYTES,
+  });
+  function fail(why: string) {
+    const { client_secret: secret } = settings;
+    const hidden = spellingsOf([], [secret, formEncoded(secret), request.headers.Authorization ?? '']);
+    const reason = oneLine(mask(why.trim(), hidden, { truncated: response?.truncated })).slice(0, MOST_REASON_LENGTH);
     return new AuthFailed({ error: 'auth', errorMessage: `No access token could be had. ${reason.toWellFormed()}` });
-  };
-
-  // The library builds and reads. Our own sender carries, so that the guard and the proxy apply.
-  async function carry(
-    _: string,
-    { headers, body }: oauth.CustomFetchOptions<'POST', URLSearchParams>,
-  ): Promise<Response> {
-    hidden.push(headers.authorization ?? '');
-    const ownTls = tls && { ...tls, id: `${tls.id} token`, trustsPublicToo: true };
-    sent = await sender.post({
-      url: token_url,
-      headers,
-      body: Buffer.from(body.toString()),
-      timeoutSeconds,
-      tls: ownTls,
-      mostBytes: MOST_ANSWER_BYTES,
-    });
-    const { failure, response } = sent;
-    if (failure.ownFault) throw new AuthFailed(failure);
-    if (!response) throw fail(String(failure.errorMessage));
-    if (failure.error) throw fail(`The issuer answered ${response.status}. ${reasonIn(response.text)}`.trim());
-    return new Response(new Uint8Array(response.bytes), { headers: { 'content-type': 'application/json' } });
   }
 
-  const issuer = { issuer: token_url, token_endpoint: token_url };
-  const proof = (settings.client_secret_in === 'body' ? oauth.ClientSecretPost : oauth.ClientSecretBasic)(
-    client_secret,
-  );
-  const parameters = { ...(scope && { scope }), ...(audience && { audience }) };
-  // The guard decides where plain HTTP is allowed.
-  const options = { [oauth.customFetch]: carry, [oauth.allowInsecureRequests]: true };
-  const askedAt = clock.now();
-  const response = await oauth.clientCredentialsGrantRequest(issuer, { client_id }, proof, parameters, options);
-  const token = await oauth.processClientCredentialsResponse(issuer, { client_id }, response).catch(({ message }) => {
-    throw fail(`The issuer's answer is not a token: ${message}.`);
-  });
-  if (!/^[!-~]+$/.test(token.access_token)) throw fail('The token has characters that a header cannot hold.');
-  const seconds = token.expires_in ?? USUAL_LIFE_SECONDS;
-  return {
-    header: `Bearer ${token.access_token}`,
-    goodUntil: askedAt + (seconds - Math.min(MOST_MARGIN_SECONDS, seconds / 5)) * 1000,
-  };
+  if (failure.ownFault) throw new AuthFailed(failure);
+  if (!response) throw fail(String(failure.errorMessage));
+  if (failure.error) throw fail(`The issuer answered ${response.status}. ${reasonIn(response.text) ?? response.text}`);
+  const read = readToken(response.bytes.toString(), askedAt);
+  if ('problem' in read) throw fail(read.problem);
+  const { token, seconds } = read;
+  const goodUntil = askedAt + (seconds - Math.min(MOST_MARGIN_SECONDS, seconds / 5)) * 1000;
+  return { header: `Bearer ${token}`, askedAt, goodUntil };
+}
+
+/** Whether a receiver's answer may mean that the token is dead. A wrong yes costs only a new token. */
+export function doubtsToken({ status, headers, text, isDelivered }: Answer, ageMs: number): boolean {
+  if (status === 401 || /invalid_token/.test(String(headers['www-authenticate']))) return true;
+  if (isDelivered) return false;
+  const isRedirect = status >= 300 && status < 400;
+  if (REFUSALS.has(status) || isRedirect || headers['www-authenticate'] || DEAD_TOKEN.test(text)) return true;
+  return ageMs > DOUBTED_AFTER_MS && !NOT_ABOUT_TOKENS.has(status);
 }
 
 /** Client credentials. All who need a token at the same time share one request for it. */
@@ -90,8 +90,8 @@ export function oauth2(settings: Settings, means: Means): Authorizer {
       token = await fetching;
       return token.header;
     },
-    refused(header) {
-      if (token?.header === header) token = undefined;
+    answered(header, answer) {
+      if (token?.header === header && doubtsToken(answer, clock.now() - token.askedAt)) token = undefined;
     },
     secrets: [settings.client_secret],
   };

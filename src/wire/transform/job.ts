@@ -2,6 +2,9 @@
 
 export interface Job {
   script: string;
+  /** Cut it off as soon as it proves slow. */
+  isBrief?: boolean;
+  keepsLogs?: boolean;
   /** Left out to check the script, and not call its handler. */
   input?: {
     eventType: string;
@@ -24,6 +27,14 @@ export interface Output {
 }
 
 export type Verdict = { output?: Output } | { problem: string };
-export type JobResult = Verdict & { tookMs: number };
+export type JobResult = Verdict & {
+  /** It needed more than a brief run may take. */
+  isSlow: boolean;
+  isCutOff: boolean;
+  /** What it wrote to `console`, if the job asks for that. */
+  logs: string[];
+};
+
+export const TOO_LONG = 'It ran for too long.';
 
 export const MAX_OUTPUT_BYTES = 2 * 1024 * 1024;
