@@ -1671,7 +1671,7 @@ export interface components {
             /** @description Why not, in words. */
             error: string | null;
             /** @enum {string|null} */
-            error_code: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | null;
+            error_code: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | null;
             /** @description The first 4 KiB of what the receiver answered. */
             response_body: string | null;
             seconds: number;
@@ -1679,6 +1679,8 @@ export interface components {
         };
         TransformationTrial: {
             request: {
+                /** @enum {string} */
+                method: "POST" | "PUT";
                 url: string;
                 /** @description Those that it adds. */
                 headers: {
@@ -1688,6 +1690,8 @@ export interface components {
             } | null;
             cancelled: boolean;
             error: string | null;
+            /** @description What it wrote to `console`: up to 100 lines. */
+            logs: string[];
         };
         ResumedEndpoint: {
             id: string;
@@ -1867,7 +1871,7 @@ export interface components {
                 tries: number;
                 response_code: number | null;
                 /** @enum {string|null} */
-                error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
+                error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
                 error_message: string | null;
                 /** Format: date-time */
                 next_attempt_at: string | null;
@@ -1909,7 +1913,7 @@ export interface components {
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
             error_message: string | null;
             /** Format: date-time */
             next_attempt_at: string | null;
@@ -1950,7 +1954,7 @@ export interface components {
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
             error_message: string | null;
             /** Format: date-time */
             next_attempt_at: string | null;
@@ -1966,7 +1970,7 @@ export interface components {
             duration_ms: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
             error_message: string | null;
             /** @description Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
             url: string | null;
@@ -2182,7 +2186,7 @@ export interface components {
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
-            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "endpoint_deleted" | null;
+            error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
             error_message: string | null;
             /** Format: date-time */
             next_attempt_at: string | null;
