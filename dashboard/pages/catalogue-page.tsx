@@ -14,14 +14,14 @@ function Entry({ entry: { type, description, deprecated, example, schema } }: { 
     <Card title={type} tools={deprecated && <Badge tone="warn">Deprecated</Badge>}>
       <div class="stack">
         <p>{description}</p>
-        {fields && (
-          <FieldList
-            api={{ components: { schemas: { ...fields.definitions, ...fields.$defs } } }}
-            schema={fields}
-            marksRequired
-          />
-        )}
+        {fields && <FieldList root={fields} schema={fields} marksRequired />}
         {example !== 'null' && <CodeBlock text={example} what="the example" kind="json" />}
+        {fields && (
+          <details class="more-fields">
+            <summary>JSON Schema</summary>
+            <CodeBlock text={schema} what="the schema" kind="json" />
+          </details>
+        )}
       </div>
     </Card>
   );

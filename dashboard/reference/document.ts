@@ -1,21 +1,5 @@
 // As much of OpenAPI as the service's own document uses.
-
-export interface Schema {
-  $ref?: string;
-  type?: string | string[];
-  description?: string;
-  format?: string;
-  enum?: unknown[];
-  default?: unknown;
-  minimum?: number;
-  maximum?: number;
-  maxLength?: number;
-  maxItems?: number;
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-  allOf?: Schema[];
-}
+import type { Schema } from './schema.ts';
 
 type Content = Record<string, { schema: Schema }>;
 
@@ -56,10 +40,12 @@ export const operationsOf = ({ paths }: ApiDocument): Operation[] =>
 export interface Reader {
   /** Only the routes that one of these may call are shown. */
   roles: string[];
-  /** For the admin key's samples. */
+  /** For the samples. */
   accountId?: string;
   hidesAlerts?: boolean;
 }
+
+export const isOperator = ({ roles }: Reader) => roles.includes('admin') || roles.includes('operator');
 
 const ALERT_PATH = /^\/api\/v1\/(alerts|connection)\b/;
 
@@ -78,14 +64,6 @@ export function groupsFor(api: ApiDocument, { roles, hidesAlerts }: Reader, sear
   return api.tags
     .map(({ name }) => ({ name, operations: found.filter(({ tags }) => tags.includes(name)) }))
     .filter(({ operations }) => operations.length > 0);
-}
-
-/** What a `$ref` can point into. */
-export type Definitions = Pick<ApiDocument, 'components'>;
-
-export function resolve(api: Definitions, { $ref, allOf = [], ...own }: Schema): Schema {
-  const named = api.components.schemas[$ref?.split('/').at(-1) ?? ''];
-  return Object.assign({}, named, ...allOf.map((part) => resolve(api, part)), own);
 }
 
 export const schemaOf = (content?: Content) => Object.values(content ?? {})[0]?.schema;

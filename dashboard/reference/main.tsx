@@ -9,7 +9,7 @@ import { type ApiDocument, groupsFor, readDocument } from './document.ts';
 import { CONVENTIONS, RouteList, RouteSearch } from './route-list.tsx';
 
 const KEYS = { account: "An account's key", admin: 'The admin key' };
-const READERS = { account: { roles: ['manage', 'read'] }, admin: { roles: ['admin'] } };
+const READERS = { account: { roles: ['manage', 'read', 'publish'] }, admin: { roles: ['admin'] } };
 
 const anchor = () => location.hash.slice(1).replaceAll('%20', ' ');
 

@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
 import { CodeBlock } from '../ui/code.tsx';
-import { type ApiDocument, type Operation, type Reader, resolve, type Schema, schemaOf } from './document.ts';
+import { type ApiDocument, type Operation, type Reader, schemaOf } from './document.ts';
 import { FieldList } from './field-list.tsx';
+import { curlOf } from './sample.ts';
 
 interface Props {
   api: ApiDocument;
@@ -9,31 +10,7 @@ interface Props {
   operation: Operation;
 }
 
-const ACCOUNT_HEADER = 'Postrider-Account';
-
 const PLACES = { path: 'Path', query: 'Query', header: 'Headers' };
-
-/** The least that the schema asks for, with each text's name standing in for it. */
-function outline(api: ApiDocument, given: Schema, name: string): unknown {
-  const { enum: values, items, properties, required = [], type } = resolve(api, given);
-  if (values) return values[0];
-  if (items) return [outline(api, items, name)];
-  if (!properties) return type ? `<${name}>` : {};
-  return Object.fromEntries(required.map((each) => [each, outline(api, properties[each] ?? {}, each)]));
-}
-
-function curlOf({ api, reader, operation: { method, path, security, parameters, requestBody } }: Props): string {
-  const namesAccount = reader.roles.includes('admin') && parameters?.some(({ name }) => name === ACCOUNT_HEADER);
-  const body = schemaOf(requestBody?.content);
-  return [
-    `curl ${method === 'GET' ? '' : `-X ${method} `}'${new URL('.', location.href)}${path.slice(1).replace(/\{(\w+)\}/g, '<$1>')}'`,
-    security.length > 0 && '-H "Authorization: Bearer $KEY"',
-    namesAccount && `-H '${ACCOUNT_HEADER}: ${reader.accountId ?? '<account>'}'`,
-    body && `-d '${JSON.stringify(outline(api, body, ''))}'`,
-  ]
-    .filter(Boolean)
-    .join(' \\\n  ');
-}
 
 function Details({ api, reader, operation }: Props) {
   const body = schemaOf(operation.requestBody?.content);
@@ -43,7 +20,11 @@ function Details({ api, reader, operation }: Props) {
     <div class="pair">
       <div class="stack">
         <p class="muted">{operation.description}</p>
-        <CodeBlock text={curlOf({ api, reader, operation })} what="the command" kind="program" />
+        <CodeBlock
+          text={curlOf(api, reader, operation, new URL('.', location.href).href)}
+          what="the command"
+          kind="program"
+        />
         {Object.entries(PLACES).map(([place, title]) => {
           const here = operation.parameters?.filter((parameter) => parameter.in === place) ?? [];
           const properties = Object.fromEntries(here.map(({ name, schema }) => [name, schema]));
@@ -52,7 +33,7 @@ function Details({ api, reader, operation }: Props) {
             here.length > 0 && (
               <div key={place}>
                 <h3>{title}</h3>
-                <FieldList api={api} schema={{ properties, required }} marksRequired />
+                <FieldList root={api} schema={{ properties, required }} marksRequired />
               </div>
             )
           );
@@ -60,13 +41,13 @@ function Details({ api, reader, operation }: Props) {
         {body && (
           <div>
             <h3>Body</h3>
-            <FieldList api={api} schema={body} marksRequired />
+            <FieldList root={api} schema={body} marksRequired />
           </div>
         )}
       </div>
       <div>
         <h3>Answers {successes.map(([status, { description }]) => `${status} ${description}`).join(' or ')}</h3>
-        {reply && <FieldList api={api} schema={reply} />}
+        {reply && <FieldList root={api} schema={reply} />}
       </div>
     </div>
   );

@@ -56,7 +56,7 @@ export function RouteList({ api, reader, search, opened, onOpen }: Props) {
       <div id="Errors">
         <Card title="Errors">
           <p class="muted">Every refusal and failure has this body.</p>
-          <FieldList api={api} schema={{ $ref: 'Error' }} />
+          <FieldList root={api} schema={{ $ref: '#/components/schemas/Error' }} />
         </Card>
       </div>
     </>

@@ -1,0 +1,58 @@
+import { type ApiDocument, isOperator, type Operation, type Reader, schemaOf } from './document.ts';
+import { type Given, itemOf, shapeOf } from './schema.ts';
+
+const ACCOUNT_HEADER = 'Postrider-Account';
+const DAY_MS = 86_400_000;
+const RECEIVER = 'https://example.com/webhooks';
+
+/** Values that work as they are, by the field's name. Any other text is a `<name>` for the reader to fill in. */
+const valuesFor = ({ accountId = '<account>' }: Reader): Record<string, unknown> => ({
+  account: accountId,
+  data: { id: 1 },
+  description: 'An order was placed.',
+  name: 'Example',
+  since: new Date(Date.now() - DAY_MS).toISOString().replace(/:[\d.]+Z/, ':00Z'),
+  tag: 'customer:7',
+  type: 'order.created',
+  url: RECEIVER,
+  webhook_url: RECEIVER,
+});
+
+/** Bodies for the routes whose required fields alone would be refused, or would show nothing. */
+const BODIES: Record<string, object> = {
+  tryTransformation: { transformation: 'function handler(webhook) { return webhook; }' },
+};
+
+/** The least that the schema asks for. */
+function outline(api: ApiDocument, values: Record<string, unknown>, given: Given, name: string): unknown {
+  const shape = shapeOf(api, given);
+  const item = itemOf(shape);
+  if (shape.enum) return shape.enum[0];
+  if (Object.hasOwn(values, name)) return values[name];
+  if (item) return [outline(api, values, item, '')];
+  const { properties, required = [] } = shape;
+  if (!properties) return `<${name}>`;
+  return Object.fromEntries(required.map((each) => [each, outline(api, values, properties[each] ?? true, each)]));
+}
+
+const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** A shell command that calls the route. `base` ends in a slash. */
+export function curlOf(api: ApiDocument, reader: Reader, operation: Operation, base: string): string {
+  const { operationId, method, path, security, parameters = [], requestBody } = operation;
+  const values = valuesFor(reader);
+  const query = parameters
+    .filter((parameter) => parameter.in === 'query' && parameter.required)
+    .map(({ name, schema }) => `${name}=${outline(api, values, schema, name)}`);
+  const url = base + path.slice(1).replace(/\{(\w+)\}/g, '<$1>') + (query.length > 0 ? `?${query.join('&')}` : '');
+  const namesAccount = isOperator(reader) && parameters.some(({ name }) => name === ACCOUNT_HEADER);
+  const body = schemaOf(requestBody?.content);
+  return [
+    `curl ${method === 'GET' ? '' : `-X ${method} `}${quoted(url)}`,
+    security.length > 0 && '-H "Authorization: Bearer $KEY"',
+    namesAccount && `-H ${quoted(`${ACCOUNT_HEADER}: ${values.account}`)}`,
+    body && `-d ${quoted(JSON.stringify(BODIES[operationId] ?? outline(api, values, body, '')))}`,
+  ]
+    .filter(Boolean)
+    .join(' \\\n  ');
+}

@@ -1,0 +1,85 @@
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { groupsFor } from '../dashboard/reference/document.ts';
+import { curlOf } from '../dashboard/reference/sample.ts';
+import { apiDocument } from '../src/api/routes/index.ts';
+import { SCOPES } from '../src/model/operator-key.ts';
+import { furnishedAccount } from './support/every-route.ts';
+import { useService } from './support/service.ts';
+
+const service = useService();
+
+const document = JSON.parse(JSON.stringify(apiDocument()));
+const operationsFor = (reader) => groupsFor(document, reader, '').flatMap(({ operations }) => operations);
+
+/** Fills in the sample as its reader would, and has a shell split it, so that its quoting is tried too. */
+async function run(sample, key, blanks) {
+  const command = Object.entries(blanks).reduce((text, [blank, value]) => text.replaceAll(blank, value), sample);
+  expect(command).not.toMatch(/<\w+>/);
+  const { stdout } = await execa('sh', ['-c', `curl() { printf '%s\\0' "$@"; }; ${command}`], { env: { KEY: key } });
+  const words = stdout.split('\0');
+  const after = (flag) => words.filter((_, at) => words[at - 1] === flag);
+  const response = await fetch(
+    words.find((word) => word.startsWith(service.url)),
+    {
+      method: after('-X')[0],
+      headers: after('-H').map((header) => header.split(': ')),
+      body: after('-d')[0],
+    },
+  );
+  return { status: response.status, text: await response.text() };
+}
+
+/** What a route needs besides one of everything. Each gives the id to call it with, if that is another. */
+function preparations({ api, ids, receiver }) {
+  async function retrying() {
+    receiver.answer = 500;
+    const endpoint = await api.endpoint(receiver, { events: [], retry_schedule: [3600] });
+    await api.publish({}, { endpoint_id: endpoint.id });
+    return (await api.logBecomes(endpoint, ['retrying']))[0].id;
+  }
+  return { retryDelivery: retrying, skipDelivery: retrying, findOwner: async () => ids.webhook_endpoints };
+}
+
+const KEYS = {
+  'the admin key': { roles: ['admin'], make: async (api) => api.key },
+  'an operator key': {
+    roles: ['operator', ...SCOPES.filter((scope) => scope !== 'admin')],
+    make: async (api, [, ...scopes]) => (await api.post('/v1/operator_keys', { name: 'a', scopes })).key,
+  },
+  'a manage key': { roles: ['manage'], make: async (api) => (await api.withKey('manage')).key },
+  'a publish key': { roles: ['publish'], make: async (api) => (await api.withKey('publish')).key },
+};
+
+test.concurrent.each(Object.keys(KEYS))(
+  'every sample in the reference works for %s',
+  async (who) => {
+    const { roles, make } = KEYS[who];
+    const furnished = await furnishedAccount(service.admin);
+    const { api, receiver, pathOf } = furnished;
+    const key = await make(api, roles);
+    await api.put('/api/v1/connection', { webhook_url: `${receiver.url}/all` });
+    const reader = { roles, accountId: api.accountId };
+    const type = `of.${api.accountId}`;
+    // What is deleted goes last, and a whole after its parts.
+    const turnOf = ({ method, path }) =>
+      method === 'DELETE' ? 100 - path.split('/').length + Number(path === '/v1/accounts/{id}') : 0;
+    const operations = operationsFor(reader).toSorted((one, other) => turnOf(one) - turnOf(other));
+    expect(operations.length).toBeGreaterThan(3);
+
+    const failures = {};
+    for (const operation of operations) {
+      const id = await preparations(furnished)[operation.operationId]?.();
+      const filled = pathOf(operation).split('/');
+      const blanks = { 'https://example.com/webhooks': `${receiver.url}/sample` };
+      for (const [at, step] of operation.path.split('/').entries())
+        if (step.startsWith('{')) blanks[`<${step.slice(1, -1)}>`] = filled[at];
+      Object.assign(blanks, { '<type>': type }, id && { '<id>': id });
+      const { status, text } = await run(curlOf(document, reader, operation, `${service.url}/`), key, blanks);
+      // A bulk call answers 202 with each event's own refusal.
+      if (status >= 300 || (status === 202 && text.includes('"error":{'))) failures[operation.operationId] = text;
+    }
+    expect(failures).toEqual({});
+  },
+  300_000,
+);
