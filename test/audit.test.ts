@@ -65,7 +65,7 @@ test('the log has every kind of change, says who made it and from where, and hol
   });
   const change = { url: `${receiver.url}/new`, headers: { Authorization: 'Bearer second-token' } };
   await customer.patch(endpoint.path, change, { 'X-Forwarded-For': '203.0.113.9' });
-  expect(await customer.refusal('PATCH', endpoint.path, { format: 'raw' })).toMatchObject({ status: 422 });
+  expect(await customer.refusal('PATCH', endpoint.path, { format: 'xml' })).toMatchObject({ status: 422 });
   expect(await customer.list('/v1/audit_log?action=endpoint.updated')).toMatchObject([
     {
       ...{ object_id: endpoint.id, key_id: link.id, actor: 'ada@acme.example', address: '127.0.0.1' },

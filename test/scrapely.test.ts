@@ -51,7 +51,7 @@ describe.concurrent("Scrapely's webhooks", () => {
     });
     const change = { url: `${endpoint.url}/new`, events: null, enabled: false };
     expect(await api.patch(endpoint.path, change)).toMatchObject(change);
-    expect(await api.refusal('PATCH', endpoint.path, { format: 'raw' })).toMatchObject({
+    expect(await api.refusal('PATCH', endpoint.path, { format: 'xml' })).toMatchObject({
       status: 422,
       field: 'format',
     });

@@ -39,11 +39,14 @@ export async function previewRequest(
 
   const message = { deliveryId: id, attempt: attempt.number, events, alert: delivery.alert };
   const withBody = (body: Buffer) => ({ ...head, body: body.toString(), body_missing: null });
+  const format = request?.format ?? endpoint.firstFormat ?? endpoint.format;
   if (!request?.transformation)
-    return withBody(renderBody(request?.brand ?? settings.brand, endpoint.format, message, attempt.startedAt));
-  // A script gives the same body every time.
-  const again =
-    request.transformation === transformationDigest(endpoint) && (await transformer.applyNow(endpoint, message));
+    return withBody(renderBody(request?.brand ?? settings.brand, format, message, attempt.startedAt));
+  // Given the URL and format of that time, a script makes the same body. Version 0.3.0 kept only the URL that it made.
+  const then = [request.ownUrl, endpoint.url]
+    .map((url) => ({ ...endpoint, url, format }))
+    .find((each) => transformationDigest(each) === request.transformation);
+  const again = then && (await transformer.applyNow(then, message));
   return again && 'body' in again
     ? withBody(again.body)
     : { ...head, body: null, body_missing: 'transformation_changed' };

@@ -26,10 +26,18 @@ const oauth2 = z.strictObject({
 export const auth = z.discriminatedUnion('type', [basic, oauth2], 'must be basic or oauth2');
 export type Auth = z.output<typeof auth>;
 
+/** In a change, a password or secret that is left out stays as it is. */
+export const authChange = z.discriminatedUnion(
+  'type',
+  [basic.partial({ password: true }), oauth2.partial({ client_secret: true })],
+  'must be basic or oauth2',
+);
+export type AuthChange = z.output<typeof authChange>;
+
 export const shownAuth = z.union([basic.omit({ password: true }), oauth2.omit({ client_secret: true })]);
 export type ShownAuth = z.output<typeof shownAuth>;
 
-export function withoutSecret(given: Auth): ShownAuth {
+export function withoutSecret(given: AuthChange): ShownAuth {
   const { password: _, client_secret: __, ...shown } = { password: '', client_secret: '', ...given };
   return shown;
 }

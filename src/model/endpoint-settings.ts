@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { auth, tls } from './credentials.ts';
+import { auth, authChange, tls } from './credentials.ts';
 import { metadata } from './metadata.ts';
 import { invalid } from './refusal.ts';
 import { subscriptionFields } from './subscription.ts';
@@ -71,8 +71,8 @@ const changeable = z.strictObject({
     .describe('Disable it, and fail its backlog, once it has failed for so long.'),
   rate_limit: z.int().min(1).max(100_000).nullable().describe('Most attempts a second, across all workers.'),
   workflow_per: z.enum(['delivery', 'failure']).describe('For operators.'),
-  format: z.enum(FORMATS).describe('Fixed at creation.'),
-  signature: z.enum(SIGNATURES).describe('Fixed at creation.'),
+  format: z.enum(FORMATS).describe('A change also applies to what waits, and to retries.'),
+  signature: z.enum(SIGNATURES).describe('If the secret does not suit a new one, the reply has a new secret.'),
   success_statuses: z
     .array(z.int().min(200).max(599))
     .max(20)
@@ -83,12 +83,14 @@ const changeable = z.strictObject({
 /** Stored encrypted, and never shown again. */
 const secretFields = {
   headers,
-  auth: auth.nullable().describe('Replaced whole; null removes it.'),
+  auth: authChange
+    .nullable()
+    .describe('Replaced whole, but a password or secret that is left out stays. Null removes it.'),
   tls: tls.nullable().describe('In PEM. Replaced whole; null removes it.'),
 };
 
 export const endpointChange = changeable.extend(secretFields).partial();
-export const newEndpoint = endpointChange.extend({ url, secret: secret.optional() });
+export const newEndpoint = endpointChange.extend({ url, auth: auth.nullish(), secret: secret.optional() });
 export const endpointDefaults = endpointChange.omit({
   url: true,
   uid: true,

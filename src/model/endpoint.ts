@@ -77,6 +77,8 @@ export interface Endpoint extends EndpointSettings, Credentials, Health, Lease, 
   deletedAt: Date | null;
   /** The latest time for which it was disabled. `until` is null while that lasts. */
   lastDisabled?: { since: Date | null; until: Date | null };
+  /** Set once a change names `format`. Attempts that were recorded without theirs are older, and had this one. */
+  firstFormat?: EndpointSettings['format'];
   /** Newest first. */
   secrets: SigningSecret[];
   secretLast4: string | null;

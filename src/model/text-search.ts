@@ -18,7 +18,8 @@ const hexValue = (code: number) => (code & 0xf) + (code > 0x40 ? 9 : 0);
 /** Many languages write `é` as `\u00e9`, and `/` as `\/`. */
 function unescaped(json: string): string {
   // A loop over code units, as a call for each of a megabyte's escapes is many times slower.
-  const units = Buffer.allocUnsafe(2 * json.length);
+  // The dashboard runs this too, so it uses no Buffer.
+  const units = new Uint8Array(2 * json.length);
   let bytes = 0;
   for (let at = 0; at < json.length; at++) {
     let unit = json.charCodeAt(at);
@@ -32,7 +33,7 @@ function unescaped(json: string): string {
     units[bytes++] = unit & 0xff;
     units[bytes++] = unit >> 8;
   }
-  return units.toString('utf16le', 0, bytes);
+  return new TextDecoder('utf-16le', { ignoreBOM: true }).decode(units.subarray(0, bytes));
 }
 
 /** Finds literal text in JSON, in any letter case, however its strings are escaped. */

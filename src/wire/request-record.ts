@@ -17,6 +17,8 @@ type Stored = [
   signatures: string[],
   customNames: string[],
   transformation?: string,
+  /** The endpoint's own, if its script sent the request to another. */
+  ownUrl?: string,
 ];
 
 interface Sent {
@@ -27,7 +29,7 @@ interface Sent {
   customNames: string[];
 }
 
-/** Of all that a script's result depends on, besides the event. */
+/** Of a script and the URL that it was given. */
 export const transformationDigest = ({ url, transformation }: Pick<Endpoint, 'url' | 'transformation'>) =>
   hash('sha256', `${url} ${transformation}`, 'base64url').slice(0, 12);
 
@@ -37,13 +39,15 @@ export function recordRequest(
 ): string {
   const stored: Stored = [url, brand, endpoint.format, endpoint.signature, bodyBytes, signatures, customNames];
   if (endpoint.transformation) stored.push(transformationDigest(endpoint));
+  if (endpoint.transformation && url !== endpoint.url) stored.push(endpoint.url);
   return JSON.stringify(stored);
 }
 
 /** Where an attempt went and with which headers, if that was recorded. */
 export function recordedRequest(delivery: Delivery, { request, number, startedAt }: Attempt) {
   if (!request) return undefined;
-  const [url, brand, format, form, bodyBytes, signatures, customNames, transformation]: Stored = JSON.parse(request);
+  const [url, brand, format, form, bodyBytes, signatures, customNames, transformation, ownUrl = url]: Stored =
+    JSON.parse(request);
   const event = { id: delivery.eventIds[0] ?? '', type: delivery.eventType };
   const subject = { endpointId: delivery.endpoint, deliveryId: delivery._id, attempt: number, event };
   const { id, headers } = identify(brand, format, subject);
@@ -59,6 +63,7 @@ export function recordedRequest(delivery: Delivery, { request, number, startedAt
     brand,
     format,
     transformation,
+    ownUrl,
     headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])),
   };
 }

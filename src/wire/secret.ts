@@ -11,6 +11,10 @@ export interface NewSecret {
   publicKey: string | null;
 }
 
+/** Whether a shared secret can make this kind of signature. */
+export const suits = (signature: Signature, secret: string) =>
+  signature === 'standard' || signature === 'svix' ? STANDARD_SECRET.test(secret) : signature !== 'ed25519';
+
 export function makeSecret(signature: Signature, imported?: string): NewSecret {
   if (signature === 'ed25519') {
     if (imported !== undefined)
@@ -22,7 +26,7 @@ export function makeSecret(signature: Signature, imported?: string): NewSecret {
       publicKey: `whpk_${Buffer.from(jwk.x ?? '', 'base64url').toString('base64')}`,
     };
   }
-  if (imported !== undefined && (signature === 'standard' || signature === 'svix') && !STANDARD_SECRET.test(imported)) {
+  if (imported !== undefined && !suits(signature, imported)) {
     throw invalid('secret', `must be ${PREFIX} and then base64 for the ${signature} signature`);
   }
   return { secret: imported ?? `${PREFIX}${randomBytes(32).toString('base64')}`, publicKey: null };

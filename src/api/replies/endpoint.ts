@@ -93,7 +93,7 @@ export const endpointReply = z
     success_statuses: z.array(z.int()),
     transformation: z.string().nullable(),
     workflow_per: z.enum(['delivery', 'failure']),
-    secret: z.string().optional().describe('In the replies to create and rotate only.'),
+    secret: z.string().optional().describe('Only in the reply to the call that made it.'),
     secret_last4: z.string().nullable(),
     old_secrets: z
       .array(z.object({ secret_last4: z.string().nullable(), expires_at: time }))

@@ -49,6 +49,32 @@ const present = ({ settings }: Engine, account: Account) => ({
   created_at: account.createdAt,
 });
 
+const accountChange = z.strictObject({
+  uid: accountUid.nullish().describe('A second name, which works wherever its id does, and can be changed.'),
+  name: words(256).optional(),
+  notify_emails: notifyEmails.optional(),
+  limits: limits.partial().optional().describe('Those that are left out stay. Null removes one.'),
+  metadata: metadata.optional(),
+  endpoint_defaults: accountDefaults.nullish().describe('Fields that its new endpoints start with. Replaced whole.'),
+  from_svix: z
+    .boolean()
+    .optional()
+    .describe("Its new endpoints send as Svix does. By default, whether its id is of Svix's form."),
+});
+
+function fieldsOf({ settings }: Engine, body: z.output<typeof accountChange>) {
+  if (body.endpoint_defaults) checkTogether({ ...settings.endpointDefaults, ...body.endpoint_defaults });
+  return {
+    uid: body.uid,
+    name: body.name,
+    notifyEmails: body.notify_emails,
+    limits: body.limits,
+    metadata: body.metadata,
+    endpointDefaults: body.endpoint_defaults === null ? {} : body.endpoint_defaults,
+    fromSvix: body.from_svix,
+  };
+}
+
 export const accountRoutes = [
   route({
     method: 'get',
@@ -67,44 +93,27 @@ export const accountRoutes = [
     name: 'putAccount',
     summary: 'Create an account under your own id, or change the given fields',
     access: 'operatorManage',
-    body: z.strictObject({
-      uid: accountUid.nullish().describe('A second name, which works wherever its id does, and can be changed.'),
-      name: words(256).optional(),
-      notify_emails: notifyEmails.optional(),
-      limits: limits.partial().optional().describe('Those that are left out stay. Null removes one.'),
-      metadata: metadata.optional(),
-      endpoint_defaults: accountDefaults
-        .nullish()
-        .describe('Fields that its new endpoints start with. Replaced whole.'),
-      from_svix: z
-        .boolean()
-        .optional()
-        .describe("Its new endpoints send as Svix does. By default, whether its id is of Svix's form."),
-      create_only: createOnly,
-    }),
+    body: accountChange.extend({ create_only: createOnly }),
     statuses: [200, 201],
     reply: accountReply,
     async handle({ engine, path, body, setStatus }) {
       const id = BUILT_IN_ACCOUNTS.includes(path.id) ? path.id : validate(accountId, path.id, 'id');
-      if (body.endpoint_defaults) checkTogether({ ...engine.settings.endpointDefaults, ...body.endpoint_defaults });
-      const { account, created } = await putAccount(
-        engine,
-        id,
-        {
-          uid: body.uid,
-          name: body.name,
-          notifyEmails: body.notify_emails,
-          limits: body.limits,
-          metadata: body.metadata,
-          endpointDefaults: body.endpoint_defaults === null ? {} : body.endpoint_defaults,
-          fromSvix: body.from_svix,
-        },
-        body.create_only,
-      );
+      const { account, created } = await putAccount(engine, id, fieldsOf(engine, body), body.create_only);
       if (created) setStatus(201);
       else if (body.create_only) throw alreadyExists('account', 'id');
       return present(engine, account);
     },
+  }),
+  route({
+    method: 'patch',
+    path: '/v1/accounts/{id}',
+    name: 'changeAccount',
+    summary: 'Change the given fields of an account that exists',
+    access: 'operatorManage',
+    body: accountChange,
+    reply: accountReply,
+    handle: async ({ engine, path, body }) =>
+      present(engine, await changeAccount(engine, await accountNamed(engine, path.id), fieldsOf(engine, body))),
   }),
   route({
     method: 'get',

@@ -16,7 +16,7 @@ import { HEALTHY } from '../../model/health.ts';
 import { type AccountKey, newEndpointId } from '../../model/ids.ts';
 import { isChatFormat } from '../../model/masked-url.ts';
 import { probeTimeAfter, reviewSoon } from '../../model/outage.ts';
-import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
+import { conflict, found, Refusal } from '../../model/refusal.ts';
 import type { Guard } from '../../wire/guard.ts';
 import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
 import { type Described, describe, isAnythingWaiting, NO_BACKLOG } from '../backlog.ts';
@@ -36,6 +36,8 @@ import {
   revealSecret,
   rotate,
   secretFields,
+  secretsFor,
+  withKeptSecret,
 } from './secrets.ts';
 import { countDropped } from './waiting.ts';
 
@@ -203,9 +205,8 @@ export function disabledFields(
 }
 
 async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: EndpointChange): Promise<void> {
-  for (const name of ['format', 'signature'] as const) {
-    if (name in fields && fields[name] !== endpoint[name]) throw invalid(name, 'is fixed at creation');
-  }
+  const { format = endpoint.format, signature = endpoint.signature } = fields;
+  if (format !== endpoint.format || signature !== endpoint.signature) requirePlain(endpoint);
   if (
     ['url', 'events', 'filter', 'channels', 'enabled', 'ordered', 'headers', 'auth', 'tls'].some(
       (name) => name in fields,
@@ -214,6 +215,14 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
     requirePlain(endpoint);
   if (fields.on_exhausted === 'probe' || fields.abandon_after_days) requirePlain(endpoint);
   checkTogether({ ...endpoint, ...fields });
+  if (endpoint.format === 'batch' && format !== 'batch') {
+    const open = await parts.store.deliveries.open(endpoint, tx);
+    const batch = open.find(({ seqs }) => seqs.length > 1);
+    if (batch) {
+      const message = `format cannot be changed while the batch ${batch._id} is unfinished. Wait for it, or skip it.`;
+      throw new Refusal('conflict', message, { field: 'format' });
+    }
+  }
   const strictness = [false, 'key', true];
   const isStricter = strictness.indexOf(fields.ordered ?? false) > strictness.indexOf(endpoint.ordered);
   if (isStricter && (await isAnythingWaiting(parts, endpoint, tx))) {
@@ -223,14 +232,17 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
 
 type Asked = EndpointChange & Omit<SvixFields, 'importedId'>;
 
-/** A change that depends on the endpoint as it is can be given as a function, which runs under the account's lock. */
+/**
+ * A change that depends on the endpoint as it is can be given as a function, which runs under the account's lock.
+ * `newSecret` is set if a new signature needed one.
+ */
 export async function changeEndpoint(
   parts: Checking,
   account: AccountKey,
   id: string,
   asked: Asked | ((before: Endpoint) => Asked),
   by: Actor,
-) {
+): Promise<Endpoint & { newSecret?: string | undefined }> {
   const { store } = parts;
   const givenFor = typeof asked === 'function' ? asked : () => asked;
   const current = found(await store.endpoints.find(account, id), 'endpoint');
@@ -243,14 +255,18 @@ export async function changeEndpoint(
     if (given.uid !== before.uid) await checkName(change, 'uid', given.uid);
     const { headers, auth, tls, ...fields } = given;
     const now = clock.date();
+    const secrets = secretsFor(parts, before, fields.signature ?? before.signature);
+    const wholeAuth = auth && withKeptSecret(parts, before, fields.url ?? before.url, auth);
     const revised = await change.revise(before, {
       ...fields,
+      ...secrets,
+      ...(fields.format && { firstFormat: before.firstFormat ?? before.format }),
       updatedAt: now,
       ...reviewSoon(before, now),
       probeAt: probeTimeAfter(before, { ...before, ...fields }, now),
       ...disabledFields(before, fields.enabled),
       ...urlFields(before, fields.url ?? before.url, given),
-      ...credentialFields(parts, given),
+      ...credentialFields(parts, { ...given, auth: wholeAuth }),
     });
     checkCredentials(revised, parts.settings.brand);
     await recordUpdate(
@@ -259,11 +275,14 @@ export async function changeEndpoint(
       revised,
       Object.entries({ headers, auth, tls }).flatMap(([name, value]) => (value ? name : [])),
     );
+    const hasNewSecret = 'secretLast4' in secrets;
+    if (hasNewSecret)
+      await change.record({ action: 'endpoint.rotated', objectId: id, new: { old_secrets: 0, imported: false } });
     const endpoint = await bringRetriesForward(change, before, revised);
-    if (!fields.enabled) return endpoint;
-    if (!before.enabled) await store.deliveries.changeOpen(endpoint, {}, change.tx);
+    if (fields.enabled && !before.enabled) await store.deliveries.changeOpen(endpoint, {}, change.tx);
     const byReceiver = endpoint.pausedReason === 'gone' || endpoint.pausedReason === 'exhausted';
-    return byReceiver ? resume(change, endpoint, by, 'stopped') : endpoint;
+    const after = fields.enabled && byReceiver ? await resume(change, endpoint, by, 'stopped') : endpoint;
+    return hasNewSecret ? { ...after, newSecret: revealSecret(parts, after) } : after;
   });
 }
 

@@ -1,12 +1,12 @@
 import { clock } from '../../model/clock.ts';
-import { nextTlsNotice, type ShownAuth, withoutSecret } from '../../model/credentials.ts';
+import { type Auth, type AuthChange, nextTlsNotice, withoutSecret } from '../../model/credentials.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { EndpointChange, Signature } from '../../model/endpoint-settings.ts';
 import { conflict, invalid } from '../../model/refusal.ts';
 import { checkCustomHeaders } from '../../wire/custom-headers.ts';
 import { parseDestination } from '../../wire/guard.ts';
 import { readTls } from '../../wire/pem.ts';
-import { makeSecret } from '../../wire/secret.ts';
+import { makeSecret, suits } from '../../wire/secret.ts';
 import type { Vault } from '../vault.ts';
 import type { Change } from './change.ts';
 
@@ -71,10 +71,24 @@ export function checkCredentials({ auth, headerNames }: Endpoint, brand: string)
   checkCustomHeaders(Object.fromEntries(headerNames.map((name) => [name, ''])), brand, { hasAuth: Boolean(auth) });
 }
 
+const tokenUrlOf = (auth: AuthChange | null | undefined) => (auth?.type === 'oauth2' ? auth.token_url : undefined);
+
+const isElsewhere = (before: Endpoint, url: string) =>
+  parseDestination(url).origin !== parseDestination(before.url).origin;
+
+/** Fills in a password or client secret that a change leaves out, as long as it goes where it went before. */
+export function withKeptSecret({ vault }: { vault: Vault }, before: Endpoint, url: string, given: AuthChange): Auth {
+  const name = given.type === 'basic' ? 'password' : 'client_secret';
+  if (Object(given)[name] !== undefined) return given as Auth;
+  if (!before.sealedAuth || before.auth?.type !== given.type) throw invalid(`auth.${name}`, 'is required');
+  if (isElsewhere(before, url) || tokenUrlOf(given) !== tokenUrlOf(before.auth))
+    throw invalid(`auth.${name}`, "must be given again when the URL's origin or token_url changes");
+  return { ...given, [name]: JSON.parse(vault.openText(before.sealedAuth))[name] } as Auth;
+}
+
 /** Secrets never follow an endpoint to another server unasked. */
 export function requireGivenAgain(before: Endpoint, url: string, given: GivenCredentials): void {
-  const tokenUrlOf = (auth: ShownAuth | null | undefined) => (auth?.type === 'oauth2' ? auth.token_url : undefined);
-  const hasMoved = parseDestination(url).origin !== parseDestination(before.url).origin;
+  const hasMoved = isElsewhere(before, url);
   const hasNewIssuer = ![undefined, tokenUrlOf(before.auth)].includes(tokenUrlOf(given.auth));
   if (hasMoved && before.sealedHeaders && !given.headers)
     throw invalid('headers', "must be given again when the URL's origin changes; {} removes them");
@@ -90,6 +104,16 @@ export function revealSecret(
   { secrets: [current], publicKey }: Endpoint,
 ): string | undefined {
   return current && !publicKey ? vault.openText(current.sealed) : undefined;
+}
+
+/** The secrets for another kind of signature: those that can make it, or a new one if the current one cannot. */
+export function secretsFor(parts: { vault: Vault }, endpoint: Endpoint, signature: Signature): Partial<Endpoint> {
+  if (signature === endpoint.signature) return {};
+  const usable = endpoint.secrets.filter(
+    ({ sealed }) => !endpoint.publicKey && suits(signature, parts.vault.openText(sealed)),
+  );
+  if (!usable[0] || usable[0] !== endpoint.secrets[0]) return secretFields(parts, signature);
+  return { secrets: signature === 'sha256' ? usable.slice(0, 1) : usable };
 }
 
 export interface Rotation {

@@ -18,5 +18,8 @@ export interface Format {
   body(message: Message, context: { brand: string; now: Date }): Buffer;
 }
 
-/** For the formats that hold one event. */
-export const eventOf = ({ events }: Message) => events[0] as LiveEvent;
+/** For the formats that hold one event. Sending only the first of several would lose the rest. */
+export function eventOf({ events }: Message): LiveEvent {
+  if (events.length > 1) throw new Error('This delivery holds several events, which only a batch can carry.');
+  return events[0] as LiveEvent;
+}
