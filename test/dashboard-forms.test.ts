@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { makeCertificates } from './support/certificates.ts';
 import {
+  button,
   copied,
   dialog,
   fill,
@@ -16,7 +18,7 @@ import {
 import { eventually } from './support/eventually.ts';
 import { heldAnswer, startReceiver } from './support/receiver.ts';
 
-const { service, browser, asCustomer, asOperator } = useDashboard();
+const { service, browser, newLink, asCustomer, asOperator } = useDashboard();
 
 const MORE = 'Filter, retries, headers and more';
 
@@ -70,7 +72,7 @@ describe.runIf(browser.available)('a form', () => {
     await press(page, 'Edit');
     await api.patch(endpoint.path, { events: ['someone.else'] });
     await page.getByText(MORE).click();
-    await fill(page, { 'Retry schedule': '60, 3,600', 'Filter on the data': '{"shop": 7188340912345678901}' });
+    await fill(page, { 'Retry schedule': '60, 3600', 'Filter on the data': '{"shop": 7188340912345678901}' });
     await sees(page, 'Read as 2 retries, after 1 min, 1 h.');
     await submit(page, 'Save', { Description: 'Shop' });
     await toasts(page, 'Saved the endpoint.');
@@ -176,5 +178,89 @@ describe.runIf(browser.available)('a form', () => {
     expect(await api.get(endpoint.path)).toMatchObject({ secret_last4: secret.slice(-4) });
     answerRefusal();
     await toasts(page, '“Edit endpoint” failed.');
+  });
+});
+
+describe.runIf(browser.available)('a form keeps what was not asked to change:', () => {
+  const choose = (page, label, value) => dialog(page).getByLabel(label, { exact: true }).selectOption(value);
+
+  test('values that its fields cannot hold exactly, and ticks that were out of sight', async () => {
+    const stored = { channels: ['eu,west', ' us'], description: ' Two\nlines', events: ['a.b', 'c.d'] };
+    const { api, endpoint, page } = await editing(stored);
+    await submit(page, 'Save', { URL: `${endpoint.url}/new` });
+    await toasts(page, 'Saved the endpoint.');
+    expect(await api.get(endpoint.path)).toMatchObject(stored);
+
+    await press(page, 'Edit');
+    await page.getByLabel('a.b').uncheck();
+    await fill(page, { 'Other types': 'e.f' });
+    await page.getByLabel('All events').check();
+    await page.getByLabel('Only some types').check();
+    await page.getByText(MORE).click();
+    await submit(page, 'Save', { Channels: `${await page.getByLabel('Channels').inputValue()}, asia` });
+    await api.becomes(endpoint.path, { events: ['c.d', 'e.f'], channels: ['eu,west', ' us', 'asia'] });
+  });
+
+  test('a password and a certificate, with refusals about them in its own words', async () => {
+    const { client, privateCa } = makeCertificates('a.test');
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver();
+    const auth = { type: 'basic', username: 'ada', password: 'hunter2' };
+    const endpoint = await api.endpoint(receiver, { auth, tls: client });
+    const page = await asCustomer(api, `/endpoints/${endpoint.id}`);
+    await press(page, 'Edit');
+    await page.getByText(MORE).click();
+    await submit(page, 'Save', { URL: (await startReceiver()).url });
+    await refusedAt(page, 'auth', 'Give the authentication again, or choose None.');
+    await choose(page, 'Authentication', 'oauth2');
+    await submit(page, 'Save', { URL: receiver.url, 'Token URL': receiver.url, 'Client ID': 'shop' });
+    await refusedAt(page, '"auth.client_secret"', /^This is required\.$/);
+
+    await choose(page, 'Authentication', 'basic');
+    await choose(page, 'Certificates', 'own');
+    await submit(page, 'Save', { 'User name': 'bob', 'Authority to trust': privateCa });
+    await refusedAt(page, '"tls.cert"', 'Give the present one again');
+    await choose(page, 'Certificates', 'keep');
+    await submit(page, 'Save');
+    await toasts(page, 'Saved the endpoint.');
+    await api.publish();
+    expect((await receiver.gets(1))[0].headers.authorization).toBe(`Basic ${btoa('bob:hunter2')}`);
+  });
+
+  test('an account that was deleted meanwhile', async () => {
+    const { accountId } = await service.admin.newAccount();
+    const page = await asOperator(`/accounts/${accountId}`);
+    await press(page, 'Edit limits');
+    await service.admin.delete(`/v1/accounts/${accountId}`);
+    await submit(page, 'Save', { Endpoints: '5' });
+    await sees(dialog(page), 'No such account.');
+    expect((await service.admin.call('GET', `/v1/accounts/${accountId}`)).status).toBe(404);
+  });
+
+  test('no script where none was typed, and a typed one through Escape and the end of a link', async () => {
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(await startReceiver());
+    const page = await asCustomer(api, `/endpoints/${endpoint.id}`);
+    await fromMenu(page, 'Transformation');
+    await submit(page, 'Save');
+    await toasts(page, 'Nothing was changed.');
+    expect((await api.get(endpoint.path)).transformation).toBeNull();
+
+    const script = 'function handler(mine) { return mine; }';
+    await fromMenu(page, 'Transformation');
+    await fill(page, { Script: script });
+    for (let times = 0; times < 3; times++) await page.keyboard.press('Escape');
+    await sees(dialog(page), 'What you typed is not saved yet.');
+    await api.delete(`/v1/accounts/${api.accountId}/portal_sessions`);
+    await sees(page, 'Your script was not saved.');
+    await sees(page, script);
+
+    await page.goto((await newLink(api)).url);
+    await follow(page, endpoint.url.replace('http://', ''));
+    await button(page, 'Pause').waitFor();
+    await fromMenu(page, 'Transformation');
+    await sees(dialog(page), 'typed earlier and did not save');
+    await submit(page, 'Save');
+    await api.becomes(endpoint.path, { transformation: script });
   });
 });

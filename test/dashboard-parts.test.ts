@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import Router from '@koa/router';
 import fc from 'fast-check';
 import Koa from 'koa';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { verifySnippet } from '../dashboard/pages/shared/verify-snippets.ts';
+import { fromNow } from '../dashboard/text/format.ts';
 import { layOut, parseKeepingText, stringifyKeepingText } from '../dashboard/text/json-text.ts';
 import { readSchedule, writeSchedule } from '../dashboard/text/schedule.ts';
+import { readList, writeList } from '../dashboard/text/word-list.ts';
 import { serveDashboard } from '../src/api/dashboard.ts';
 import { retrySchedule, SIGNATURES } from '../src/model/endpoint-settings.ts';
 import { makeSecret } from '../src/wire/secret.ts';
@@ -58,13 +60,37 @@ describe('JSON as text', () => {
   });
 });
 
+test('a list is read back as it is shown, whatever its items hold', () => {
+  const item = fc.string({ unit: fc.constantFrom(...'a, "\\\né'), minLength: 1 });
+  fc.assert(
+    fc.property(fc.array(item), (items) => void expect(readList(writeList(items))).toEqual(items)),
+    { seed: 1 },
+  );
+  expect([' a b ,, c,', '"a', '"a" b'].map(readList)).toEqual([['a b', 'c'], undefined, undefined]);
+});
+
+test.each([
+  [45, 'in 45 s'],
+  [90, 'in 1 min 30 s'],
+  [-1500, '25 min ago'],
+  [3590, 'in 1 h'],
+  [5400, 'in 1 h 30 min'],
+  [7190, 'in 2 h'],
+  [36 * 3600, 'in 1 d 12 h'],
+  [-40 * 86_400, '40 d ago'],
+])('%i seconds from now reads "%s"', (seconds, words) => {
+  vi.setSystemTime(0);
+  onTestFinished(() => vi.useRealTimers());
+  expect(fromNow(new Date(seconds * 1000).toISOString())).toBe(words);
+});
+
 describe('a retry schedule as typed', () => {
   test.each([
     ['10s, 5m, 2h', [10, 300, 7200]],
     ['10 60 300', [10, 60, 300]],
     ['10,60,300', [10, 60, 300]],
     ['60,300,900', [60, 300, 900]],
-    ['60, 3,600', [60, 3600]],
+    ['60 s, 3,600 s', [60, 3600]],
     ['1,800 sec; 1 Day,', [1800, 86_400]],
     ['30 seconds 1h 30min', [30, 5400]],
     ['1.1h', [3960]],
@@ -73,6 +99,8 @@ describe('a retry schedule as typed', () => {
 
   test.each([
     ['3,600', 'could be one wait or two'],
+    ['10, 60,300', '“60,300” could be one wait or two. Write 60300 or 60, 300.'],
+    ['10 60,300s', 'could be one wait or two'],
     ['10, soon', '“soon” is not a wait'],
     ['500ms', '“500ms” is not a wait'],
     ['-5', '“-5” is not a wait'],

@@ -4,6 +4,7 @@ import type { Caller } from '../api/types.ts';
 import { SELDOM_MS, useResource } from '../api/use-resource.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Overlays } from '../ui/overlays.tsx';
+import { forgetDrafts } from './drafts.tsx';
 import { Layout } from './layout.tsx';
 import { usePlace } from './place.ts';
 import { CurrentPage } from './routes.tsx';
@@ -58,8 +59,9 @@ export function App() {
 
   function leave(why?: string) {
     setReason(why);
-    if (why) dropRefused();
-    else signOut();
+    if (why) return dropRefused();
+    forgetDrafts();
+    signOut();
   }
   return <SignedIn key={key} apiKey={key} signOut={leave} />;
 }

@@ -1,6 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { Notice } from '../ui/notice.tsx';
 import { brand, Wordmark } from './brand.tsx';
+import { UnsavedDraft } from './drafts.tsx';
 import { isFramed } from './use-key.ts';
 
 export function SignIn({ reason, onKey }: { reason?: string; onKey(key: string): void }) {
@@ -23,6 +24,7 @@ export function SignIn({ reason, onKey }: { reason?: string; onKey(key: string):
           <p class="muted">Manage endpoints, and see what was delivered.</p>
         </div>
         {reason && <Notice tone="bad" title={reason} urgent />}
+        {reason && <UnsavedDraft />}
         {isFramed && !reason && <Notice tone="plain" title="Reload the whole page to sign in again." />}
         <div class="field">
           <label for="key">API key</label>

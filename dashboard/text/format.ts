@@ -27,12 +27,21 @@ export function exactDuration(seconds: number): string {
   return `${seconds / size} ${unit}`;
 }
 
+/** Rounded to two units while it is under ten of the larger, as in 1 h 30 min. From there on, one is close enough. */
+function roughDuration(seconds: number): string {
+  const placeOf = (value: number) => UNITS.findIndex(([, size]) => value >= size);
+  const sizeAt = (place: number) => UNITS[place]?.[1] ?? 1;
+  const place = placeOf(seconds);
+  const step = sizeAt(seconds < 10 * sizeAt(place) ? place + 1 : place);
+  const rounded = Math.round(seconds / step) * step;
+  const rest = rounded % sizeAt(placeOf(rounded));
+  return [rounded - rest, rest].filter(Boolean).map(exactDuration).join(' ');
+}
+
 export function fromNow(time: string): string {
   const seconds = Math.round((Date.parse(time) - serviceNow()) / 1000);
   if (Math.abs(seconds) < 2) return 'just now';
-  const [unit, size] = UNITS.find(([, each]) => Math.abs(seconds) >= each) ?? UNITS[3];
-  const span = `${Math.round(Math.abs(seconds) / size)} ${unit}`;
-  return seconds < 0 ? `${span} ago` : `in ${span}`;
+  return seconds < 0 ? `${roughDuration(-seconds)} ago` : `in ${roughDuration(seconds)}`;
 }
 
 export const dateAndTime = (time: string) =>

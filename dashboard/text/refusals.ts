@@ -15,6 +15,46 @@ const REWORDED: [RegExp, Refusal][] = [
       words: 'The URL moves to another host. Give the custom headers again, or replace them with none.',
     },
   ],
+  [
+    /^auth must be given again/,
+    { field: 'auth', words: 'The URL moves to another host. Give the authentication again, or choose None.' },
+  ],
+  [
+    /^auth\.password must be given again/,
+    { field: 'auth.password', words: 'The URL moves to another host. Give the password again.' },
+  ],
+  [
+    /^auth\.client_secret must be given again/,
+    { field: 'auth.client_secret', words: 'The URL or the token URL moves. Give the client secret again.' },
+  ],
+  [
+    /^tls must be given again/,
+    { field: 'tls', words: 'The URL or the token URL moves. Give the certificates again, or choose none.' },
+  ],
+  [/^tls\.key does not match/, { field: 'tls.key', words: 'This key does not belong to the client certificate.' }],
+  [/^tls\.key is required with/, { field: 'tls.key', words: 'A client certificate needs its private key.' }],
+  [/^tls\.cert is required with/, { field: 'tls.cert', words: 'A private key needs its client certificate.' }],
+  [
+    /^headers cannot set Authorization, which auth/,
+    { field: 'headers', words: 'Authentication sets the header Authorization. Use only one of the two.' },
+  ],
+  [/^overlap cannot be true/, { words: 'This kind of signature holds one value, so the old secret cannot be kept.' }],
+  [
+    /^\d+ old secrets still sign/,
+    { words: 'Too many old secrets still sign. Wait for one to lapse, or choose “End the old secret now”.' },
+  ],
+  [
+    /^transformation cannot be used with format/,
+    { field: 'format', words: 'Batches cannot have a transformation. Remove the script first.' },
+  ],
+  [
+    /^ordered cannot be "key" with format/,
+    { field: 'ordered', words: 'Batches cannot keep order for each key, as a batch holds the events of many keys.' },
+  ],
+  [
+    /^format cannot be changed while/,
+    { field: 'format', words: 'A batch of several events is still being delivered. Wait for it to end, or skip it.' },
+  ],
   [/^until must not be before/, { field: 'until', words: 'Until must not be before From.' }],
   [/^Order can be turned on/, { field: 'ordered', words: 'Order can be turned on only while nothing waits.' }],
   [
@@ -38,12 +78,27 @@ const REWORDED: [RegExp, Refusal][] = [
   ],
 ];
 
-/** A problem in the words of the screen. `subject` stands in for the API's name of the field. */
-export function explain({ message, field, item }: Problem, subject = 'This'): Refusal {
+/** The screen's names for the API's fields, for a refusal that does not show at its own field. */
+const LABELS: Record<string, string> = {
+  type: 'Type',
+  event_type: 'Type',
+  tag: 'Tag',
+  action: 'Action',
+  status: 'Status',
+  since: 'From',
+  until: 'Until',
+  cursor: 'This page of the list',
+  auth: 'Authentication',
+  tls: 'Certificates',
+};
+
+/** A problem in the words of the screen. `shownAt` is the form's field that it will stand beside, if there is one. */
+export function explain({ message, field, item }: Problem, shownAt?: string): Refusal {
   const reworded = REWORDED.find(([pattern]) => pattern.test(message));
   if (reworded) return reworded[1];
-  const [name, member] = field?.split(/[.[\]"]+/) ?? [];
-  if (!field || !message.startsWith(`${field} `)) return { field: name, words: message };
-  const culprit = item ?? member;
-  return { field: name, words: `${culprit ? `“${culprit}”` : subject}${message.slice(field.length)}.` };
+  if (!field || !message.startsWith(`${field} `)) return { field: shownAt, words: message };
+  const [name = '', member] = field.split(/[.[\]"]+/);
+  const culprit = item ?? (shownAt === field ? undefined : member);
+  const subject = culprit ? `“${culprit}”` : shownAt ? 'This' : (LABELS[name] ?? 'A field');
+  return { field: shownAt, words: `${subject}${message.slice(field.length)}.` };
 }

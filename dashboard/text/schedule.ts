@@ -34,10 +34,12 @@ function waitsIn(item: string): number[] | undefined {
 export function readSchedule(typed: string): Reading {
   const text = typed.trim().toLowerCase();
   if (/^(none|no retries)$/.test(text)) return { waits: [] };
-  if (text.match(THOUSANDS)?.[0] === text) {
-    return {
-      fault: `“${text}” could be one wait or two. Write ${text.replace(',', '')} or ${text.replace(',', ', ')}.`,
-    };
+  const [doubtful] = text.match(THOUSANDS) ?? [];
+  // Only where every wait has its unit can the 1 of 1,800 sec not be a wait of its own.
+  const hasBareNumber = [...text.replace(THOUSANDS, '$1$2').matchAll(AMOUNT)].some(([, , unit]) => !unit);
+  if (doubtful && hasBareNumber) {
+    const [one, two] = [doubtful.replace(',', ''), doubtful.replace(',', ', ')];
+    return { fault: `“${doubtful}” could be one wait or two. Write ${one} or ${two}.` };
   }
   const waits: number[] = [];
   for (const item of text.replace(THOUSANDS, '$1$2').split(/[,;]/)) {

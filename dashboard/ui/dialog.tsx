@@ -4,7 +4,14 @@ import { Icon } from './icon.tsx';
 import { useDialog } from './overlays.tsx';
 import { useUniqueId } from './use-unique-id.ts';
 
-export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
+interface Props {
+  title: string;
+  /** Asked when Escape is pressed. */
+  staysOpen?(): boolean;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, staysOpen, children }: Props) {
   const { close } = useDialog();
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useUniqueId();
@@ -16,7 +23,13 @@ export function Dialog({ title, children }: { title: string; children: Component
   }, []);
 
   return (
-    <dialog ref={element} aria-labelledby={titleId} onClose={(event) => event.currentTarget.isConnected && close()}>
+    <dialog
+      ref={element}
+      aria-labelledby={titleId} // A browser lets a page refuse only the first `cancel`, so the key itself is stopped too.
+      onKeyDown={(event) => event.key === 'Escape' && staysOpen?.() && event.preventDefault()}
+      onCancel={(event) => staysOpen?.() && event.preventDefault()}
+      onClose={(event) => event.currentTarget.isConnected && close()}
+    >
       <h2 id={titleId}>{title}</h2>
       {children}
       <button type="button" class="quiet icon-only dismiss" aria-label="Close" onClick={close}>

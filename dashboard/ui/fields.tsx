@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useContext, useState } from 'preact/hooks';
+import { useContext, useRef, useState } from 'preact/hooks';
 import { RefusalContext } from './form-dialog.tsx';
 import { useUniqueId } from './use-unique-id.ts';
 
@@ -26,6 +26,17 @@ export function Field({ name, label, hint, children }: Labelled & { children(wir
       </small>
     </div>
   );
+}
+
+/** Fields that count only while they show. Meanwhile they keep what was typed or ticked. */
+export function ShownIf({ when, children }: { when: boolean; children: ComponentChildren }) {
+  const wasShown = useRef(false);
+  wasShown.current ||= when;
+  return wasShown.current ? (
+    <fieldset hidden={!when} disabled={!when}>
+      {children}
+    </fieldset>
+  ) : null;
 }
 
 type InputProps = Labelled & { initial?: string | number | null } & JSX.InputHTMLAttributes<HTMLInputElement>;

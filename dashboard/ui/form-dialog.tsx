@@ -1,5 +1,5 @@
 import { type ComponentChildren, createContext, isValidElement, type VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Api } from '../api/api.ts';
 import { Problem } from '../api/problem.ts';
 import { useSession } from '../shell/session.ts';
@@ -11,13 +11,27 @@ import { useDialog, useOverlays } from './overlays.tsx';
 
 export const RefusalContext = createContext<Refusal | undefined>(undefined);
 
+const TEXT_FIELDS = 'textarea, input:not([type=radio], [type=checkbox], [type=search], [type=datetime-local])';
+const UNSAVED = 'What you typed is not saved yet. To discard it, press';
+
 /** The browser's own check says nothing about a field in a collapsed section, so it is made here. */
 function checkValidity(form: HTMLFormElement): void {
-  for (const { name, required, value, validity, validationMessage } of form.querySelectorAll('input')) {
+  const inputs = form.querySelectorAll<HTMLInputElement>('input:enabled');
+  for (const { name, required, value, validity, validationMessage } of inputs) {
     if (required && !value.trim() && !validity.badInput) throw new Problem('This cannot be empty.', { field: name });
     if (!validity.valid) throw new Problem(validationMessage, { field: name });
   }
 }
+
+/** The field that a path such as `auth.password` or `events[2]` is about: its own, or else its group's. */
+function fieldAt(form: HTMLFormElement, path = ''): HTMLElement | undefined {
+  const fields = [...form.querySelectorAll<HTMLElement>('[data-field]')].filter((each) => !each.closest('[hidden]'));
+  const named = (name?: string) => fields.find(({ dataset }) => dataset.field === name);
+  return named(path) ?? named(path.split(/[.[]/)[0]);
+}
+
+const holdsTypedText = (form: HTMLFormElement | null) =>
+  [...(form?.querySelectorAll<HTMLInputElement>(TEXT_FIELDS) ?? [])].some((each) => each.value !== each.defaultValue);
 
 interface Props {
   title: string;
@@ -31,9 +45,12 @@ interface Props {
   /**
    * Writes through `api` carry this form's `Idempotency-Key`, so pressing again after a lost reply repeats nothing.
    * Gives what follows: words for a toast, a dialog with the result, or nothing to stay open.
+   * `opened` is the form before anything was typed, which tells what the user changed.
    */
-  onSubmit(api: Api, form: FormData): Promise<string | VNode | undefined>;
+  onSubmit(api: Api, form: FormData, opened: FormData): Promise<string | VNode | undefined>;
   onInput?(form: FormData): void;
+  /** The user chose to discard it. */
+  onDismiss?(): void;
   children: ComponentChildren;
 }
 
@@ -45,7 +62,13 @@ export function FormDialog({ title, action, danger, dismiss = 'Cancel', disabled
   const [idempotencyKey] = useState(randomName);
   const [busy, setBusy] = useState(false);
   const [refusal, setRefusal] = useState<Refusal>();
-  const culprit = form.current?.querySelector(`[data-field="${CSS.escape(refusal?.field ?? '')}"]`);
+  const [isWarned, setIsWarned] = useState(false);
+  const opened = useRef(new FormData());
+  const culprit = form.current && refusal?.field ? fieldAt(form.current, refusal.field) : undefined;
+
+  useLayoutEffect(() => {
+    opened.current = new FormData(form.current ?? undefined);
+  }, []);
 
   useEffect(() => {
     culprit?.closest('details')?.setAttribute('open', '');
@@ -59,24 +82,39 @@ export function FormDialog({ title, action, danger, dismiss = 'Cancel', disabled
     const element = event.target as HTMLFormElement;
     setBusy(true);
     setRefusal(undefined);
+    setIsWarned(false);
     try {
       checkValidity(element);
       const api = session.api.on(props.accountId ?? session.accountId).once(idempotencyKey);
-      const next = await props.onSubmit(api, new FormData(element));
+      const next = await props.onSubmit(api, new FormData(element), opened.current);
       if (isValidElement(next)) showResult(next);
       if (typeof next !== 'string') return;
       close();
       toast(next);
     } catch (error) {
-      if (element.isConnected) setRefusal(explain(error as Problem));
-      else toast(`“${title}” failed. ${explain(error as Problem, 'A field').words}`, 'bad');
+      const problem = error as Problem;
+      if (element.isConnected) {
+        const field = fieldAt(element, problem.field)?.dataset.field;
+        setRefusal(explain(problem, field));
+      } else toast(`“${title}” failed. ${explain(problem).words}`, 'bad');
     } finally {
       setBusy(false);
     }
   }
 
+  function staysOpen() {
+    const wouldLoseText = holdsTypedText(form.current);
+    setIsWarned(wouldLoseText);
+    return wouldLoseText;
+  }
+
+  function discard() {
+    props.onDismiss?.();
+    close();
+  }
+
   return (
-    <Dialog title={title}>
+    <Dialog title={title} staysOpen={staysOpen}>
       <form
         ref={form}
         noValidate
@@ -88,7 +126,8 @@ export function FormDialog({ title, action, danger, dismiss = 'Cancel', disabled
         </div>
         <footer>
           {refusal && !culprit && <Notice tone="bad" title={refusal.words} urgent />}
-          <button type="button" onClick={close}>
+          {isWarned && <Notice tone="warn" title={`${UNSAVED} ${dismiss}.`} urgent />}
+          <button type="button" onClick={discard}>
             {dismiss}
           </button>
           <button type="submit" class={danger ? 'danger' : 'primary'} aria-busy={busy} disabled={disabled}>

@@ -5,18 +5,6 @@ import { explain } from '../text/refusals.ts';
 import { Icon, type IconName } from './icon.tsx';
 import { Notice } from './notice.tsx';
 
-/** What a refused read calls the parameter that it is about. */
-const FILTER_LABELS: Record<string, string> = {
-  type: 'Type',
-  event_type: 'Type',
-  tag: 'Tag',
-  action: 'Action',
-  status: 'Status',
-  since: 'From',
-  until: 'Until',
-  cursor: 'This page of the list',
-};
-
 export const Empty = ({ icon, title, children }: { icon: IconName; title: string; children?: ComponentChildren }) => (
   <div class="empty">
     <Icon name={icon} />
@@ -49,7 +37,7 @@ export function Loaded<Value>({ resource: { value, problem }, waiting, children 
   return (
     <>
       {problem && (
-        <Notice tone="bad" title={explain(problem, FILTER_LABELS[problem.field ?? '']).words} urgent>
+        <Notice tone="bad" title={explain(problem).words} urgent>
           {problem.status !== 422 && <p>Trying again. {value !== undefined && 'What you see may be out of date.'}</p>}
         </Notice>
       )}

@@ -4,7 +4,7 @@ import { nullIfMissing, Problem } from '../../api/problem.ts';
 import type { Alert, Connection, Dropped } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { useSession } from '../../shell/session.ts';
-import { Choice, Input } from '../../ui/fields.tsx';
+import { Choice, Input, ShownIf } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
 import { Loaded } from '../../ui/loaded.tsx';
@@ -82,10 +82,17 @@ export function AlertForm({ alert }: { alert?: Alert }) {
   const present = useResource('', async () => (alert ? session.api.get<Alert>(alertPath(alert)) : null));
   const losesWebhook = alert?.channel === 'webhook' && channel === 'page';
 
-  async function save(api: Api, form: FormData) {
-    const fields = { name: textOf(form, 'name'), channel, ...subscriptionOf(form, alert), ...addressOf(form) };
+  const fieldsOf = (form: FormData) => ({
+    name: textOf(form, 'name'),
+    channel: textOf(form, 'channel'),
+    ...subscriptionOf(form, alert),
+    ...addressOf(form),
+  });
+
+  async function save(api: Api, form: FormData, opened: FormData) {
+    const fields = fieldsOf(form);
     if (!alert) return afterSaving('alert', await api.write<Alert>('POST', '/api/v1/alerts', fields));
-    const saved = await saveChanges<Alert & Dropped>(api, alertPath(alert), alert, fields);
+    const saved = await saveChanges<Alert & Dropped>(api, alertPath(alert), fieldsOf(opened), fields);
     if (!saved) return UNCHANGED;
     return losesWebhook ? `Saved the alert. ${didDrop(saved.dropped)}` : afterSaving('alert', saved, alert);
   }
@@ -111,7 +118,9 @@ export function AlertForm({ alert }: { alert?: Alert }) {
           {choice('webhook', 'A webhook as well')}
         </div>
       </fieldset>
-      {channel === 'webhook' && <AddressFields address={alert} others={othersAt(present.value)} />}
+      <ShownIf when={channel === 'webhook'}>
+        <AddressFields address={alert} others={othersAt(present.value)} />
+      </ShownIf>
       {losesWebhook && (
         <Loaded resource={present} waiting="Counting…">
           {(now) =>
@@ -132,10 +141,10 @@ export function AlertForm({ alert }: { alert?: Alert }) {
 }
 
 export function ConnectionForm({ connection }: { connection?: Connection }) {
-  async function save(api: Api, form: FormData) {
+  async function save(api: Api, form: FormData, opened: FormData) {
     const fields = addressOf(form);
     if (connection) {
-      const saved = await saveChanges<Connection>(api, CONNECTION_PATH, connection, fields);
+      const saved = await saveChanges<Connection>(api, CONNECTION_PATH, addressOf(opened), fields);
       return saved ? afterSaving('webhook', saved, connection) : UNCHANGED;
     }
     const existing = await api.get<Connection>(CONNECTION_PATH).catch(nullIfMissing);

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { useSession } from '../../shell/session.ts';
-import { Choice, CodeInput, Field, Input, Select } from '../../ui/fields.tsx';
+import { Choice, CodeInput, Field, Input, Select, ShownIf } from '../../ui/fields.tsx';
 import { numberOf, textOf } from '../../ui/form-values.ts';
 import { ScheduleField, scheduleOf } from '../shared/schedule-field.tsx';
 import { AuthFields, credentialsOf, TlsFields } from './credential-fields.tsx';
@@ -54,14 +54,14 @@ function HeadersField({ names }: { names: string[] }) {
           {() => choice}
         </Field>
       )}
-      {editing && (
+      <ShownIf when={editing}>
         <CodeInput
           name="headers"
           label="Custom headers"
           placeholder="Authorization: Bearer …"
           hint={`One a line. Their values are stored encrypted and never shown again.${names.length > 0 ? ' Leave it empty to remove them all.' : ''}`}
         />
-      )}
+      </ShownIf>
     </>
   );
 }
@@ -76,14 +76,21 @@ const NUMBERS = {
   abandon_after_days: 'Never',
 };
 
+interface Props {
+  endpoint?: Endpoint;
+  suggestedFormat?: string;
+  /** As chosen now. */
+  format?: string;
+}
+
 /** For a new endpoint they start unset, which leaves them to the operator's defaults. */
-export function AdvancedFields({ endpoint, suggestedFormat }: { endpoint?: Endpoint; suggestedFormat?: string }) {
+export function AdvancedFields({ endpoint, suggestedFormat, format }: Props) {
   const { isOperator } = useSession();
   const select = (name: keyof typeof WORDS, label: string) => (
     <Select
       key={name === 'format' ? suggestedFormat : name}
       {...{ name, label }}
-      initial={endpoint ? String(endpoint[name]) : name === 'format' ? suggestedFormat : undefined}
+      initial={(name === 'format' && suggestedFormat) || (endpoint && String(endpoint[name]))}
       options={Object.entries({ ...(!endpoint && { '': 'Default' }), ...WORDS[name] })}
     />
   );
@@ -107,9 +114,9 @@ export function AdvancedFields({ endpoint, suggestedFormat }: { endpoint?: Endpo
         {number('timeout_seconds', 'Timeout in seconds')}
         {number('rate_limit', 'Most requests a second')}
         {number('max_in_flight', 'Most at once, unless in order')}
-        {(!endpoint || endpoint.format === 'batch') && number('max_batch_events', 'Most events in a batch')}
-        {!endpoint && select('format', 'Body (cannot be changed later)')}
-        {!endpoint && select('signature', 'Signature (cannot be changed later)')}
+        {(!endpoint || format === 'batch') && number('max_batch_events', 'Most events in a batch')}
+        {select('format', 'Body')}
+        {select('signature', 'Signature')}
         {isOperator && select('workflow_per', 'A Temporal workflow for')}
         <Input
           name="success_statuses"

@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
+import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
 import { dateAndTime } from '../../text/format.ts';
-import { CodeInput, Input, Select } from '../../ui/fields.tsx';
+import { Choice, CodeInput, Input, Select, ShownIf } from '../../ui/fields.tsx';
 import { textOf } from '../../ui/form-values.ts';
 
 const KINDS = { none: 'None', basic: 'User name and password', oauth2: 'OAuth 2 client credentials' };
@@ -17,8 +18,14 @@ export const describeAuth = ({ auth }: Pick<Endpoint, 'auth'>) =>
 export const describeCertificate = (facts: { subject: string; expires_at: string } | null | undefined) =>
   facts && `${facts.subject}, until ${dateAndTime(facts.expires_at)}`;
 
-const SecretInput = ({ name, label }: { name: string; label: string }) => (
-  <Input {...{ name, label }} type="password" autocomplete="new-password" hint={STORED} />
+const SecretInput = ({ name, label, isSet }: { name: string; label: string; isSet: boolean }) => (
+  <Input
+    {...{ name, label }}
+    type="password"
+    autocomplete="new-password"
+    placeholder={isSet ? 'Unchanged' : undefined}
+    hint={isSet ? `Leave it empty to keep the present one. ${STORED}` : STORED}
+  />
 );
 
 export function AuthFields({ endpoint }: { endpoint?: Endpoint }) {
@@ -46,17 +53,18 @@ export function AuthFields({ endpoint }: { endpoint?: Endpoint }) {
         }
         onChange={setKind}
       />
-      {kind === 'basic' && (
+      <ShownIf when={kind === 'basic'}>
         <div class="pair">
           {input('username', 'User name')}
-          <SecretInput name="auth.password" label="Password" />
+          <SecretInput name="auth.password" label="Password" isSet={current?.type === 'basic'} />
         </div>
-      )}
-      {kind === 'oauth2' && (
+        {current?.type === 'basic' && <Choice type="checkbox" name="no_password" label="Send the user name alone" />}
+      </ShownIf>
+      <ShownIf when={kind === 'oauth2'}>
         <div class="pair">
           {input('token_url', 'Token URL')}
           {input('client_id', 'Client ID')}
-          <SecretInput name="auth.client_secret" label="Client secret" />
+          <SecretInput name="auth.client_secret" label="Client secret" isSet={current?.type === 'oauth2'} />
           <Select
             name="auth.client_secret_in"
             label="Send the secret in"
@@ -69,7 +77,7 @@ export function AuthFields({ endpoint }: { endpoint?: Endpoint }) {
           {input('scope', 'Scope', false)}
           {input('audience', 'Audience', false)}
         </div>
-      )}
+      </ShownIf>
     </>
   );
 }
@@ -91,18 +99,17 @@ export function TlsFields({ endpoint }: { endpoint?: Endpoint }) {
         hint={now ? `Now: ${now}. Give them again if the URL or the token URL moves.` : undefined}
         onChange={setChoice}
       />
-      {choice === 'own' && (
-        <>
-          <CodeInput
-            name="tls.ca"
-            label="Authority to trust"
-            placeholder={PEM}
-            hint="Optional. Only it is then trusted for this receiver."
-          />
-          <CodeInput name="tls.cert" label="Client certificate" placeholder={PEM} hint="Optional." />
-          <CodeInput name="tls.key" label="Its private key" placeholder="-----BEGIN PRIVATE KEY-----" hint={STORED} />
-        </>
-      )}
+      <ShownIf when={choice === 'own'}>
+        <CodeInput
+          name="tls.ca"
+          label="Authority to trust"
+          placeholder={PEM}
+          hint="Optional. Only it is then trusted for this receiver."
+        />
+        <CodeInput name="tls.cert" label="Client certificate" placeholder={PEM} hint="Optional." />
+        <CodeInput name="tls.key" label="Its private key" placeholder="-----BEGIN PRIVATE KEY-----" hint={STORED} />
+        {current && <Choice type="checkbox" name="drops_tls" label="Remove what I leave empty" />}
+      </ShownIf>
     </>
   );
 }
@@ -118,11 +125,22 @@ function groupOf(form: FormData, group: string) {
   );
 }
 
+/** The API replaces the certificates whole, so renewing one of them would remove the other. */
+function checkNoneLost(form: FormData, endpoint?: Endpoint): void {
+  if (textOf(form, 'tls') !== 'own' || form.has('drops_tls')) return;
+  const lost = (['ca', 'cert'] as const).find((part) => endpoint?.tls?.[part] && !textOf(form, `tls.${part}`));
+  if (lost)
+    throw new Problem('Give the present one again, or tick “Remove what I leave empty”.', { field: `tls.${lost}` });
+}
+
 export function credentialsOf(form: FormData, endpoint?: Endpoint) {
   function chosen(group: 'auth' | 'tls', more = {}) {
     const choice = textOf(form, group);
     if (choice === 'none') return endpoint && null;
-    return choice === 'keep' ? undefined : { ...more, ...groupOf(form, group) };
+    return choice === 'keep' ? undefined : { ...groupOf(form, group), ...more };
   }
-  return { auth: chosen('auth', { type: textOf(form, 'auth') }), tls: chosen('tls') };
+  const type = textOf(form, 'auth');
+  const keepsPassword = endpoint?.auth?.type === type && !form.get('auth.password') && !form.has('no_password');
+  checkNoneLost(form, endpoint);
+  return { auth: chosen('auth', { type, ...(keepsPassword && { password: undefined }) }), tls: chosen('tls') };
 }

@@ -1,6 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
+import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
+import { readList, writeList } from '../../text/word-list.ts';
 import { Input } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
@@ -9,6 +11,7 @@ import { MetadataField, metadataOf } from '../shared/metadata-field.tsx';
 import { SecretDialog } from '../shared/secrets.tsx';
 import { EventsField, FilterField, subscriptionOf } from '../shared/subscription-fields.tsx';
 import { AdvancedFields, advancedOf, WORDS } from './advanced-fields.tsx';
+import { ChangeWarning } from './change-warning.tsx';
 import { pathOf } from './condition.tsx';
 
 export const secretDialog = (title: string, { signature, secret, public_key }: Endpoint) => (
@@ -26,20 +29,49 @@ function formatFor(url: string): 'slack' | 'discord' | undefined {
   return undefined;
 }
 
+function channelsOf(form: FormData): string[] | undefined {
+  const channels = readList(textOf(form, 'channels'));
+  if (!channels)
+    throw new Problem('Put each quoted channel between commas, and close its quotes.', { field: 'channels' });
+  return channels.length > 0 ? channels : undefined;
+}
+
 export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
+  const [chosen, setChosen] = useState<Partial<Record<'format' | 'signature', string>>>({});
   const [suggestedFormat, setSuggestedFormat] = useState<ReturnType<typeof formatFor>>();
-  async function save(api: Api, form: FormData) {
-    const fields = {
-      url: textOf(form, 'url'),
-      description: textOf(form, 'description'),
-      uid: textOf(form, 'uid') || (endpoint && null),
-      metadata: endpoint || textOf(form, 'metadata') ? metadataOf(form) : undefined,
-      channels: textOf(form, 'channels').match(/[^,\s]([^,]*[^,\s])?/g) ?? (endpoint && null),
-      ...subscriptionOf(form, endpoint),
-      ...advancedOf(form, endpoint),
-    };
+  // The body that an endpoint has may have been chosen for its URL on purpose.
+  const suggestionFor = (url: string) =>
+    formatFor(url) === formatFor(endpoint?.url ?? '') ? undefined : formatFor(url);
+
+  const { format = suggestedFormat, signature } = chosen;
+
+  function follow(form: FormData) {
+    const suggestion = suggestionFor(textOf(form, 'url'));
+    setSuggestedFormat(suggestion);
+    // A new suggestion is about to reset the choice of a body.
+    setChosen({
+      format: suggestion === suggestedFormat ? textOf(form, 'format') : undefined,
+      signature: textOf(form, 'signature'),
+    });
+  }
+
+  const fieldsOf = (form: FormData) => ({
+    url: textOf(form, 'url'),
+    description: textOf(form, 'description'),
+    uid: textOf(form, 'uid') || (endpoint && null),
+    metadata: endpoint || textOf(form, 'metadata') ? metadataOf(form) : undefined,
+    channels: channelsOf(form) ?? (endpoint && null),
+    ...subscriptionOf(form, endpoint),
+    ...advancedOf(form, endpoint),
+  });
+
+  async function save(api: Api, form: FormData, opened: FormData) {
+    const fields = fieldsOf(form);
     if (!endpoint) return secretDialog('Endpoint added', await api.write('POST', '/v1/webhook_endpoints', fields));
-    return (await saveChanges(api, pathOf(endpoint), endpoint, fields)) ? 'Saved the endpoint.' : UNCHANGED;
+    const saved = await saveChanges<Endpoint>(api, pathOf(endpoint), fieldsOf(opened), fields);
+    if (!saved) return UNCHANGED;
+    const isSignedAnew = fields.signature !== endpoint.signature;
+    return isSignedAnew ? secretDialog('Saved. Requests now carry the new signature', saved) : 'Saved the endpoint.';
   }
 
   return (
@@ -47,7 +79,7 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
       title={endpoint ? 'Edit endpoint' : 'Add an endpoint'}
       action={endpoint ? 'Save' : 'Add endpoint'}
       accountId={endpoint?.account_id}
-      onInput={(form) => endpoint || setSuggestedFormat(formatFor(textOf(form, 'url')))}
+      onInput={follow}
       onSubmit={save}
     >
       <Input
@@ -72,11 +104,11 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
           <Input
             name="channels"
             label="Channels"
-            initial={endpoint?.channels?.join(', ')}
+            initial={writeList(endpoint?.channels ?? [])}
             placeholder="Any"
-            hint="With commas between. It then gets only the events in one of them."
+            hint="With commas between, and quotes around one that holds a comma. It then gets only the events in one of them."
           />
-          <AdvancedFields {...{ endpoint, suggestedFormat }} />
+          <AdvancedFields {...{ endpoint, suggestedFormat }} format={format || endpoint?.format} />
           <Input
             name="uid"
             label="Your own ID for it"
@@ -87,6 +119,7 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
           <MetadataField initial={endpoint?.metadata} />
         </div>
       </details>
+      {endpoint && <ChangeWarning {...{ endpoint, format, signature }} />}
     </FormDialog>
   );
 }

@@ -3,6 +3,7 @@ import type { Api } from '../../api/api.ts';
 import { useCatalogue } from '../../api/catalogue.ts';
 import type { Endpoint, Event, TransformationTrial } from '../../api/types.ts';
 import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
+import { draftOf, keepDraft } from '../../shell/drafts.tsx';
 import { useSession } from '../../shell/session.ts';
 import { fromNow } from '../../text/format.ts';
 import { CodeBlock } from '../../ui/code.tsx';
@@ -12,7 +13,7 @@ import { textOf } from '../../ui/form-values.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { RequestHead } from '../deliveries/sent-request.tsx';
-import { saveChanges, UNCHANGED } from '../shared/changes.ts';
+import { UNCHANGED } from '../shared/changes.ts';
 import { pathOf } from './condition.tsx';
 
 const STARTER =
@@ -34,7 +35,9 @@ function Result({ trial: { error, cancelled, request } }: { trial: Transformatio
 export function TransformationEditor({ endpoint }: { endpoint: Endpoint }) {
   const reader = useSession().api.on(endpoint.account_id);
   const path = pathOf(endpoint);
-  const initial = endpoint.transformation ?? STARTER;
+  // A text area gives every line break as a line feed.
+  const saved = endpoint.transformation?.replace(/\r\n?/g, '\n') ?? STARTER;
+  const [initial] = useState(draftOf(endpoint.id) ?? saved);
   const [typed, setTyped] = useState(initial);
   const [script, setScript] = useState(initial);
   const [sample, setSample] = useState('');
@@ -61,9 +64,19 @@ export function TransformationEditor({ endpoint }: { endpoint: Endpoint }) {
   );
 
   async function save(api: Api, form: FormData) {
-    const transformation = textOf(form, 'transformation') ? String(form.get('transformation')) : null;
-    if (!(await saveChanges(api, path, endpoint, { transformation }))) return UNCHANGED;
+    const text = String(form.get('transformation'));
+    const transformation = textOf(form, 'transformation') ? text : null;
+    const isChanged = text !== saved && transformation !== endpoint.transformation;
+    if (isChanged) await api.write('PATCH', path, { transformation });
+    keepDraft(endpoint.id, undefined);
+    if (!isChanged) return UNCHANGED;
     return transformation ? 'Saved the transformation.' : 'Removed the transformation.';
+  }
+
+  function follow(form: FormData) {
+    const text = String(form.get('transformation'));
+    setTyped(text);
+    keepDraft(endpoint.id, text === saved ? undefined : text);
   }
 
   return (
@@ -71,9 +84,13 @@ export function TransformationEditor({ endpoint }: { endpoint: Endpoint }) {
       title="Transformation"
       action="Save"
       accountId={endpoint.account_id}
-      onInput={(form) => setTyped(String(form.get('transformation')))}
+      onInput={follow}
+      onDismiss={() => keepDraft(endpoint.id, undefined)}
       onSubmit={save}
     >
+      {initial !== saved && (
+        <Notice tone="warn" title="This is the script that you typed earlier and did not save. Cancel discards it." />
+      )}
       <div class="pair editor">
         <CodeInput
           name="transformation"

@@ -5,7 +5,7 @@ import { InfoDialog } from '../../ui/dialog.tsx';
 import { Choice, Input, Select } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
-import { UNCHANGED } from '../shared/changes.ts';
+import { saveChanges, UNCHANGED } from '../shared/changes.ts';
 import { ShownOnce } from '../shared/secrets.tsx';
 
 const LINK_SECONDS = [3600, 8 * 3600, 86_400, 7 * 86_400];
@@ -20,11 +20,11 @@ const roleChoices = (...roles: (keyof typeof ROLES)[]) =>
   roles.map((role, at) => <Choice key={role} name="role" value={role} defaultChecked={at === 0} {...ROLES[role]} />);
 
 export function AccountForm({ account }: { account?: Account }) {
-  async function save(api: Api, form: FormData) {
-    const id = account?.id ?? textOf(form, 'id');
+  async function save(api: Api, form: FormData, opened: FormData) {
+    const path = `/v1/accounts/${encodeURIComponent(account?.id ?? textOf(form, 'id'))}`;
     const name = textOf(form, 'name');
-    if (name === account?.name) return UNCHANGED;
-    await api.write('PUT', `/v1/accounts/${encodeURIComponent(id)}`, { name, create_only: !account });
+    if (!account) await api.write('PUT', path, { name, create_only: true });
+    else if (!(await saveChanges(api, path, { name: textOf(opened, 'name') }, { name }))) return UNCHANGED;
     return 'Saved the account.';
   }
   return (

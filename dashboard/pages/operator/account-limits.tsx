@@ -6,7 +6,7 @@ import { Input } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { numberOf } from '../../ui/form-values.ts';
 import { Card, Facts } from '../../ui/page.tsx';
-import { changesTo, UNCHANGED } from '../shared/changes.ts';
+import { changesTo, saveChanges, UNCHANGED } from '../shared/changes.ts';
 import { MetadataField, metadataOf, metadataText } from '../shared/metadata-field.tsx';
 
 const LIMITS = Object.entries({
@@ -16,18 +16,14 @@ const LIMITS = Object.entries({
 }) as [keyof Account['limits'], string][];
 
 function LimitsForm({ account }: { account: Account }) {
-  async function save(api: Api, form: FormData) {
-    const limits = changesTo(
-      account.limits,
-      Object.fromEntries(LIMITS.map(([name]) => [name, numberOf(form, `limits.${name}`) ?? null])),
-    );
-    const changes = changesTo(account, {
-      metadata: metadataOf(form),
-      limits: Object.keys(limits).length > 0 ? limits : undefined,
-    });
-    if (Object.keys(changes).length === 0) return UNCHANGED;
-    await api.write('PUT', `/v1/accounts/${account.id}`, changes);
-    return 'Saved the account.';
+  const limitsOf = (form: FormData) =>
+    Object.fromEntries(LIMITS.map(([name]) => [name, numberOf(form, `limits.${name}`) ?? null]));
+
+  async function save(api: Api, form: FormData, opened: FormData) {
+    const limits = changesTo(limitsOf(opened), limitsOf(form));
+    const fields = { metadata: metadataOf(form), limits: Object.keys(limits).length > 0 ? limits : undefined };
+    const saved = await saveChanges(api, `/v1/accounts/${account.id}`, { metadata: metadataOf(opened) }, fields);
+    return saved ? 'Saved the account.' : UNCHANGED;
   }
   return (
     <FormDialog title="Limits and metadata" action="Save" onSubmit={save}>

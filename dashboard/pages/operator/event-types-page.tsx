@@ -9,36 +9,39 @@ import { Empty } from '../../ui/loaded.tsx';
 import { Badge } from '../../ui/notice.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { LiveTable } from '../../ui/table.tsx';
-import { changesTo } from '../shared/changes.ts';
+import { changesTo, UNCHANGED } from '../shared/changes.ts';
 import { deleteAction } from '../shared/delete-action.tsx';
 
 const pathOf = (type: string) => `/v1/event_types/${encodeURIComponent(type)}`;
 
+const fieldsOf = (form: FormData) => ({
+  description: textOf(form, 'description'),
+  example: jsonOf(form, 'example'),
+  schema: jsonOf(form, 'schema'),
+  deprecated: form.has('deprecated'),
+  archived: form.has('archived'),
+});
+
 /** The API replaces a whole entry, so the user's changes are laid over the entry as it is now. */
-async function withChanges(api: Api, opened: EventType, fields: object): Promise<EventType> {
-  const present = (await api.listAll<EventType>('/v1/event_types')).find(({ type }) => type === opened.type);
+async function withChanges(api: Api, entry: EventType, changes: object): Promise<EventType> {
+  const present = (await api.listAll<EventType>('/v1/event_types')).find(({ type }) => type === entry.type);
   if (!present) throw new Problem('This event type has been removed meanwhile.');
-  return { ...present, ...changesTo(opened, fields) };
+  return { ...present, ...changes };
 }
 
 function EventTypeForm({ entry }: { entry?: EventType }) {
-  async function save(api: Api, form: FormData) {
-    const fields = {
-      description: textOf(form, 'description'),
-      example: jsonOf(form, 'example'),
-      schema: jsonOf(form, 'schema'),
-      deprecated: form.has('deprecated'),
-      archived: form.has('archived'),
-    };
-    const { description, example, schema, deprecated, archived } = entry
-      ? await withChanges(api, entry, fields)
-      : fields;
+  async function save(api: Api, form: FormData, opened: FormData) {
+    const changes = changesTo(fieldsOf(opened), fieldsOf(form));
+    if (entry && Object.keys(changes).length === 0) return UNCHANGED;
+    const { description, example, schema, deprecated, archived, group } = entry
+      ? await withChanges(api, entry, changes)
+      : { ...fieldsOf(form), group: undefined };
     const body = {
       description,
       schema,
       deprecated,
       archived,
-      group: entry?.group,
+      group,
       example: example === 'null' ? undefined : example,
       create_only: !entry,
     };

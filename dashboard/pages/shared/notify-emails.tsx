@@ -14,9 +14,11 @@ import { saveChanges, UNCHANGED } from './changes.ts';
 const WHEN = 'when an endpoint has failed for an hour, is paused by failure, recovers or is about to be abandoned';
 
 function NotifyForm({ account }: { account: Account }) {
-  async function save(api: Api, form: FormData) {
-    const notify_emails = textOf(form, 'notify_emails').match(/[^\s,;]+/g) ?? [];
-    return (await saveChanges(api, '/v1/account', account, { notify_emails })) ? 'Saved the addresses.' : UNCHANGED;
+  const fieldsOf = (form: FormData) => ({ notify_emails: textOf(form, 'notify_emails').match(/[^\s,;]+/g) ?? [] });
+  async function save(api: Api, form: FormData, opened: FormData) {
+    return (await saveChanges(api, '/v1/account', fieldsOf(opened), fieldsOf(form)))
+      ? 'Saved the addresses.'
+      : UNCHANGED;
   }
   return (
     <FormDialog title="Mail about outages" action="Save" accountId={account.id} onSubmit={save}>

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { useCatalogue } from '../../api/catalogue.ts';
 import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
-import { Choice, CodeInput, Input } from '../../ui/fields.tsx';
+import { Choice, CodeInput, Input, ShownIf } from '../../ui/fields.tsx';
 import { jsonOf, textOf } from '../../ui/form-values.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Chips } from '../../ui/values.tsx';
@@ -12,7 +12,12 @@ type Subscription = Pick<Endpoint, 'events' | 'filter'>;
 const SEARCH_FROM = 8;
 
 function TypePicker({ initial }: { initial: string[] }) {
-  const catalogue = new Map(useCatalogue().map(({ type, description }) => [type, description]));
+  const catalogue = new Map(
+    useCatalogue().map(({ type, description, deprecated }) => [
+      type,
+      deprecated ? `Deprecated. ${description}` : description,
+    ]),
+  );
   const [search, setSearch] = useState('');
   const types = [...new Set([...initial, ...catalogue.keys()])].sort();
   const matches = (type: string) =>
@@ -74,7 +79,9 @@ export function EventsField({ initial = null, offersNone }: EventsProps) {
         {choice('some', 'Only some types')}
         {(offersNone || isNone) && choice('none', 'No types')}
       </div>
-      {scope === 'some' && <TypePicker initial={initial ?? []} />}
+      <ShownIf when={scope === 'some'}>
+        <TypePicker initial={initial ?? []} />
+      </ShownIf>
       {scope === 'none' && (
         <Notice
           tone="warn"
