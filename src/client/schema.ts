@@ -874,7 +874,11 @@ export interface paths {
         delete: operations["deleteAccount"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Change the given fields of an account that exists
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
+         */
+        patch: operations["changeAccount"];
         trace?: never;
     };
     "/v1/account": {
@@ -1417,7 +1421,7 @@ export interface components {
             transformation: string | null;
             /** @enum {string} */
             workflow_per: "delivery" | "failure";
-            /** @description In the replies to create and rotate only. */
+            /** @description Only in the reply to the call that made it. */
             secret?: string;
             secret_last4: string | null;
             /** @description Those that still sign, newest first. */
@@ -1513,12 +1517,12 @@ export interface components {
              */
             workflow_per?: "delivery" | "failure";
             /**
-             * @description Fixed at creation.
+             * @description A change also applies to what waits, and to retries.
              * @enum {string}
              */
             format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
             /**
-             * @description Fixed at creation.
+             * @description If the secret does not suit a new one, the reply has a new secret.
              * @enum {string}
              */
             signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
@@ -1530,7 +1534,6 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
-            /** @description Replaced whole; null removes it. */
             auth?: {
                 /** @enum {string} */
                 type: "basic";
@@ -1602,12 +1605,12 @@ export interface components {
              */
             workflow_per?: "delivery" | "failure";
             /**
-             * @description Fixed at creation.
+             * @description A change also applies to what waits, and to retries.
              * @enum {string}
              */
             format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
             /**
-             * @description Fixed at creation.
+             * @description If the secret does not suit a new one, the reply has a new secret.
              * @enum {string}
              */
             signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
@@ -1619,18 +1622,18 @@ export interface components {
             headers?: {
                 [key: string]: string;
             };
-            /** @description Replaced whole; null removes it. */
+            /** @description Replaced whole, but a password or secret that is left out stays. Null removes it. */
             auth?: {
                 /** @enum {string} */
                 type: "basic";
                 username: string;
-                password: string;
+                password?: string;
             } | {
                 /** @enum {string} */
                 type: "oauth2";
                 token_url: string;
                 client_id: string;
-                client_secret: string;
+                client_secret?: string;
                 /**
                  * @default header
                  * @enum {string}
@@ -1779,7 +1782,7 @@ export interface components {
             transformation: string | null;
             /** @enum {string} */
             workflow_per: "delivery" | "failure";
-            /** @description In the replies to create and rotate only. */
+            /** @description Only in the reply to the call that made it. */
             secret?: string;
             secret_last4: string | null;
             /** @description Those that still sign, newest first. */
@@ -4621,12 +4624,12 @@ export interface operations {
                          */
                         workflow_per?: "delivery" | "failure";
                         /**
-                         * @description Fixed at creation.
+                         * @description A change also applies to what waits, and to retries.
                          * @enum {string}
                          */
                         format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
                         /**
-                         * @description Fixed at creation.
+                         * @description If the secret does not suit a new one, the reply has a new secret.
                          * @enum {string}
                          */
                         signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
@@ -4687,6 +4690,105 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    changeAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description A second name, which works wherever its id does, and can be changed. */
+                    uid?: string | null;
+                    name?: string;
+                    /** @description Who gets a mail when an endpoint fails, is paused by failure, recovers or is about to be abandoned. */
+                    notify_emails?: string[];
+                    /** @description Those that are left out stay. Null removes one. */
+                    limits?: {
+                        endpoints?: number | null;
+                        events_per_second?: number | null;
+                        /** @description For all its endpoints together. */
+                        attempts_per_second?: number | null;
+                    };
+                    /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+                    metadata?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description Fields that its new endpoints start with. Replaced whole. */
+                    endpoint_defaults?: {
+                        description?: string;
+                        /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+                        metadata?: {
+                            [key: string]: unknown;
+                        };
+                        /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
+                        events?: string[] | null;
+                        /** @description null: events of any channel or none. A list: only events in one of these. */
+                        channels?: string[] | null;
+                        enabled?: boolean;
+                        /** @description `"key"` keeps order among the events of each `ordering_key`. */
+                        ordered?: boolean | "key";
+                        max_in_flight?: number;
+                        max_batch_events?: number;
+                        timeout_seconds?: number;
+                        /** @description Seconds to wait after each failure. */
+                        retry_schedule?: number[];
+                        /** @enum {string} */
+                        on_exhausted?: "probe" | "pause" | "continue";
+                        /** @description Between the tries of a held delivery. */
+                        probe_seconds?: number;
+                        /** @description Disable it, and fail its backlog, once it has failed for so long. */
+                        abandon_after_days?: number | null;
+                        /** @description Most attempts a second, across all workers. */
+                        rate_limit?: number | null;
+                        /**
+                         * @description For operators.
+                         * @enum {string}
+                         */
+                        workflow_per?: "delivery" | "failure";
+                        /**
+                         * @description A change also applies to what waits, and to retries.
+                         * @enum {string}
+                         */
+                        format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
+                        /**
+                         * @description If the secret does not suit a new one, the reply has a new secret.
+                         * @enum {string}
+                         */
+                        signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
+                        /** @description Statuses that count as delivered, besides any 2xx. */
+                        success_statuses?: number[];
+                    } | null;
+                    /** @description Its new endpoints send as Svix does. By default, whether its id is of Svix's form. */
+                    from_svix?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
             };
             /** @description A refusal or a failure. */
             default: {
