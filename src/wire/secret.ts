@@ -20,11 +20,8 @@ export function makeSecret(signature: Signature, imported?: string): NewSecret {
     if (imported !== undefined)
       throw invalid('secret', 'cannot be imported for ed25519, whose keys are always generated');
     const { privateKey } = generateKeyPairSync('ed25519');
-    const jwk = privateKey.export({ format: 'jwk' });
-    return {
-      secret: JSON.stringify(jwk),
-      publicKey: `whpk_${Buffer.from(jwk.x ?? '', 'base64url').toString('base64')}`,
-    };
+    const secret = JSON.stringify(privateKey.export({ format: 'jwk' }));
+    return { secret, publicKey: publicKeyOf(secret) };
   }
   if (imported !== undefined && !suits(signature, imported)) {
     throw invalid('secret', `must be ${PREFIX} and then base64 for the ${signature} signature`);
@@ -35,3 +32,14 @@ export function makeSecret(signature: Signature, imported?: string): NewSecret {
 export const standardKey = (secret: string) => Buffer.from(secret.slice(PREFIX.length), 'base64');
 
 export const privateKey = (secret: string) => createPrivateKey({ key: JSON.parse(secret), format: 'jwk' });
+
+export function publicKeyOf(secret: string): string {
+  try {
+    const key = privateKey(secret);
+    if (key.asymmetricKeyType === 'ed25519')
+      return `whpk_${Buffer.from(key.export({ format: 'jwk' }).x ?? '', 'base64url').toString('base64')}`;
+  } catch {
+    // Its message could quote the key.
+  }
+  throw invalid('secret', 'is not an Ed25519 private key');
+}

@@ -124,11 +124,13 @@ async function checkName(
 
 /** Takes an endpoint's id, uid or imported id. One that is neither comes back as it is, and finds nothing. */
 export async function endpointIdOf(
-  { store }: Pick<ChangeDependencies, 'store'>,
+  { store, recent }: Pick<ChangeDependencies, 'store' | 'recent'>,
   account: AccountKey,
   name: string,
 ): Promise<string> {
-  return name.startsWith('we_') ? name : ((await store.endpoints.findNamed(account, name))?._id ?? name);
+  // An id that another installation made has our form too.
+  const isOwnId = name.startsWith('we_') && (await recent.endpoints.get(name))?.account === account;
+  return isOwnId ? name : ((await store.endpoints.findNamed(account, name))?._id ?? name);
 }
 
 export async function recordUpdate(
@@ -232,17 +234,54 @@ async function checkChange({ parts, tx }: Change, endpoint: Endpoint, fields: En
 
 type Asked = EndpointChange & Omit<SvixFields, 'importedId'>;
 
-/**
- * A change that depends on the endpoint as it is can be given as a function, which runs under the account's lock.
- * `newSecret` is set if a new signature needed one.
- */
+/** `newSecret` is set if a new signature needed one. */
+type Changed = Endpoint & { newSecret?: string | undefined };
+
+/** The checks that take time are the caller's to make. */
+export async function applyEndpointChange(change: Change, before: Endpoint, given: Asked, by: Actor): Promise<Changed> {
+  const { parts } = change;
+  await checkChange(change, before, given);
+  if (given.uid !== before.uid) await checkName(change, 'uid', given.uid);
+  const { headers, auth, tls, ...fields } = given;
+  const now = clock.date();
+  const secrets = secretsFor(parts, before, fields.signature ?? before.signature);
+  const wholeAuth = auth && withKeptSecret(parts, before, fields.url ?? before.url, auth);
+  const revised = await change.revise(before, {
+    ...fields,
+    ...secrets,
+    ...(fields.format && { firstFormat: before.firstFormat ?? before.format }),
+    updatedAt: now,
+    ...reviewSoon(before, now),
+    probeAt: probeTimeAfter(before, { ...before, ...fields }, now),
+    ...disabledFields(before, fields.enabled),
+    ...urlFields(before, fields.url ?? before.url, given),
+    ...credentialFields(parts, { ...given, auth: wholeAuth }),
+  });
+  checkCredentials(revised, parts.settings.brand);
+  await recordUpdate(
+    change,
+    before,
+    revised,
+    Object.entries({ headers, auth, tls }).flatMap(([name, value]) => (value ? name : [])),
+  );
+  const hasNewSecret = 'secretLast4' in secrets;
+  if (hasNewSecret)
+    await change.record({ action: 'endpoint.rotated', objectId: before._id, new: { old_secrets: 0, imported: false } });
+  const endpoint = await bringRetriesForward(change, before, revised);
+  if (fields.enabled && !before.enabled) await parts.store.deliveries.changeOpen(endpoint, {}, change.tx);
+  const byReceiver = endpoint.pausedReason === 'gone' || endpoint.pausedReason === 'exhausted';
+  const after = fields.enabled && byReceiver ? await resume(change, endpoint, by, 'stopped') : endpoint;
+  return hasNewSecret ? { ...after, newSecret: revealSecret(parts, after) } : after;
+}
+
+/** A change that depends on the endpoint as it is can be given as a function, which runs under the account's lock. */
 export async function changeEndpoint(
   parts: Checking,
   account: AccountKey,
   id: string,
   asked: Asked | ((before: Endpoint) => Asked),
   by: Actor,
-): Promise<Endpoint & { newSecret?: string | undefined }> {
+): Promise<Changed> {
   const { store } = parts;
   const givenFor = typeof asked === 'function' ? asked : () => asked;
   const current = found(await store.endpoints.find(account, id), 'endpoint');
@@ -250,39 +289,7 @@ export async function changeEndpoint(
 
   return commitChange(parts, account, { reroutes: true }, async (change) => {
     const before = await change.endpoint(id);
-    const given = givenFor(before);
-    await checkChange(change, before, given);
-    if (given.uid !== before.uid) await checkName(change, 'uid', given.uid);
-    const { headers, auth, tls, ...fields } = given;
-    const now = clock.date();
-    const secrets = secretsFor(parts, before, fields.signature ?? before.signature);
-    const wholeAuth = auth && withKeptSecret(parts, before, fields.url ?? before.url, auth);
-    const revised = await change.revise(before, {
-      ...fields,
-      ...secrets,
-      ...(fields.format && { firstFormat: before.firstFormat ?? before.format }),
-      updatedAt: now,
-      ...reviewSoon(before, now),
-      probeAt: probeTimeAfter(before, { ...before, ...fields }, now),
-      ...disabledFields(before, fields.enabled),
-      ...urlFields(before, fields.url ?? before.url, given),
-      ...credentialFields(parts, { ...given, auth: wholeAuth }),
-    });
-    checkCredentials(revised, parts.settings.brand);
-    await recordUpdate(
-      change,
-      before,
-      revised,
-      Object.entries({ headers, auth, tls }).flatMap(([name, value]) => (value ? name : [])),
-    );
-    const hasNewSecret = 'secretLast4' in secrets;
-    if (hasNewSecret)
-      await change.record({ action: 'endpoint.rotated', objectId: id, new: { old_secrets: 0, imported: false } });
-    const endpoint = await bringRetriesForward(change, before, revised);
-    if (fields.enabled && !before.enabled) await store.deliveries.changeOpen(endpoint, {}, change.tx);
-    const byReceiver = endpoint.pausedReason === 'gone' || endpoint.pausedReason === 'exhausted';
-    const after = fields.enabled && byReceiver ? await resume(change, endpoint, by, 'stopped') : endpoint;
-    return hasNewSecret ? { ...after, newSecret: revealSecret(parts, after) } : after;
+    return applyEndpointChange(change, before, givenFor(before), by);
   });
 }
 

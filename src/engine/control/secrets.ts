@@ -116,6 +116,11 @@ export function secretsFor(parts: { vault: Vault }, endpoint: Endpoint, signatur
   return { secrets: signature === 'sha256' ? usable.slice(0, 1) : usable };
 }
 
+/** Whether its current secret could go on signing beside a new one. */
+export const canOverlap = ({ signature, secrets }: Endpoint) =>
+  signature !== 'sha256' &&
+  secrets.filter(({ expiresAt }) => !expiresAt || expiresAt > clock.date()).length <= MAX_OLD_SECRETS;
+
 export interface Rotation {
   overlap?: boolean | undefined;
   overlapMs?: number | undefined;
