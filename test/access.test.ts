@@ -11,7 +11,9 @@ const service = useService();
 
 /** Who may call a route by the manual's rules, worked out from its method and path and not from its definition. */
 function rolesFor({ method, path }) {
-  if (['/healthz', '/readyz', '/openapi.json'].includes(path)) return ['nobody', 'read', 'publish', 'manage'];
+  if (['/healthz', '/readyz', '/openapi.json'].includes(path) || (path.includes('sign_in') && method !== 'delete'))
+    return ['nobody', 'read', 'publish', 'manage'];
+  if (path === '/v1/sign_in') return ['read', 'publish', 'manage'];
   if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me'].includes(path))
     return ['read', 'publish', 'manage'];
   if (
@@ -28,11 +30,14 @@ function scopesFor(route) {
   const { method, path } = route;
   const roles = rolesFor(route);
   if (roles.length > 2) return SCOPES;
-  if (roles.length > 0) return roles;
+  // These need `payloads` too, so no single scope will do.
+  if (path === '/api/v1/events' || path.endsWith('/request')) return [];
+  const isForSupport = roles.includes('read') || /\/(retry|replay|skip|pause|resume|test)$/.test(path);
+  if (roles.length > 0) return isForSupport ? [...roles, 'support'] : roles;
   if (path === '/metrics') return ['metrics'];
   if (path.includes('portal_sessions')) return ['portal'];
   if (/keys|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}') return [];
-  return method === 'get' ? ['read', 'manage'] : ['manage'];
+  return method === 'get' ? ['read', 'support', 'manage'] : ['manage'];
 }
 
 describe('every route', () => {

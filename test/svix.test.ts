@@ -423,7 +423,10 @@ describe.concurrent("Svix's API", () => {
       if (/content|app\/\{app\}$/.test(path) && (method === 'delete' || path.includes('expunge'))) return ['admin'];
       if (path.includes('/auth/')) return ['portal', 'admin'];
       if (method === 'post' && path.endsWith('{app}/msg')) return ['publish', 'admin'];
-      return method === 'get' && !/secret|headers/.test(path) ? ['read', 'manage', 'admin'] : ['manage', 'admin'];
+      if (/(recover|replay-missing|send-example|resend)$/.test(path)) return ['support', 'manage', 'admin'];
+      return method === 'get' && !/secret|headers/.test(path)
+        ? ['read', 'support', 'manage', 'admin']
+        : ['manage', 'admin'];
     }
     for (const route of svixRoutes) {
       const statusWith = async (key, app) => {

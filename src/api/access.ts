@@ -10,7 +10,7 @@ export const ACCOUNT_HEADER = 'Postrider-Account';
 /** An account's key, an operator's, or neither on a public route. */
 export interface Caller {
   key?: ApiKey;
-  operator?: Pick<OperatorKey, '_id' | 'name' | 'scopes' | 'expiresAt'> & { hash?: string };
+  operator?: Pick<OperatorKey, '_id' | 'name' | 'scopes' | 'expiresAt' | 'subject'> & { hash?: string };
 }
 
 /** Who may call a route, and whether it acts on an account. The scope `admin` may call all. */
@@ -19,13 +19,17 @@ export const ACCESS = {
   anyKey: { roles: ROLES, scopes: SCOPES, onAccount: false },
   operator: { roles: [], scopes: [], onAccount: false },
   operatorManage: { roles: [], scopes: ['manage'], onAccount: false },
-  operatorRead: { roles: [], scopes: ['manage', 'read'], onAccount: false },
+  operatorSupport: { roles: [], scopes: ['manage', 'support'], onAccount: false },
+  operatorRead: { roles: [], scopes: ['manage', 'support', 'read'], onAccount: false },
   portal: { roles: [], scopes: ['portal'], onAccount: false },
   metrics: { roles: [], scopes: ['metrics'], onAccount: false },
   admin: { roles: [], scopes: [], onAccount: true },
   manage: { roles: ['manage'], scopes: ['manage'], onAccount: true },
   publish: { roles: ['publish'], scopes: ['publish'], onAccount: true },
-  read: { roles: ['manage', 'read'], scopes: ['manage', 'read'], onAccount: true },
+  support: { roles: ['manage'], scopes: ['manage', 'support'], onAccount: true },
+  read: { roles: ['manage', 'read'], scopes: ['manage', 'support', 'read'], onAccount: true },
+  /** No route's own access: it is needed besides that, to see events' data and what attempts sent and got. */
+  payloads: { roles: ROLES, scopes: ['payloads'], onAccount: true },
 } satisfies Record<string, Rule>;
 
 interface Rule {
@@ -49,6 +53,11 @@ export function authorize(caller: Caller, access: Access): void {
     ? [`A ${caller.key.role} key`, ['admin', ...ACCESS[access].roles]]
     : [`A key with the scopes ${caller.operator?.scopes.join(', ')}`, scopesFor(access)];
   throw new Refusal('forbidden', `${what} cannot call this route. It takes: ${takes.join(', ')}.`);
+}
+
+export function requirePayloads(caller: Caller): void {
+  if (!may(caller, 'payloads'))
+    throw new Refusal('forbidden', "This call reads events' data, so it needs the scope payloads as well.");
 }
 
 export const actorOf = (caller: Caller): Actor => (caller.operator ? 'operator' : 'user');

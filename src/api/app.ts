@@ -7,6 +7,7 @@ import { answerErrors } from './http/errors.ts';
 import type { ApiSettings } from './route.ts';
 import { healthRoutes } from './routes/health.ts';
 import { routes } from './routes/index.ts';
+import { serveSignInCallback } from './routes/sign-in.ts';
 import { routeServer } from './serve-route.ts';
 import { answerAsSvix, isSvixPath, notProvided } from './svix/errors.ts';
 import { svixRoutes } from './svix/index.ts';
@@ -37,6 +38,7 @@ export function createApp(engine: Engine, settings: ApiSettings): Koa {
   }
 
   if (settings.servesApi) serveDashboard(router, engine.settings.brand, settings.frameAncestors);
+  if (settings.servesApi && settings.signIns) serveSignInCallback(router);
 
   const app = new Koa();
   // Only a broken connection gets here: every other error is answered and logged by the first middleware.

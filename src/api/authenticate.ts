@@ -57,5 +57,6 @@ export function authenticator(engine: Engine, { adminKey, oldAdminKey }: ApiSett
 
 export function authorOf({ key, operator }: Caller, address: string | undefined): Author {
   const keyName = operator?.name ?? key?.name ?? (key?.expiresAt ? 'A portal link' : '');
-  return { keyId: (operator ?? key)?._id ?? '', keyName, actor: key?.actor, address, isOperator: !key };
+  const actor = operator?.subject ? operator.name : key?.actor;
+  return { keyId: (operator ?? key)?._id ?? '', keyName, actor, address, isOperator: !key };
 }

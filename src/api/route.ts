@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Engine } from '../engine/engine.ts';
 import type { IdempotencyKey } from '../engine/idempotency.ts';
+import type { SignIns } from '../engine/sign-ins.ts';
 import type { Account } from '../model/account.ts';
 import type { Network } from '../model/address.ts';
 import type { Access, Caller } from './access.ts';
@@ -13,6 +14,8 @@ export interface ApiSettings {
   /** Whose `X-Forwarded-For` is believed. */
   trustedProxies: Network[];
   publicUrl: string;
+  /** Absent unless single sign-on is set up. */
+  signIns: SignIns | undefined;
   temporalUi: { url: string; namespace: string } | undefined;
   /** Who may show the dashboard in a frame, as Content-Security-Policy sources. */
   frameAncestors: string[];
@@ -66,6 +69,8 @@ interface Definition<Path extends string, Query, Body, Reply> extends Partial<Bo
   idempotent?: boolean;
   /** Whether this call reads much, and so takes its turn with the account's reads even if it is no GET. */
   scans?(query: Output<Query>): boolean;
+  /** Whether this call is for nothing but payloads, or searches them. Others answer without them, if need be. */
+  needsPayloads?(query: Output<Query>): boolean;
   /** The reply never changes, so it is rendered once. */
   constant?: boolean;
   /** Holds the call until the account has an event after this seq, for at most so long. Calls that wait take no turn. */

@@ -8,7 +8,7 @@ import type { IdempotencyKey } from '../engine/idempotency.ts';
 import type { Account } from '../model/account.ts';
 import { found, invalid } from '../model/refusal.ts';
 import { validate } from '../model/validate.ts';
-import { ACCESS, ACCOUNT_HEADER, accountOf, authorize, type Caller } from './access.ts';
+import { ACCESS, ACCOUNT_HEADER, accountOf, authorize, type Caller, may, requirePayloads } from './access.ts';
 import { authenticator, authorOf } from './authenticate.ts';
 import { DEFAULT_MAX_BYTES, parseBody, readBody } from './http/body.ts';
 import { callerAddress } from './http/caller-address.ts';
@@ -19,6 +19,7 @@ import { dropIfUnread, endOfReply, renderJson } from './http/reply.ts';
 import { type ApiSettings, type Route, rawFieldOf, statusesOf } from './route.ts';
 import { isSvixPath } from './svix/errors.ts';
 import { svixKey } from './svix/repeats.ts';
+import { withoutPayloads } from './withhold.ts';
 
 const NOTHING = z.strictObject({});
 const NO_BYTES = Buffer.alloc(0);
@@ -78,6 +79,9 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
     const caller: Caller = route.access === 'public' ? {} : await checkKey();
     authorize(caller, route.access);
     const query = route.access === 'public' ? {} : validate(route.query ?? NOTHING, givenParameters(ctx), 'query');
+    if (route.needsPayloads?.(query)) requirePayloads(caller);
+    // A publisher is only shown what it sent.
+    const withholds = caller.operator !== undefined && route.access !== 'publish' && !may(caller, 'payloads');
     const named = ctx.headers[ACCOUNT_HEADER.toLowerCase()]?.toString();
     const spansAccounts = route.spansAccounts?.(query, !caller.key && named === undefined) ?? false;
     const needsAccount = ACCESS[route.access].onAccount && !spansAccounts;
@@ -89,7 +93,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
     ctx.status = statusesOf(route)[0] ?? 200;
 
     async function inTurn(answer: () => Promise<Buffer>): Promise<Buffer> {
-      if (route.access === 'public') return publicReplies.get(route, answer);
+      if (route.access === 'public' && route.method === 'get') return publicReplies.get(route, answer);
       // While MongoDB is away, a scrape must not wait behind reads that hang.
       if (route.access === 'metrics' || (route.method !== 'get' && !isScan)) return answer();
       const reader = readerOf(caller, account);
@@ -142,7 +146,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
             )
           : handle());
         if (!route.reply) return NO_BYTES;
-        return route.textType ? Buffer.from(String(result)) : renderJson(result);
+        return route.textType ? Buffer.from(String(result)) : renderJson(withholds ? withoutPayloads(result) : result);
       });
     });
 

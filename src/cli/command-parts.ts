@@ -9,14 +9,18 @@ export function wholeNumberFrom(least: number) {
   };
 }
 
+export const urlOption = () => new Option('--url <url>', 'by default the local service').env('POSTRIDER_URL');
+
 /** A command that calls the API. */
 export const apiCommand = (parent: Command, usage: string, description: string) =>
   parent
     .command(usage)
     .description(description)
     .optionsGroup('Service:')
-    .addOption(new Option('--url <url>', 'by default the local service').env('POSTRIDER_URL'))
-    .addOption(new Option('--key <key>', "by default the local service's admin key").env('POSTRIDER_KEY'))
+    .addOption(urlOption())
+    .addOption(
+      new Option('--key <key>', "by default your sign-in, or the local service's admin key").env('POSTRIDER_KEY'),
+    )
     .addOption(new Option('--account <id>', "the account that an operator's key acts on").env('POSTRIDER_ACCOUNT'))
     .optionsGroup('Options:')
     .option('--json', 'print JSON, one value a line');

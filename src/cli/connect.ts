@@ -3,6 +3,7 @@ import { type ClientOptions, Postrider } from '../client/index.ts';
 import { adminKeyFile } from '../runtime/generated-keys.ts';
 import { UsageError } from './failure.ts';
 import { note } from './output.ts';
+import { savedSignIn } from './saved-sign-ins.ts';
 
 export interface ApiOptions {
   url?: string;
@@ -24,7 +25,7 @@ function localUrl(): string {
 }
 
 function localAdminKey(url: string): string {
-  const ask = 'Give --key or set POSTRIDER_KEY.';
+  const ask = 'Give --key or set POSTRIDER_KEY, or use postrider login.';
   if (url !== localUrl() && !LOOPBACK_HOST.test(new URL(url).hostname)) {
     throw new UsageError(`The local admin key is not sent to another machine. ${ask}`);
   }
@@ -41,9 +42,19 @@ export function webUrl(text: string, flag: string): string {
   throw new UsageError(`${flag} must be an http:// or https:// URL without a password.`);
 }
 
+export const urlOf = (options: ApiOptions) => webUrl(options.url || localUrl(), '--url');
+
+/** One that has ended is an error. Falling back on the admin key would take the person's name off what they do. */
+function signInKey(url: string): string | undefined {
+  const saved = savedSignIn(url);
+  if (saved?.expires_at && Date.parse(saved.expires_at) <= Date.now())
+    throw new UsageError('Your sign-in has ended. Use postrider login again, or postrider logout to forget it.');
+  return saved?.key;
+}
+
 export function serviceOf(options: ApiOptions) {
-  const url = webUrl(options.url || localUrl(), '--url');
-  return { url, key: options.key || localAdminKey(url), account: options.account || undefined };
+  const url = urlOf(options);
+  return { url, key: options.key || (signInKey(url) ?? localAdminKey(url)), account: options.account || undefined };
 }
 
 export const connect = (options: ApiOptions, patience: Pick<ClientOptions, 'retries'> = {}) =>

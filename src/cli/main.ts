@@ -4,6 +4,7 @@ import manifest from '#package' with { type: 'json' };
 import { addApiCommands } from './api-commands.ts';
 import { EXIT, reportFailure } from './failure.ts';
 import { addOperatorCommands } from './operator-commands.ts';
+import { addSignInCommands } from './sign-in-commands.ts';
 
 const program = new Command('postrider')
   .description(manifest.description)
@@ -26,6 +27,7 @@ program
   .addOption(new Option('--only <role>', 'run one role alone').choices(['api', 'worker']))
   .action(async (options) => (await import('./serve.ts')).serve(options));
 
+addSignInCommands(program);
 addApiCommands(program);
 addOperatorCommands(program);
 

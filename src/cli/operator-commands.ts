@@ -32,11 +32,16 @@ function addOperatorKeys(program: Command): void {
   const keys = program.command('operator-keys').description('create, list and revoke keys that act across accounts');
   const load = () => import('./operator-keys.ts');
   apiCommand(keys, 'create <name>', 'create one, and print it')
-    .requiredOption('--scopes <scopes>', 'of publish, portal, read, manage, metrics and admin, with commas between')
+    .requiredOption(
+      '--scopes <scopes>',
+      'of publish, portal, read, support, manage, payloads, metrics and admin, with commas between',
+    )
     .option('--expires-at <time>', 'ISO 8601 with a zone; by default never')
     .addHelpText('after', examples('operator-keys create Prometheus --scopes metrics'))
     .action(async (name, options) => (await load()).create(name, options));
-  listCommand(keys, 'list them, with their last use').action(async (options) => (await load()).list(options));
+  listCommand(keys, 'list them and the sign-ins of staff, with their last use').action(async (options) =>
+    (await load()).list(options),
+  );
   apiCommand(keys, 'revoke <id>', 'refuse it from now on').action(async (id, options) =>
     (await load()).revoke(id, options),
   );

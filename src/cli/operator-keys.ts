@@ -21,6 +21,7 @@ export const list = (options: ListOptions) =>
   printList(options, connect(options).list('GET /v1/operator_keys', { query: { limit: pageSize(options) } }), {
     ID: (key) => key.id,
     NAME: (key) => key.name,
+    KIND: (key) => (key.subject ? 'sign-in' : 'key'),
     SCOPES: (key) => key.scopes.join(','),
     'LAST USED': (key) => key.last_used_at,
     EXPIRES: (key) => key.expires_at,

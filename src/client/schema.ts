@@ -10,7 +10,7 @@ export interface paths {
         };
         /**
          * List or search events, newest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listEvents"];
         put?: never;
@@ -74,7 +74,7 @@ export interface paths {
         };
         /**
          * Read an event, and where it still waits
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getEvent"];
         put?: never;
@@ -118,7 +118,7 @@ export interface paths {
         };
         /**
          * Follow the feed of events, oldest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["readFeed"];
         put?: never;
@@ -138,7 +138,7 @@ export interface paths {
         };
         /**
          * List the catalogue of event types
-         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, manage, metrics.
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, support, manage, payloads, metrics.
          */
         get: operations["listEventTypes"];
         put?: never;
@@ -158,7 +158,7 @@ export interface paths {
         };
         /**
          * The catalogue, as the `webhooks` of an OpenAPI 3.1 document
-         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, manage, metrics.
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, support, manage, payloads, metrics.
          */
         get: operations["getEventTypesOpenApi"];
         put?: never;
@@ -202,7 +202,7 @@ export interface paths {
         };
         /**
          * List endpoints
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listEndpoints"];
         put?: never;
@@ -226,7 +226,7 @@ export interface paths {
         };
         /**
          * Read an endpoint
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getEndpoint"];
         put?: never;
@@ -254,7 +254,7 @@ export interface paths {
         };
         /**
          * What waits across all accounts, and what has waited longest
-         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getBacklog"];
         put?: never;
@@ -316,7 +316,7 @@ export interface paths {
         put?: never;
         /**
          * Send one signed test now, and report the answer
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["testEndpoint"];
         delete?: never;
@@ -356,7 +356,7 @@ export interface paths {
         put?: never;
         /**
          * Stop sending; events keep queueing
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["pauseEndpoint"];
         delete?: never;
@@ -376,7 +376,7 @@ export interface paths {
         put?: never;
         /**
          * Carry on from where it stopped, or from now
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["resumeEndpoint"];
         delete?: never;
@@ -396,7 +396,7 @@ export interface paths {
         put?: never;
         /**
          * Try all its retrying deliveries now, using no step of their schedules
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["retryEndpoint"];
         delete?: never;
@@ -416,7 +416,7 @@ export interface paths {
         put?: never;
         /**
          * Queue a span's events, at most 10,000 a call
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["replayEndpoint"];
         delete?: never;
@@ -434,7 +434,7 @@ export interface paths {
         };
         /**
          * List the events in an endpoint's queue, oldest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listBacklog"];
         put?: never;
@@ -454,7 +454,7 @@ export interface paths {
         };
         /**
          * List the ordering keys that a failed delivery holds up
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listBlockedKeys"];
         put?: never;
@@ -474,7 +474,7 @@ export interface paths {
         };
         /**
          * List deliveries, newest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listDeliveries"];
         put?: never;
@@ -494,7 +494,7 @@ export interface paths {
         };
         /**
          * Read a delivery with its latest 50 attempts
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getDelivery"];
         put?: never;
@@ -514,7 +514,7 @@ export interface paths {
         };
         /**
          * Read the request of a delivery's latest attempt
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getDeliveryRequest"];
         put?: never;
@@ -536,7 +536,7 @@ export interface paths {
         put?: never;
         /**
          * Try a delivery now that is retrying or holds up its key, using no step of its schedule
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["retryDelivery"];
         delete?: never;
@@ -556,7 +556,7 @@ export interface paths {
         put?: never;
         /**
          * End an unfinished delivery, so that the next can go
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["skipDelivery"];
         delete?: never;
@@ -576,7 +576,7 @@ export interface paths {
         put?: never;
         /**
          * Queue a final delivery's events again, at the back
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["replayDelivery"];
         delete?: never;
@@ -594,7 +594,7 @@ export interface paths {
         };
         /**
          * Attempts and response times over time, a few seconds behind
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getStats"];
         put?: never;
@@ -614,7 +614,7 @@ export interface paths {
         };
         /**
          * List alerts
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAlerts"];
         put?: never;
@@ -638,7 +638,7 @@ export interface paths {
         };
         /**
          * Read an alert
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getAlert"];
         put?: never;
@@ -666,7 +666,7 @@ export interface paths {
         };
         /**
          * List what an alert matched, sent or not, newest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAlertMatches"];
         put?: never;
@@ -686,7 +686,7 @@ export interface paths {
         };
         /**
          * List an alert's sends, newest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAlertSends"];
         put?: never;
@@ -708,7 +708,7 @@ export interface paths {
         put?: never;
         /**
          * Send one signed test to an alert's address
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["testAlert"];
         delete?: never;
@@ -746,7 +746,7 @@ export interface paths {
         };
         /**
          * Read the connection, which gets every alert's matches
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getConnection"];
         /**
@@ -778,7 +778,7 @@ export interface paths {
         };
         /**
          * List the connection's sends, newest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listConnectionSends"];
         put?: never;
@@ -800,7 +800,7 @@ export interface paths {
         put?: never;
         /**
          * Send one signed test to the connection
-         * @description Keys: admin, manage. Scopes of operator keys: admin, manage.
+         * @description Keys: admin, manage. Scopes of operator keys: admin, manage, support.
          */
         post: operations["testConnection"];
         delete?: never;
@@ -838,7 +838,7 @@ export interface paths {
         };
         /**
          * List accounts
-         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAccounts"];
         put?: never;
@@ -858,7 +858,7 @@ export interface paths {
         };
         /**
          * Read an account
-         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getAccount"];
         /**
@@ -890,7 +890,7 @@ export interface paths {
         };
         /**
          * Read the account that this call acts on
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["getOwnAccount"];
         put?: never;
@@ -914,7 +914,7 @@ export interface paths {
         };
         /**
          * What this key is and may do
-         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, manage, metrics.
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, support, manage, payloads, metrics.
          */
         get: operations["getCaller"];
         put?: never;
@@ -934,7 +934,7 @@ export interface paths {
         };
         /**
          * Find the account of an endpoint or a delivery
-         * @description Keys: admin. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["findOwner"];
         put?: never;
@@ -1045,7 +1045,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the keys that act across accounts
+         * List the keys that act across accounts, and the sign-ins of staff
          * @description Keys: admin. Scopes of operator keys: admin.
          */
         get: operations["listOperatorKeys"];
@@ -1072,10 +1072,74 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Revoke an operator key
+         * Revoke an operator key or a sign-in
          * @description Keys: admin. Scopes of operator keys: admin.
          */
         delete: operations["revokeOperatorKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sign_in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How staff sign in here
+         * @description Needs no key.
+         */
+        get: operations["getSignInMethods"];
+        put?: never;
+        post?: never;
+        /**
+         * End the sign-in that makes this call
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, support, manage, payloads, metrics.
+         */
+        delete: operations["signOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sign_in/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start a single sign-on
+         * @description Needs no key.
+         */
+        post: operations["startSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sign_in/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish a single sign-on, for an operator key that lasts 8 hours
+         * @description Needs no key.
+         */
+        post: operations["finishSignIn"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1090,7 +1154,7 @@ export interface paths {
         };
         /**
          * List who changed what, newest first
-         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, read.
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAuditLog"];
         put?: never;
@@ -1268,6 +1332,11 @@ export interface components {
             /** @description Any JSON value, byte for byte as it was given. */
             data: unknown;
             /**
+             * @description Payloads are left out, as the key lacks the scope `payloads`.
+             * @enum {boolean}
+             */
+            withheld?: true;
+            /**
              * @description Set once its data is erased. `data` is then null.
              * @enum {boolean}
              */
@@ -1298,6 +1367,11 @@ export interface components {
             /** @description Any JSON value, byte for byte as it was given. */
             data: unknown;
             /**
+             * @description Payloads are left out, as the key lacks the scope `payloads`.
+             * @enum {boolean}
+             */
+            withheld?: true;
+            /**
              * @description Set once its data is erased. `data` is then null.
              * @enum {boolean}
              */
@@ -1313,6 +1387,11 @@ export interface components {
             occurred_at: string;
             /** @description Any JSON value, byte for byte as it was given. */
             data: unknown;
+            /**
+             * @description Payloads are left out, as the key lacks the scope `payloads`.
+             * @enum {boolean}
+             */
+            withheld?: true;
             /**
              * @description Set once its data is erased. `data` is then null.
              * @enum {boolean}
@@ -1677,6 +1756,11 @@ export interface components {
             error_code: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | null;
             /** @description The first 4 KiB of what the receiver answered. */
             response_body: string | null;
+            /**
+             * @description Payloads are left out, as the key lacks the scope `payloads`.
+             * @enum {boolean}
+             */
+            withheld?: true;
             seconds: number;
             events: number;
         };
@@ -1987,6 +2071,11 @@ export interface components {
             } | null;
             /** @description The first 4 KiB, as text. */
             response_body: string | null;
+            /**
+             * @description Payloads are left out, as the key lacks the scope `payloads`.
+             * @enum {boolean}
+             */
+            withheld?: true;
             /** @description Whether `response_body` is only the start. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
             response_truncated: boolean | null;
         };
@@ -2295,7 +2384,7 @@ export interface components {
              */
             role: "admin" | "operator" | "manage" | "publish" | "read";
             /** @description Empty for an account's key. */
-            scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+            scopes: ("publish" | "portal" | "read" | "support" | "manage" | "payloads" | "metrics" | "admin")[];
             /** @description Null for an operator. */
             account: {
                 id: string;
@@ -2375,7 +2464,9 @@ export interface components {
         OperatorKey: {
             id: string;
             name: string;
-            scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+            scopes: ("publish" | "portal" | "read" | "support" | "manage" | "payloads" | "metrics" | "admin")[];
+            /** @description Set on a person's sign-in: their id at the identity provider. */
+            subject: string | null;
             key_last4: string;
             /** Format: date-time */
             expires_at: string | null;
@@ -2390,7 +2481,9 @@ export interface components {
         NewOperatorKey: {
             id: string;
             name: string;
-            scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+            scopes: ("publish" | "portal" | "read" | "support" | "manage" | "payloads" | "metrics" | "admin")[];
+            /** @description Set on a person's sign-in: their id at the identity provider. */
+            subject: string | null;
             key_last4: string;
             /** Format: date-time */
             expires_at: string | null;
@@ -2403,16 +2496,20 @@ export interface components {
             created_at: string;
             key: string;
         };
+        SignInMethods: {
+            sso: boolean;
+            key_form: boolean;
+        };
         AuditEntry: {
             id: string;
             /** @enum {string} */
-            action: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+            action: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
             account_id: string | null;
             object_id: string;
             /** @description Or `admin`, `old_admin`, `temporal` for a signal, or `service`. */
             key_id: string;
             key_name: string;
-            /** @description The portal session's. */
+            /** @description The person who had signed in, or the portal session's. An account's keys are not told who of the staff it was. */
             actor: string | null;
             /** @description Where the call came from. An account's keys do not see the operator's. */
             address: string | null;
@@ -5246,7 +5343,7 @@ export interface operations {
             content: {
                 "application/json": {
                     name: string;
-                    scopes: ("publish" | "portal" | "read" | "manage" | "metrics" | "admin")[];
+                    scopes: ("publish" | "portal" | "read" | "support" | "manage" | "payloads" | "metrics" | "admin")[];
                     /** Format: date-time */
                     expires_at?: string | null;
                 };
@@ -5302,6 +5399,140 @@ export interface operations {
             };
         };
     };
+    getSignInMethods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInMethods"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    startSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Send the answer to this port of 127.0.0.1, for a CLI. */
+                    port?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description Where the person goes next. */
+                        url: string;
+                        /** @description Keep it private. It finishes this sign-in, within 15 minutes. */
+                        ticket: string;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    finishSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    ticket: string;
+                    /** @description The query string that the provider sent the person back with. */
+                    answer: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewOperatorKey"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     listAuditLog: {
         parameters: {
             query?: {
@@ -5310,7 +5541,7 @@ export interface operations {
                 cursor?: string;
                 object_id?: string;
                 key_id?: string;
-                action?: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+                action?: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
                 /** @description For operators, who also get this by naming no account. */
                 all_accounts?: boolean;
                 /** @description Inclusive. */

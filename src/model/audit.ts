@@ -9,6 +9,8 @@ import { toJsonBytes } from './raw-json.ts';
 export const ACTIONS = [
   ...(['account.created', 'account.updated', 'account.deleted'] as const),
   ...(['key.created', 'key.revoked', 'operator_key.created', 'operator_key.revoked'] as const),
+  ...(['sign_in.started', 'sign_in.ended'] as const),
+  ...(['operation.started', 'operation.cancelled'] as const),
   ...(['portal_session.created', 'portal_session.revoked'] as const),
   ...(['endpoint.created', 'endpoint.updated', 'endpoint.deleted', 'endpoint.paused', 'endpoint.resumed'] as const),
   ...([
@@ -36,7 +38,7 @@ export type Action = (typeof ACTIONS)[number];
 export interface Author {
   keyId: string;
   keyName: string;
-  /** The person behind a portal session. */
+  /** The person behind a sign-in or a portal session. */
   actor?: string | undefined;
   address?: string | undefined;
   isOperator: boolean;
@@ -77,6 +79,8 @@ export interface AuditEntry extends Author, Pick<Happening, 'action' | 'objectId
   /** JSON text, since users' own field names may be ones that MongoDB refuses. */
   old: string | null;
   new: string | null;
+  /** Until a worker has seen whether it is to go out as a notice. */
+  unrelayed?: true;
   createdAt: Date;
 }
 
@@ -92,7 +96,7 @@ export function newAuditEntry(
   return {
     _id: `aud_${sortable(made++)}${randomHex(17)}`,
     ...{ account: account?._id ?? null, accountId: account?.id ?? null, ...author, ...happening },
-    ...{ old: textOf(happening.old), new: textOf(happening.new), createdAt: clock.date() },
+    ...{ old: textOf(happening.old), new: textOf(happening.new), createdAt: clock.date(), unrelayed: true },
   };
 }
 

@@ -1,9 +1,23 @@
+import { z } from 'zod';
 import { type Delivery, isOpen } from './delivery.ts';
+import { timeBound } from './instant.ts';
 
 export const REPLAY_SELECTIONS = ['undelivered', 'missed', 'failed', 'all'] as const;
 export type ReplaySelection = (typeof REPLAY_SELECTIONS)[number];
 /** Svix's API asks for two more. `recoverable` is `failed`, with the retries that still wait made at once. */
 export type AnySelection = ReplaySelection | 'never_queued' | 'recoverable';
+
+/** Which events a replay of a span takes. */
+export const replayFields = z
+  .strictObject({
+    since: timeBound,
+    until: timeBound.nullish().transform((time) => time ?? undefined),
+    only: z
+      .enum(REPLAY_SELECTIONS)
+      .default('undelivered')
+      .describe('`missed` also leaves out what is older than the endpoint, and what a resume from now skipped.'),
+  })
+  .refine(({ since, until }) => !until || until >= since, { path: ['until'], message: 'must not be before since' });
 
 /** One time that an event was queued for an endpoint, and what has come of that. */
 export type Queueing = Pick<Delivery, 'position' | 'status' | 'ending'> &

@@ -25,3 +25,5 @@ export const tags = z.array(tag).max(10);
 export const channels = z.array(words(128).min(1)).max(10);
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const escapedForRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\x00');

@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import type { DestinationStream } from 'pino';
 import { createApp } from '../api/app.ts';
+import { relayAuditLog } from '../engine/audit-relay.ts';
 import { BUILT_IN_ACCOUNTS, createAccounts } from '../engine/control/accounts.ts';
 import { eraseDueEvents, finishErasures } from '../engine/control/erase.ts';
 import { finishTasks } from '../engine/control/tasks.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
+import { SignIns } from '../engine/sign-ins.ts';
 import { noticeExpiringCertificates } from '../engine/upkeep/certificates.ts';
 import { followClock } from '../engine/upkeep/follow-clock.ts';
 import { startPruning } from '../engine/upkeep/prune.ts';
@@ -112,6 +114,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     engine.background.every(1000, 'reviewing outages', () => reviewOutages(engine));
     engine.background.every(10_000, 'looking for expiring certificates', () => noticeExpiringCertificates(engine));
     engine.background.every(2000, 'finishing erasures', () => finishErasures(engine));
+    engine.background.every(1000, 'relaying the audit log', () => relayAuditLog(engine));
     engine.background.every(5000, 'finishing tasks', () => finishTasks(engine));
     engine.background.every(60_000, 'erasing events whose time is up', () => eraseDueEvents(engine));
   }
@@ -138,11 +141,13 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     });
   }
 
+  const publicUrl = settings.publicUrl ?? server.url;
   const app = createApp(engine, {
     adminKey,
     oldAdminKey: settings.oldAdminKey,
     trustedProxies: settings.trustedProxies,
-    publicUrl: settings.publicUrl ?? server.url,
+    publicUrl,
+    signIns: settings.signIn && new SignIns(settings.signIn, publicUrl),
     temporalUi: temporal.uiUrl ? { url: temporal.uiUrl, namespace: temporal.namespace } : undefined,
     frameAncestors: settings.frameAncestors,
     showAlerts: settings.showAlerts,

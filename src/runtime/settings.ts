@@ -5,6 +5,7 @@ import { parseExact } from '../model/exact-json.ts';
 import { validate } from '../model/validate.ts';
 import { checkCustomHeaders } from '../wire/custom-headers.ts';
 import { checkAdminKey } from './admin-key.ts';
+import { signInSettingsOf } from './sign-in-settings.ts';
 
 const DAY_MS = 24 * 3600 * 1000;
 
@@ -148,6 +149,7 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     dataDir: values.POSTRIDER_DATA_DIR,
     adminKey: values.POSTRIDER_ADMIN_KEY,
     oldAdminKey: values.POSTRIDER_OLD_ADMIN_KEY,
+    signIn: signInSettingsOf(given),
     proxyUrl: values.POSTRIDER_PROXY_URL,
     proxyResolvesNames: values.POSTRIDER_PROXY_RESOLVES_NAMES,
     ignoredProxyVariables: Object.keys(given).filter((name) => /^(https?|all)_proxy$/i.test(name)),

@@ -19,6 +19,7 @@ import { mailItemStore, mailStore } from './mail.ts';
 import { newTallyStore } from './new-tallies.ts';
 import { noticeStore } from './notices.ts';
 import { openDeliveryStore } from './open-deliveries.ts';
+import { operationStore, targetStore } from './operations.ts';
 import { operatorKeyStore } from './operator-keys.ts';
 import { queueStore } from './queue.ts';
 import { responseStore } from './responses.ts';
@@ -66,7 +67,6 @@ export async function openStore(uri: string, keyId: string) {
     deliveries: deliveryStore(db, erasures),
     events: eventStore(db, erasures),
     erasures,
-    audit: auditStore(db),
     responses: responseStore(db),
     signals: signalStore(db),
     tallies: tallyStore(db),
@@ -74,9 +74,12 @@ export async function openStore(uri: string, keyId: string) {
     mailItems: mailItemStore(db),
     mails: mailStore(db),
     tasks: taskStore(db),
+    targets: targetStore(db),
   };
   const shared = {
     accounts: accountStore(db),
+    audit: auditStore(db),
+    operations: operationStore(db),
     operatorKeys: operatorKeyStore(db),
     eventTypes: eventTypeStore(db),
     notices: noticeStore(db),
@@ -117,8 +120,9 @@ export async function openStore(uri: string, keyId: string) {
       /** `rest` comes between chunks, and is told how long the last one took. */
       async eraseAccount(account: AccountKey, rest: (tookMs: number) => Promise<void>): Promise<void> {
         await shared.newTallies.erase(account);
-        for (const { table } of Object.values(owned)) {
-          for (let startedAt = performance.now(); await table.eraseChunk(account); startedAt = performance.now())
+        const erasers = Object.values(owned).map(({ table }) => table.eraseChunk.bind(table));
+        for (const eraseChunk of [...erasers, shared.audit.forgetChunk]) {
+          for (let startedAt = performance.now(); await eraseChunk(account); startedAt = performance.now())
             await rest(performance.now() - startedAt);
         }
         await shared.accounts.remove(account);

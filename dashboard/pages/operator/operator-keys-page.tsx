@@ -21,8 +21,10 @@ const PATH = '/v1/operator_keys';
 const SCOPES: Record<OperatorKey['scopes'][number], string> = {
   publish: 'Publishes events, and creates the accounts that they are for.',
   portal: 'Makes and ends portal links, which can manage their account.',
-  read: 'Looks at everything but secrets and keys.',
+  read: 'Looks at everything but secrets, keys and payloads.',
+  support: 'Reads, and retries, replays, skips, pauses, resumes and sends tests.',
   manage: 'Reads, and changes accounts, endpoints and event types.',
+  payloads: 'With one of those three: sees events’ data, and what was sent and answered.',
   metrics: 'Reads /metrics.',
   admin: 'Everything: also keys, erasing events and deleting accounts.',
 };
@@ -61,7 +63,7 @@ function Expiry({ time }: { time: string | null }) {
 
 export const OperatorKeysPage = () => (
   <>
-    <PageHead title="Operator keys" about="One for each of your own programs, with only the scopes that it needs.">
+    <PageHead title="Operator keys" about="One for each of your own programs, and one for each sign-in of your staff.">
       <ActionButton label="New operator key" look="primary" does={<OperatorKeyForm />} />
     </PageHead>
     <Card>
@@ -73,10 +75,10 @@ export const OperatorKeysPage = () => (
           {
             title: 'Key',
             kind: 'main',
-            cell: ({ id, name, key_last4 }) => (
+            cell: ({ id, name, subject, key_last4 }) => (
               <>
                 <a href={href('/whole-audit-log', { key_id: id })}>{name}</a>
-                <small>••••••••{key_last4}</small>
+                <small>{subject ? 'Single sign-on' : `••••••••${key_last4}`}</small>
               </>
             ),
           },
@@ -86,14 +88,16 @@ export const OperatorKeysPage = () => (
           {
             title: 'Actions',
             kind: 'tools',
-            cell: ({ id, name }) => (
+            cell: ({ id, name, subject }) => (
               <ActionBar
                 actions={[
                   deleteAction({
                     path: `${PATH}/${id}`,
                     verb: 'Revoke',
-                    noun: 'key',
-                    consequence: `Whoever uses “${name}” is refused from now on.`,
+                    noun: subject ? 'sign-in' : 'key',
+                    consequence: subject
+                      ? `${name} is signed out, and can sign in again if your identity provider still lets them.`
+                      : `Whoever uses “${name}” is refused from now on.`,
                   }),
                 ]}
               />

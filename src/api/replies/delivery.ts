@@ -14,7 +14,7 @@ import {
   withoutResponse,
 } from '../../model/delivery.ts';
 import { addressedReply, presentAddressed } from './delivery-endpoint.ts';
-import { time } from './fields.ts';
+import { time, withheld } from './fields.ts';
 
 const outcomeFields = {
   response_code: z.int().nullable(),
@@ -58,6 +58,7 @@ const attemptReply = z
       `Up to 4 KiB, with credentials masked. Null if no answer came. ${UNLESS_MISSING}`,
     ),
     response_body: z.string().nullable().describe('The first 4 KiB, as text.'),
+    withheld,
     response_truncated: z
       .boolean()
       .nullable()

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Event, feedItem, occurredAt, type Receipt } from '../../model/event.ts';
 import { flag } from '../paging.ts';
-import { anyJson, time } from './fields.ts';
+import { anyJson, time, withheld } from './fields.ts';
 
 const receiptFields = {
   id: z.string(),
@@ -16,6 +16,7 @@ const receiptFields = {
 const occurrence = {
   occurred_at: z.iso.datetime(),
   data: anyJson,
+  withheld,
   erased: z.literal(true).optional().describe('Set once its data is erased. `data` is then null.'),
 };
 

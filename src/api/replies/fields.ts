@@ -32,3 +32,8 @@ export const presentSubscription = ({ events, filter }: { events: string[] | nul
 /** Many languages write an unset field as null. */
 export const unsetIfNull = <Schema extends z.ZodType>(schema: Schema) =>
   schema.nullish().transform((value) => value ?? undefined);
+
+export const withheld = z
+  .literal(true)
+  .optional()
+  .describe('Payloads are left out, as the key lacks the scope `payloads`.');

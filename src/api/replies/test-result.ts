@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { causeOf, responseBodyOf } from '../../model/attempt.ts';
 import { ATTEMPT_ERRORS, ENDINGS } from '../../model/delivery.ts';
 import type { Outcome } from '../../model/outcome.ts';
+import { withheld } from './fields.ts';
 
 export const testReply = z
   .object({
@@ -10,6 +11,7 @@ export const testReply = z
     error: z.string().nullable().describe('Why not, in words.'),
     error_code: z.enum(ATTEMPT_ERRORS).nullable(),
     response_body: z.string().nullable().describe('The first 4 KiB of what the receiver answered.'),
+    withheld,
     seconds: z.number(),
     events: z.int(),
   })

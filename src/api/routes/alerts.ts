@@ -163,7 +163,7 @@ export const alertRoutes = [
     path: '/api/v1/alerts/{id}/test',
     name: 'testAlert',
     summary: "Send one signed test to an alert's address",
-    access: 'manage',
+    access: 'support',
     reply: testReply,
     async handle({ engine, account, path }) {
       const view = await findAlert(engine, account._id, path.id);

@@ -15,7 +15,12 @@ const entryReply = z
     object_id: z.string(),
     key_id: z.string().describe('Or `admin`, `old_admin`, `temporal` for a signal, or `service`.'),
     key_name: z.string(),
-    actor: z.string().nullable().describe("The portal session's."),
+    actor: z
+      .string()
+      .nullable()
+      .describe(
+        "The person who had signed in, or the portal session's. An account's keys are not told who of the staff it was.",
+      ),
     address: z.string().nullable().describe("Where the call came from. An account's keys do not see the operator's."),
     old: jsonObject.nullable().describe('The fields that changed, as they were.'),
     new: jsonObject.nullable(),
@@ -38,8 +43,9 @@ const present = (entry: AuditEntry, caller: Caller, isChat: boolean) => ({
   account_id: entry.accountId,
   object_id: entry.objectId,
   key_id: entry.keyId,
-  key_name: entry.keyName,
-  actor: entry.actor ?? null,
+  ...(!caller.operator && entry.isOperator && entry.actor
+    ? { key_name: 'Staff', actor: null }
+    : { key_name: entry.keyName, actor: entry.actor ?? null }),
   address: ((caller.operator || !entry.isOperator) && entry.address) || null,
   old: presentValues(entry.old, entry, caller, isChat),
   new: presentValues(entry.new, entry, caller, isChat),

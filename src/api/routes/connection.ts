@@ -101,7 +101,7 @@ export const connectionRoutes = [
     path: '/api/v1/connection/test',
     name: 'testConnection',
     summary: 'Send one signed test to the connection',
-    access: 'manage',
+    access: 'support',
     reply: testReply,
     handle: async ({ engine, account }) =>
       presentTest(await sendTest(engine, (await findConnection(engine, account._id)).address, {})),

@@ -64,6 +64,7 @@ export const deliveryRoutes = [
     name: 'getDeliveryRequest',
     summary: "Read the request of a delivery's latest attempt",
     access: 'read',
+    needsPayloads: () => true,
     reply: deliveryRequestReply,
     async handle({ engine, caller, account, path }) {
       const request = await previewRequest(engine, account._id, path.id);
@@ -75,7 +76,7 @@ export const deliveryRoutes = [
     path: '/v1/deliveries/{id}/retry',
     name: 'retryDelivery',
     summary: 'Try a delivery now that is retrying or holds up its key, using no step of its schedule',
-    access: 'manage',
+    access: 'support',
     reply: deliveryDetailReply,
     handle: async ({ engine, account, path }) =>
       presentDeliveryDetail(await withEndpoint(engine, await retryDelivery(engine, account._id, path.id))),
@@ -85,7 +86,7 @@ export const deliveryRoutes = [
     path: '/v1/deliveries/{id}/skip',
     name: 'skipDelivery',
     summary: 'End an unfinished delivery, so that the next can go',
-    access: 'manage',
+    access: 'support',
     reply: deliveryDetailReply,
     handle: async ({ engine, account, path }) =>
       presentDeliveryDetail(await withEndpoint(engine, await skipDelivery(engine, account._id, path.id))),
@@ -95,7 +96,7 @@ export const deliveryRoutes = [
     path: '/v1/deliveries/{id}/replay',
     name: 'replayDelivery',
     summary: "Queue a final delivery's events again, at the back",
-    access: 'manage',
+    access: 'support',
     idempotent: true,
     body: z.strictObject({ dry_run: dryRun }),
     reply: z.object({ queued: z.int().describe('Erased and expired events are left out.') }),

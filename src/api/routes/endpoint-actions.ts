@@ -8,11 +8,11 @@ import { retryEndpoint } from '../../engine/control/retries.ts';
 import { revealSecret } from '../../engine/control/secrets.ts';
 import { sendTest, tryTransformation } from '../../engine/control/test-send.ts';
 import { secret, transformation } from '../../model/endpoint-settings.ts';
-import { timeBound } from '../../model/instant.ts';
 import { found } from '../../model/refusal.ts';
-import { REPLAY_SELECTIONS } from '../../model/replay.ts';
+import { replayFields } from '../../model/replay.ts';
+import { resumeFields } from '../../model/resume.ts';
 import { eventTypeName } from '../../model/text.ts';
-import { actorOf } from '../access.ts';
+import { actorOf, requirePayloads } from '../access.ts';
 import { encodeNumber, listOf, numberCursor, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
 import { blockedKeyReply, presentBlockedKey } from '../replies/delivery.ts';
 import { endpointReply, presentEndpoint, resumeReply } from '../replies/endpoint.ts';
@@ -30,18 +30,7 @@ export const rotation = z
   })
   .meta({ id: 'Rotation' });
 
-const replayRequest = z
-  .strictObject({
-    since: timeBound,
-    until: unsetIfNull(timeBound),
-    only: z
-      .enum(REPLAY_SELECTIONS)
-      .default('undelivered')
-      .describe('`missed` also leaves out what is older than the endpoint, and what a resume from now skipped.'),
-    dry_run: dryRun,
-    cursor: unsetIfNull(numberCursor),
-  })
-  .refine(({ since, until }) => !until || until >= since, { path: ['until'], message: 'must not be before since' });
+const replayRequest = replayFields.safeExtend({ dry_run: dryRun, cursor: unsetIfNull(numberCursor) });
 
 export const endpointActionRoutes = [
   route({
@@ -75,7 +64,7 @@ export const endpointActionRoutes = [
     path: '/v1/webhook_endpoints/{id}/test',
     name: 'testEndpoint',
     summary: 'Send one signed test now, and report the answer',
-    access: 'manage',
+    access: 'support',
     body: z.strictObject({ type: eventTypeName.optional().describe('A type from the catalogue.') }),
     reply: testReply,
     async handle({ engine, account, path, body }) {
@@ -109,7 +98,8 @@ export const endpointActionRoutes = [
         logs: z.array(z.string()).describe('What it wrote to `console`: up to 100 lines.'),
       })
       .meta({ id: 'TransformationTrial' }),
-    async handle({ engine, account, path, body }) {
+    async handle({ engine, caller, account, path, body }) {
+      if (body.event_id !== undefined) requirePayloads(caller);
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
       const result = await tryTransformation(engine, endpoint, {
         transformation: endpoint.transformation ?? '',
@@ -137,7 +127,7 @@ export const endpointActionRoutes = [
     path: '/v1/webhook_endpoints/{id}/pause',
     name: 'pauseEndpoint',
     summary: 'Stop sending; events keep queueing',
-    access: 'manage',
+    access: 'support',
     reply: endpointReply,
     handle: async ({ engine, caller, account, path }) =>
       presentEndpoint(await describe(engine, await pauseEndpoint(engine, account._id, path.id, actorOf(caller)))),
@@ -147,10 +137,8 @@ export const endpointActionRoutes = [
     path: '/v1/webhook_endpoints/{id}/resume',
     name: 'resumeEndpoint',
     summary: 'Carry on from where it stopped, or from now',
-    access: 'manage',
-    body: z.strictObject({
-      from: z.enum(['stopped', 'now']).default('stopped').describe('`now` skips all that waits.'),
-    }),
+    access: 'support',
+    body: resumeFields,
     reply: z.object({ ...endpointReply.shape, ...resumeReply }).meta({ id: 'ResumedEndpoint' }),
     async handle({ engine, caller, account, path, body }) {
       const { endpoint, ...report } = await resumeEndpoint(engine, account._id, path.id, actorOf(caller), body.from);
@@ -162,7 +150,7 @@ export const endpointActionRoutes = [
     path: '/v1/webhook_endpoints/{id}/retry',
     name: 'retryEndpoint',
     summary: 'Try all its retrying deliveries now, using no step of their schedules',
-    access: 'manage',
+    access: 'support',
     reply: z.object({ retried: z.int().describe('The deliveries that were made due.') }),
     handle: ({ engine, account, path }) => retryEndpoint(engine, account._id, path.id),
   }),
@@ -171,7 +159,7 @@ export const endpointActionRoutes = [
     path: '/v1/webhook_endpoints/{id}/replay',
     name: 'replayEndpoint',
     summary: "Queue a span's events, at most 10,000 a call",
-    access: 'manage',
+    access: 'support',
     idempotent: true,
     scans: () => true,
     body: replayRequest,

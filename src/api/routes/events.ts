@@ -76,6 +76,7 @@ export const eventRoutes = [
     access: 'read',
     query: listQuery,
     spansAccounts: (query) => Boolean(query.all_accounts),
+    needsPayloads: (query) => query.q !== undefined,
     scans: (query) => query.q !== undefined,
     reply: listOf(listedEventReply).extend({ searched }),
     async handle(request) {

@@ -23,6 +23,7 @@ export const feedRoutes = [
         .meta({ type: 'number', minimum: 0, maximum: 30 })
         .describe('Seconds to hold an empty answer until an event comes.'),
     }),
+    needsPayloads: () => true,
     reply: z.object({ data: z.array(feedItemReply), next_after: z.int() }),
     waitsFor: ({ after, wait }) => ({ after, ms: wait * 1000 }),
     sharedBy: ({ after, limit }) => `${after} ${limit}`,

@@ -15,6 +15,7 @@ import { healthRoutes } from './health.ts';
 import { keyRoutes } from './keys.ts';
 import { operatorKeyRoutes } from './operator-keys.ts';
 import { publishRoutes } from './publish.ts';
+import { signInRoutes } from './sign-in.ts';
 import { statsRoutes } from './stats.ts';
 
 let document: object | undefined;
@@ -40,7 +41,7 @@ const routesByTag: Record<string, Route[]> = {
   Endpoints: [...endpointRoutes, ...endpointActionRoutes],
   Deliveries: [...deliveryRoutes, ...statsRoutes],
   Alerts: [...alertRoutes, ...connectionRoutes],
-  Accounts: [...accountRoutes, ...keyRoutes, ...operatorKeyRoutes, ...auditRoutes],
+  Accounts: [...accountRoutes, ...keyRoutes, ...operatorKeyRoutes, ...signInRoutes, ...auditRoutes],
   Service: [...healthRoutes, openApiRoute],
 };
 

@@ -13,14 +13,26 @@ const keyFields = {
   id: z.string(),
   name: z.string(),
   scopes: z.array(z.enum(SCOPES)),
+  subject: z.string().nullable().describe("Set on a person's sign-in: their id at the identity provider."),
   key_last4: z.string(),
   expires_at: time.nullable(),
   last_used_at: time.nullable().describe('Up to a minute behind.'),
   created_at: time,
 };
 
-const present = ({ _id, name, scopes, last4, expiresAt, lastUsedAt, createdAt }: OperatorKey) => ({
-  ...{ id: _id, name, scopes, key_last4: last4 },
+export const newOperatorKeyReply = z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewOperatorKey' });
+
+export const presentOperatorKey = ({
+  _id,
+  name,
+  scopes,
+  subject,
+  last4,
+  expiresAt,
+  lastUsedAt,
+  createdAt,
+}: OperatorKey) => ({
+  ...{ id: _id, name, scopes, subject: subject ?? null, key_last4: last4 },
   ...{ expires_at: expiresAt, last_used_at: lastUsedAt, created_at: createdAt },
 });
 
@@ -29,11 +41,11 @@ export const operatorKeyRoutes = [
     method: 'get',
     path: '/v1/operator_keys',
     name: 'listOperatorKeys',
-    summary: 'List the keys that act across accounts',
+    summary: 'List the keys that act across accounts, and the sign-ins of staff',
     access: 'operator',
     query: pageQuery,
     reply: listOf(z.object(keyFields).meta({ id: 'OperatorKey' })),
-    handle: async ({ engine, query }) => presentPage(await engine.store.operatorKeys.list(query), present),
+    handle: async ({ engine, query }) => presentPage(await engine.store.operatorKeys.list(query), presentOperatorKey),
   }),
   route({
     method: 'post',
@@ -48,7 +60,7 @@ export const operatorKeyRoutes = [
       expires_at: unsetIfNull(timeBound.refine((instant) => instant > clock.date(), 'must be in the future')),
     }),
     statuses: [201],
-    reply: z.object({ ...keyFields, key: z.string() }).meta({ id: 'NewOperatorKey' }),
+    reply: newOperatorKeyReply,
     async handle({ engine, caller, body: { name, scopes, expires_at: expiresAt = null }, idempotencyKey }) {
       const ownEnd = caller.operator?.expiresAt;
       if (ownEnd && !(expiresAt && expiresAt <= ownEnd)) {
@@ -60,14 +72,14 @@ export const operatorKeyRoutes = [
         { name, scopes: [...new Set(scopes)], expiresAt },
         idempotencyKey,
       );
-      return { ...present(stored), key };
+      return { ...presentOperatorKey(stored), key };
     },
   }),
   route({
     method: 'delete',
     path: '/v1/operator_keys/{id}',
     name: 'revokeOperatorKey',
-    summary: 'Revoke an operator key',
+    summary: 'Revoke an operator key or a sign-in',
     access: 'operator',
     handle: ({ engine, path }) => revokeOperatorKey(engine, path.id),
   }),

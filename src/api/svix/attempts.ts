@@ -237,7 +237,7 @@ export const attemptRoutes = [
     method: 'post',
     path: `${APP}/msg/{msg}/endpoint/{endpoint}/resend`,
     name: 'svix.attempt.resend',
-    access: 'manage',
+    access: 'support',
     ...onApplication,
     idempotent: true,
     statuses: [202],

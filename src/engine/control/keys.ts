@@ -11,7 +11,7 @@ import { type Change, type ChangeDependencies, commitChange } from './change.ts'
 
 export const OPERATOR_KEY_PREFIX = 'pro';
 /** Stands where an account would, for the stored answers of calls that are on none. */
-const NO_ACCOUNT = '' as AccountKey;
+export const NO_ACCOUNT = '' as AccountKey;
 
 /** Keys are long and random, so a fast hash protects them as well as a slow one would. */
 export const hashKey = (key: string) => createHash('sha256').update(key).digest('hex');
@@ -93,7 +93,7 @@ const operatorValuesOf = ({ name, scopes, expiresAt }: NewOperatorKey) => ({ nam
 export function createOperatorKey(parts: ChangeDependencies, given: NewOperatorKey, idempotencyKey?: IdempotencyKey) {
   const { store, author } = parts;
   const { key, fields } = newKey(OPERATOR_KEY_PREFIX);
-  const result = { key, stored: { ...fields, ...given, lastUsedAt: null } satisfies OperatorKey };
+  const result = { key, stored: { ...fields, ...given, knowsPayloads: true, lastUsedAt: null } satisfies OperatorKey };
   // Another key that guessed the `Idempotency-Key` must not be shown this one.
   const keyHere = idempotencyKey && { ...idempotencyKey, id: author.keyId + idempotencyKey.id };
   return store.transaction(async (tx) => {
@@ -107,10 +107,27 @@ export function createOperatorKey(parts: ChangeDependencies, given: NewOperatorK
   });
 }
 
+/** The operator key of a person whom the identity provider has vouched for. */
+export async function createSignIn({ store, author }: ChangeDependencies, given: NewOperatorKey & { subject: string }) {
+  const { key, fields } = newKey(OPERATOR_KEY_PREFIX);
+  const stored: OperatorKey = { ...fields, ...given, knowsPayloads: true, lastUsedAt: null };
+  const person = { ...author, keyId: stored._id, keyName: given.name, actor: given.name };
+  const values = { ...operatorValuesOf(given), subject: given.subject };
+  await store.transaction(async (tx) => {
+    await store.operatorKeys.insert(stored, tx);
+    await store.audit.insert(
+      newAuditEntry(person, null, { action: 'sign_in.started', objectId: stored._id, new: values }),
+      tx,
+    );
+  });
+  return { stored, key };
+}
+
 export async function revokeOperatorKey({ store, author, freshness }: ChangeDependencies, id: string): Promise<void> {
   await store.transaction(async (tx) => {
-    const old = operatorValuesOf(found(await store.operatorKeys.remove(id, tx), 'operator key'));
-    await store.audit.insert(newAuditEntry(author, null, { action: 'operator_key.revoked', objectId: id, old }), tx);
+    const key = found(await store.operatorKeys.remove(id, tx), 'operator key');
+    const action = key.subject ? 'sign_in.ended' : 'operator_key.revoked';
+    await store.audit.insert(newAuditEntry(author, null, { action, objectId: id, old: operatorValuesOf(key) }), tx);
   });
   await freshness.settle();
   // Its links have ended already. This takes them off the lists.
