@@ -45,8 +45,11 @@ describe.runIf(browser.available)('an action that drops or resends events', () =
     await api.publishNumbers(2, 5);
     await press(page, 'Enable');
     await sees(dialog(page), 'This will queue 2 events.');
-    const { disabled_at } = await api.get(endpoint.path);
-    expect(await page.getByLabel('From', { exact: true }).inputValue()).toBe(disabled_at.slice(0, 16));
+    // A later gap, in which it missed nothing, does not hide that one.
+    await press(page, 'Not now');
+    await api.patch(endpoint.path, { enabled: false });
+    await press(page, 'Enable');
+    await sees(dialog(page), 'This will queue 2 events.');
 
     await fill(page, { From: '2020-01-01T00:00' });
     for (const [choice, events] of Object.entries({

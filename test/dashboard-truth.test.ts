@@ -36,22 +36,77 @@ describe.runIf(browser.available)('trouble', () => {
     const page = await asOperator(`/?account=${api.accountId}`);
     await sees(page, 'Closed is paused');
     expect(await notices(page).count()).toBe(3);
-    await press(page, 'Show 1 more that is failing or paused');
+    await press(page, 'Show 1 more that needs attention');
     await sees(page, 'Live is failing');
 
     for (const { path } of endpoints.slice(1, 3)) await api.patch(path, { enabled: false });
     await follow(page, 'Health');
-    for (const [section, pattern] of Object.entries({
-      Failing: /^Live.*answered 503.*began failing/,
-      Paused: /^Closed.*answered 410/,
-    })) {
-      await eventually(() => row(card(page, section), 'Harbour Books').allTextContents()).toEqual([
-        expect.stringMatching(pattern),
-      ]);
-    }
+    await eventually(() => row(card(page, 'Need attention'), 'Harbour Books').allTextContents()).toEqual([
+      expect.stringMatching(/^Closed.*Paused.*answered 410/),
+      expect.stringMatching(/^Live.*Failing.*answered 503.*began failing/),
+    ]);
     await api.patch(endpoints[3].path, { enabled: false });
     await follow(page, 'Overview');
     await eventually(() => notices(page).allTextContents()).toEqual([expect.stringContaining('Live is failing')]);
+  });
+
+  test('the overview, the list and Health name the same endpoints, and Health fits 1024 px and can retry', async () => {
+    const api = await service.admin.newAccount();
+    await api.put(`/v1/accounts/${api.accountId}`, { name: 'Lighthouse Supplies and Chandlery' });
+    const receiver = await startReceiver(({ json }) => (json.data === 1 ? 503 : 200));
+    const keyed = await api.endpoint(receiver, { description: 'Keyed', ordered: 'key', ...AN_HOUR });
+    const loose = await api.endpoint(receiver, { description: 'Loose', ordered: false, ...AN_HOUR });
+    const probed = await api.endpoint(receiver, { description: 'Probed', retry_schedule: [] });
+    await api.endpoint(await startReceiver(), { description: 'Fine' });
+    await api.publish(1, { ordering_key: 'pay-1' });
+    for (const endpoint of [keyed, loose, probed]) await failing(api, endpoint);
+    await api.publish(2, { ordering_key: 'pay-2' });
+    for (const endpoint of [keyed, loose]) await api.logBecomes(endpoint, ['retrying', 'sent']);
+
+    const page = await asOperator(`/?account=${api.accountId}`, { viewport: { width: 1024, height: 768 } });
+    const named = (rows) =>
+      eventually(() => rows.allTextContents()).toEqual(
+        ['^Probed.*[Pp]aused', '^Loose.*[Rr]etrying', '^Keyed.*[Ff]ailing'].map((pattern) =>
+          expect.stringMatching(pattern),
+        ),
+      );
+    await named(notices(page));
+    await follow(page, 'Endpoints');
+    await press(page, 'Need attention');
+    await named(row(page, ''));
+    await follow(page, 'Health');
+    await named(row(page, 'Lighthouse'));
+    const spills = (table) => table.getBoundingClientRect().right > table.parentElement.getBoundingClientRect().right;
+    expect(await card(page, 'Need attention').locator('table').evaluate(spills)).toBe(false);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(1024);
+    receiver.answer = 200;
+    await press(row(page, 'Loose'), 'Retry now');
+    await api.logBecomes(loose, ['sent', 'sent']);
+  });
+
+  test('a delivery says what it waits for, and a limit that holds a queue is named', async () => {
+    const api = await service.admin.newAccount();
+    const receiver = await startReceiver(503);
+    const stopped = await api.endpoint(receiver, { description: 'Stopped', ...AN_HOUR });
+    const probed = await api.endpoint(receiver, { description: 'Probed', retry_schedule: [] });
+    await api.publish();
+    for (const endpoint of [stopped, probed]) await failing(api, endpoint);
+    await api.post(`${stopped.path}/pause`);
+    const page = await asCustomer(api, '/deliveries');
+    await sees(row(page, 'Stopped'), 'until resumed');
+    await sees(row(page, 'Probed'), /next probe in \d+ min/);
+    expect(await button(page, 'Retry now').count()).toBe(0);
+    await follow(row(page, 'Stopped'), 'order.created');
+    await sees(page, 'Waits until the endpoint is resumed');
+    expect(await button(page, 'Retry now').count()).toBe(0);
+
+    await api.put(`/v1/accounts/${api.accountId}`, { limits: { attempts_per_second: 1 } });
+    const busy = await api.endpoint(await startReceiver(), { description: 'Busy', workflow_per: 'failure' });
+    await api.publishNumbers(200, 1, { endpoint_id: busy.id });
+    await follow(page, 'Endpoints');
+    for (const text of ['Throttled', "the account's limit", 'next try in its turn'])
+      await sees(row(page, 'Busy'), text);
+    await api.delete(busy.path);
   });
 
   test('DNS and TLS failures are named on the overview', async () => {

@@ -238,7 +238,7 @@ describe.runIf(browser.available)('the dashboard', () => {
     const endpoint = await api.endpoint(await startReceiver([410]), { description: 'Till' });
     await api.publish();
     await follow(page, 'Health');
-    await follow(page.getByRole('region', { name: 'Paused' }), 'Till');
+    await follow(page.getByRole('region', { name: 'Need attention' }), 'Till');
     const workflow = () => page.getByRole('link', { name: 'Open in Temporal' }).getAttribute('href');
     expect(await workflow()).toBe(`${WORKFLOW_UI}/namespaces/default/workflows/${endpoint.id}`);
     await press(page, 'Resume');

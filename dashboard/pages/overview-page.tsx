@@ -4,11 +4,9 @@ import type { Endpoint } from '../api/types.ts';
 import { useResource } from '../api/use-resource.ts';
 import { useSession } from '../shell/session.ts';
 import { number } from '../text/format.ts';
-import type { Query } from '../text/query-string.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Card, PageHead } from '../ui/page.tsx';
 import { Activity } from './activity/activity.tsx';
-import { SELECTIONS } from './endpoints/condition.tsx';
 import { AddEndpoint } from './endpoints/endpoint-actions.tsx';
 import { EndpointTable, NoEndpoints } from './endpoints/endpoint-table.tsx';
 import { Trouble } from './endpoints/trouble.tsx';
@@ -16,14 +14,8 @@ import { NotifyEmailsCard } from './shared/notify-emails.tsx';
 
 const MOST_NOTICES = 3;
 
-/** A pause from the account itself is no trouble, unless the endpoint is failing too. */
-async function findTroubled(api: Api): Promise<Endpoint[]> {
-  const select = (query: Query) => api.listAll<Endpoint>('/v1/webhook_endpoints', { ...query, include_alerts: true });
-  const [paused, failing] = await Promise.all([select(SELECTIONS.paused), select(SELECTIONS.failing)]);
-  const stopped = paused.filter(({ paused_reason, failing_since }) => paused_reason !== 'user' || failing_since);
-  // One that is paused between the two reads is in both.
-  return [...stopped, ...failing.filter(({ id }) => !stopped.some((each) => each.id === id))];
-}
+const findTroubled = (api: Api) =>
+  api.listAll<Endpoint>('/v1/webhook_endpoints', { needs_attention: true, include_alerts: true });
 
 function Troubles() {
   const { api } = useSession();
@@ -33,13 +25,15 @@ function Troubles() {
   const more = troubled.length - shown.length;
   return (
     <>
-      {problem && <Notice tone="bad" title={`Failing endpoints could not be looked for. ${problem.message}`} />}
+      {problem && (
+        <Notice tone="bad" title={`Endpoints that need attention could not be looked for. ${problem.message}`} />
+      )}
       {shown.map((endpoint) => (
         <Trouble key={endpoint.id} endpoint={endpoint} named />
       ))}
       {more > 0 && (
         <button type="button" onClick={() => setShowsAll(true)}>
-          Show {number(more)} more that {more === 1 ? 'is' : 'are'} failing or paused
+          Show {number(more)} more that {more === 1 ? 'needs' : 'need'} attention
         </button>
       )}
     </>

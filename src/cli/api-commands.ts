@@ -25,6 +25,10 @@ function addEndpoints(program: Command): void {
   const load = () => import('./endpoints.ts');
   listCommand(endpoints, 'list endpoints, newest first')
     .addOption(new Option('--status <status>', 'only these').choices(['active', 'paused']))
+    .option(
+      '--needs-attention',
+      'only those that are failing, retrying, abandoned, or paused by trouble or the operator',
+    )
     .option('--failing', 'only enabled ones that are failing')
     .option('--all-accounts', 'of every account (operators)')
     .action(async (options) => (await load()).list(options));

@@ -9,25 +9,31 @@ import { printResult } from './output.ts';
 
 type Endpoint = Schemas['Endpoint'];
 
-function stateOf({ enabled, status, paused_reason, failing_since }: Endpoint): string {
-  if (!enabled) return 'disabled';
-  if (status === 'paused') return `paused (${paused_reason})`;
-  return failing_since ? 'failing' : 'active';
-}
+const stateOf = ({ condition: { state, cause } }: Endpoint) => (cause ? `${state} (${cause})` : state);
 
 function printState(options: ApiOptions, endpoint: Endpoint, more = ''): void {
-  const { id, backlog, next_probe_at } = endpoint;
-  const probe = next_probe_at ? ` The next probe is at ${next_probe_at}.` : '';
+  const { id, backlog, condition } = endpoint;
+  const next = condition.next_try_at
+    ? ` The next ${condition.state === 'paused' ? 'probe' : 'try'} is at ${condition.next_try_at}.`
+    : '';
   printResult(
     options,
     endpoint,
-    `${id} is ${stateOf(endpoint)}, with ${counted(backlog, 'event')} waiting.${probe}${more}`,
+    `${id} is ${stateOf(endpoint)}, with ${counted(backlog, 'event')} waiting.${next}${more}`,
   );
 }
 
-export function list(options: ListOptions & { status?: Endpoint['status']; failing?: true; allAccounts?: true }) {
-  const { status, failing, allAccounts } = options;
-  const query = { status, failing, all_accounts: allAccounts, limit: pageSize(options) };
+export function list(
+  options: ListOptions & { status?: Endpoint['status']; failing?: true; needsAttention?: true; allAccounts?: true },
+) {
+  const { status, failing, needsAttention, allAccounts } = options;
+  const query = {
+    status,
+    failing,
+    needs_attention: needsAttention,
+    all_accounts: allAccounts,
+    limit: pageSize(options),
+  };
   return printList(options, connect(options).list('GET /v1/webhook_endpoints', { query }), {
     ID: (endpoint) => endpoint.id,
     ...(allAccounts && { ACCOUNT: (endpoint: Endpoint) => endpoint.account_id }),

@@ -38,7 +38,7 @@ export async function allBacklogs({ store }: { store: Store }) {
   const { endpoints, queue, deliveries } = store;
   const [paused, failing, queues, queued] = await Promise.all([
     endpoints.acrossAccounts.pausedIds(),
-    endpoints.acrossAccounts.failingIds(),
+    deliveries.endpointsWithFailed('all'),
     readQueues(store),
     queue.acrossAccounts.count(),
   ]);

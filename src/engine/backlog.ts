@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import type { Workload } from '../model/condition.ts';
 import { endingAt } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { EventHead } from '../model/event.ts';
@@ -18,6 +19,8 @@ export interface Backlog {
   /** With order per key: how many keys a failed delivery holds up. */
   blockedKeys?: number;
   nextAttemptAt: Date | null;
+  /** Of the whole endpoint. An answer that version 0.3.0 stored for repeats lacks it. */
+  workload?: Workload;
 }
 
 export interface Described {
@@ -56,6 +59,10 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
       unfinished: byId(await store.deliveries.unfinished(ids, instant)),
     };
   });
+  const limited = endpoints.filter(
+    ({ _id, accountRateLimit }, index) => accountRateLimit && (queued[index] || unfinished.has(_id)),
+  );
+  const atLimit = limited.length > 0 ? await store.slots.bookedAhead(limited.map(({ account }) => account)) : [];
   return endpoints.map((endpoint, index) => {
     const open = unfinished.get(endpoint._id);
     const events = Math.min(MAX_COUNTED, (queued[index] ?? 0) + (open?.events ?? 0));
@@ -65,7 +72,9 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
       open?.nextAttemptAt,
       events > 0 && askedWaitMs(endpoint) > 0 ? endpoint.notBefore : null,
     );
-    return { endpoint, backlog: { events, blockedBy, blockedKeys, nextAttemptAt } };
+    const isAccountAtLimit = atLimit.includes(endpoint.account);
+    const workload = { events, failedSince: open?.failedSince, dueAt: open?.nextAttemptAt, isAccountAtLimit };
+    return { endpoint, backlog: { events, blockedBy, blockedKeys, nextAttemptAt, workload } };
   });
 }
 

@@ -5,6 +5,7 @@ import { orLate } from '../model/or-late.ts';
 import type { Store } from '../store/store.ts';
 import { allBacklogs } from './all-backlogs.ts';
 import type { Meter } from './meter.ts';
+import { findTroubled } from './troubled.ts';
 
 /** Marks lie ahead of due times by up to an attempt's longest claim. */
 const MARK_HORIZON_MS = 90_000;
@@ -12,9 +13,10 @@ const PING_PATIENCE_MS = 4000;
 
 async function readGauges(store: Store) {
   const now = clock.now();
-  const [backlogs, earliestDue] = await Promise.all([
+  const [backlogs, earliestDue, troubled] = await Promise.all([
     allBacklogs({ store }),
     store.deliveries.acrossAccounts.earliestDue(new Date(now + MARK_HORIZON_MS)),
+    findTroubled({ store }, 'all'),
   ]);
   const ageOf = (...times: (Date | undefined)[]) =>
     (now - Math.min(now, ...times.map((time) => Number(time ?? now)))) / 1000;
@@ -35,8 +37,9 @@ async function readGauges(store: Store) {
     [
       'postrider_failing_endpoints',
       'Enabled endpoints that are failing.',
-      await store.endpoints.acrossAccounts.countFailing(),
+      troubled.filter(({ isFailing }) => isFailing).length,
     ],
+    ['postrider_endpoints_needing_attention', 'Endpoints whose condition needs attention.', troubled.length],
   ] as const;
 }
 

@@ -86,6 +86,8 @@ export interface Endpoint extends EndpointSettings, Credentials, Health, Lease, 
   headerNames: string[];
   sealedHeaders: string | null;
   pausedReason: PauseReason | null;
+  /** When a person last paused it. */
+  pausedAt?: Date;
   /** Rises with every change that a sender must heed before it signs again. */
   revision: number;
   /** Rises with a URL change or a resume. An outcome from an earlier epoch pauses nothing and uses no step. */

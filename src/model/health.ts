@@ -16,6 +16,8 @@ export interface Health {
   lastFailure?: LastFailure | null;
   /** Someone dealt with the failures and nothing has been tried since. The next success still counts as a recovery. */
   failuresDismissed?: boolean;
+  /** A delivery has ended as failed in this outage. */
+  gaveUp?: boolean;
   /** The kinds of mail that this outage has caused. */
   mailed?: MailKind[];
   /** When the notice went out that it is about to be abandoned. */
@@ -26,7 +28,7 @@ export interface Health {
 
 export const HEALTHY: Required<Health> = {
   ...{ failures: 0, failingSince: null, lastFailure: null, failuresDismissed: false },
-  ...{ mailed: [], warnedAt: null, reviewAt: null },
+  ...{ gaveUp: false, mailed: [], warnedAt: null, reviewAt: null },
 };
 
 /** The health to show to people. */

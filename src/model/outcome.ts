@@ -68,7 +68,12 @@ const afterSuccess = ({ failures }: Health): Pick<Verdict, 'health' | 'notices'>
   notices: failures >= FAILING_AFTER ? ['endpoint.recovered'] : [],
 });
 
-function afterFailure(endpoint: Policy, outcome: Outcome, error: string, now: Date): Omit<Verdict, 'delivery'> {
+function afterFailure(
+  endpoint: Policy,
+  outcome: Outcome,
+  error: string,
+  now: Date,
+): Omit<Verdict, 'delivery'> & { health: Health } {
   const { errorMessage, responseCode, startedAt } = outcome;
   const failures = endpoint.failures + 1;
   const { failingSince } = shownHealth(endpoint);
@@ -109,7 +114,8 @@ export function judge(
     return { status, scheduledAt: null, ...attemptAt(asked > time ? asked : time) };
   };
   if (outcome.responseCode === 410) return { ...failure, delivery: HELD, pause: 'gone' };
-  if (outcome.isAborted) return { ...failure, delivery: ended('aborted', now) };
+  const givingUp = { ...failure, health: { ...failure.health, gaveUp: true } };
+  if (outcome.isAborted) return { ...givingUp, delivery: ended('aborted', now) };
   if (unchanged) return { ...failure, delivery: unchanged };
   if (delivery.scheduledAt) return { ...failure, delivery: waitFor('retrying', delivery.scheduledAt) };
   const seconds = endpoint.retry_schedule[delivery.step];
@@ -119,7 +125,7 @@ export function judge(
   }
 
   if (!delivery.isExhausted) failure.notices.push('delivery.exhausted');
-  if (endpoint.on_exhausted === 'continue') return { ...failure, delivery: finished('failed', now) };
+  if (endpoint.on_exhausted === 'continue') return { ...givingUp, delivery: finished('failed', now) };
   if (endpoint.ordered !== 'key' || everythingFails) return { ...failure, delivery: HELD, pause: 'exhausted' };
   return { ...failure, delivery: { ...waitFor('held', nextProbeTime(endpoint, now)), isExhausted: true } };
 }

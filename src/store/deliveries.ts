@@ -36,6 +36,7 @@ const LATEST_ATTEMPT = { attempts: { $slice: -1 } };
 
 export const OPEN = { $in: [...OPEN_STATUSES] };
 export const FINAL = { $in: [...FINAL_STATUSES] };
+const FAILED_BEFORE = { status: OPEN, tries: { $gt: 0 } };
 
 export function deliveryStore(db: Db, erasures: ErasureStore) {
   // A list of every status merges six ranges of one index, which spares each write a second index.
@@ -53,6 +54,8 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
       key: { account: 1, tags: 1, createdAt: 1, _id: 1 },
       partialFilterExpression: { tags: { $exists: true } },
     },
+    { name: 'failed_before', key: { account: 1, endpoint: 1 }, partialFilterExpression: FAILED_BEFORE },
+    { name: 'replays', key: { endpoint: 1, seqs: 1 }, partialFilterExpression: { isReplay: true } },
     { name: 'marked', key: { checkAt: 1 }, partialFilterExpression: { checkAt: IS_SET } },
   ]);
   const { rows } = table;
@@ -152,6 +155,19 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         ...readingIn(session),
       }),
 
+    /** The endpoints that have such a delivery. It reads one entry of the index for each. */
+    endpointsWithFailed: (scope: AccountKey | 'all') =>
+      rows
+        .aggregate<{ _id: { endpoint: string } }>(
+          [
+            { $match: { ...FAILED_BEFORE, account: scope === 'all' ? undefined : scope } },
+            { $group: { _id: { account: '$account', endpoint: '$endpoint' } } },
+          ],
+          { hint: 'failed_before' },
+        )
+        .map(({ _id }) => _id.endpoint)
+        .toArray(),
+
     open: (endpoint: EndpointRef, tx?: Tx) =>
       rows
         .find({ endpoint: endpoint._id, status: OPEN }, { hint: 'by_endpoint', session: tx })
@@ -166,6 +182,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
           events: number;
           blocker: string | null;
           failed: number;
+          failedSince: Date | null;
           nextAttemptAt: Date | null;
           since: Date;
         }>(
@@ -177,6 +194,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
                 events: { $sum: { $size: '$seqs' } },
                 blocker: { $min: { $cond: [{ $eq: ['$tries', 0] }, null, '$_id'] } },
                 failed: { $sum: { $min: ['$tries', 1] } },
+                failedSince: { $min: { $cond: [{ $eq: ['$tries', 0] }, null, '$createdAt'] } },
                 nextAttemptAt: { $min: '$nextAttemptAt' },
                 since: { $min: '$createdAt' },
               },

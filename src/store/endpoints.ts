@@ -1,6 +1,8 @@
 import type { Db, Filter } from 'mongodb';
+import { TROUBLE_FIELDS } from '../model/condition.ts';
 import type { Endpoint, EndpointKind, EndpointRef } from '../model/endpoint.ts';
 import type { AccountKey } from '../model/ids.ts';
+import { byId } from '../model/lists.ts';
 import { isChatFormat } from '../model/masked-url.ts';
 import type { PageRequest } from '../model/page.ts';
 import { marking } from './leases.ts';
@@ -11,19 +13,31 @@ export interface EndpointSelection extends PageRequest {
   kinds: EndpointKind[];
   status?: 'active' | 'paused' | undefined;
   enabled?: boolean | undefined;
-  failing?: boolean | undefined;
+  /** Ids. */
+  among?: string[];
+  except?: string[];
 }
 
 const DUE_TIMES = ['probeAt', 'reviewAt', 'tlsNoticeAt'] as const;
 const PAUSED = { $type: 'string' } as const;
-const FAILING = { failingSince: IS_SET, failuresDismissed: { $ne: true }, enabled: true };
+
+/** An endpoint that needs attention is in one of these indexes, or has an unfinished delivery that has failed. */
+const SUSPECT = {
+  paused: { pausedReason: PAUSED },
+  failing: { failingSince: IS_SET },
+  abandoned: { 'abandoned.at': IS_SET, enabled: false },
+};
+const SUSPECT_FIELDS = ['_id', 'account', 'accountId', 'kind', 'skipThrough', ...TROUBLE_FIELDS] as const;
 
 export function endpointStore(db: Db) {
   const table = new Table<Endpoint>(db, 'endpoints', [
     { name: 'by_account', key: { account: 1, deletedAt: 1, createdAt: -1, _id: -1 } },
     { name: 'all', key: { deletedAt: 1, createdAt: -1, _id: -1 } },
-    { name: 'paused', key: { createdAt: -1, _id: -1 }, partialFilterExpression: { pausedReason: PAUSED } },
-    { name: 'failing', key: { createdAt: -1, _id: -1 }, partialFilterExpression: { failingSince: IS_SET } },
+    ...Object.entries(SUSPECT).map(([name, partialFilterExpression]) => ({
+      name,
+      key: { createdAt: -1, _id: -1 } as const,
+      partialFilterExpression,
+    })),
     { name: 'marked', key: { dueAt: 1 }, sparse: true },
     ...DUE_TIMES.map((name) => ({ name, key: { [name]: 1 }, partialFilterExpression: { [name]: IS_SET } })),
   ]);
@@ -31,13 +45,13 @@ export function endpointStore(db: Db) {
 
   function list(
     scope: Filter<Endpoint>,
-    { kinds, status, enabled, failing, ...page }: EndpointSelection,
+    { kinds, status, enabled, among, except, ...page }: EndpointSelection,
     hint: string,
   ) {
     const filter: Filter<Endpoint> = { ...scope, deletedAt: null, kind: { $in: kinds }, enabled };
     if (status) filter.pausedReason = status === 'paused' ? PAUSED : null;
-    if (failing !== undefined) filter[failing ? '$and' : '$nor'] = [FAILING];
-    return table.page(filter, page, { hint });
+    if (among || except) filter._id = { $in: among, $nin: except };
+    return table.page(filter, page, { hint: among ? '_id_' : hint });
   }
 
   return {
@@ -73,6 +87,22 @@ export function endpointStore(db: Db) {
 
     list: (account: AccountKey, selection: EndpointSelection) => list({ account }, selection, 'by_account'),
 
+    /** All that may need attention, with just the fields that tell. */
+    async suspects(scope: AccountKey | 'all', withFailed: string[]) {
+      const projection = Object.fromEntries(SUSPECT_FIELDS.map((name) => [name, 1]));
+      const find = (filter: Filter<Endpoint>, hint: string) =>
+        rows
+          .find<Pick<Endpoint, (typeof SUSPECT_FIELDS)[number]>>({ ...filter, deletedAt: null }, { hint, projection })
+          .toArray();
+      const named = { _id: { $in: withFailed } };
+      if (scope !== 'all') return find({ account: scope, $or: [named, ...Object.values(SUSPECT)] }, 'by_account');
+      const found = await Promise.all([
+        find(named, '_id_'),
+        ...Object.entries(SUSPECT).map(([hint, filter]) => find(filter, hint)),
+      ]);
+      return [...byId(found.flat()).values()];
+    },
+
     /** A change that senders must heed: it raises the revision and marks the endpoint. */
     async revise({ _id }: EndpointRef, change: Partial<Endpoint>, tx: Tx): Promise<Endpoint> {
       const update = marking(change, { revision: 1 });
@@ -98,8 +128,7 @@ export function endpointStore(db: Db) {
     },
 
     acrossAccounts: {
-      list: (selection: EndpointSelection) =>
-        list({}, selection, selection.failing ? 'failing' : selection.status === 'paused' ? 'paused' : 'all'),
+      list: (selection: EndpointSelection) => list({}, selection, selection.status === 'paused' ? 'paused' : 'all'),
 
       chatIdsAmong: async (ids: string[]) =>
         (await table.withIds(ids, { projection: { format: 1 } }))
@@ -109,15 +138,6 @@ export function endpointStore(db: Db) {
       pausedIds: () =>
         rows
           .find({ pausedReason: PAUSED }, { hint: 'paused', projection: { _id: 1 } })
-          .map(({ _id }) => _id)
-          .toArray(),
-
-      countFailing: () => rows.countDocuments(FAILING, { hint: 'failing' }),
-
-      /** Those whose last attempt failed, disabled ones too. */
-      failingIds: () =>
-        rows
-          .find({ failingSince: IS_SET }, { hint: 'failing', projection: { _id: 1 } })
           .map(({ _id }) => _id)
           .toArray(),
 

@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import { Table } from './table.ts';
 
 interface Slot {
@@ -15,6 +16,12 @@ export function slotStore(db: Db) {
 
   return {
     table,
+
+    /** Those of the ids whose slots have been handed out beyond this moment. */
+    async bookedAhead(ids: string[]): Promise<string[]> {
+      const slots = await table.rows.find({ _id: { $in: ids }, takenAt: { $gt: clock.now() } }).toArray();
+      return slots.map(({ _id }) => _id);
+    },
 
     /** The wait until the next free slot. It is taken only if that is at most `mostWaitMs`. */
     async take(_id: string, spacingMs: number, mostWaitMs: number): Promise<number> {

@@ -1,8 +1,9 @@
+import { isYetToCome } from '../../api/clock.ts';
 import type { Attempt, DeliveryDetail } from '../../api/types.ts';
 import { dateAndTime, milliseconds } from '../../text/format.ts';
 import { CodeBlock } from '../../ui/code.tsx';
-import { Time } from '../../ui/values.tsx';
 import { outcomeOf } from './delivery-table.tsx';
+import { DueTime } from './next-try.tsx';
 import { headerLines, NOT_RECORDED, RequestHead } from './sent-request.tsx';
 
 const ENDINGS: Record<NonNullable<DeliveryDetail['ended_by']>, string> = {
@@ -17,17 +18,17 @@ const ENDINGS: Record<NonNullable<DeliveryDetail['ended_by']>, string> = {
   alert_removed: 'Skipped because the alert is no longer sent here',
 };
 
-function whatFollows({ status, ended_by, next_attempt_at }: DeliveryDetail) {
+function whatFollows({ status, ended_by, waits_for, next_try_at }: DeliveryDetail) {
   if (ended_by) return ENDINGS[ended_by];
-  if (status === 'held' && !next_attempt_at) return 'Held until the endpoint is resumed';
   if (status === 'failed') return 'Given up: no retries were left';
-  if (status === 'pending') return 'An attempt is due or under way';
+  if (waits_for === 'enabling') return 'Waits until the endpoint is enabled';
+  if (waits_for === 'resume') return 'Waits until the endpoint is resumed';
+  if (!next_try_at) return undefined;
+  if (!waits_for && !isYetToCome(next_try_at)) return 'An attempt is due or under way';
   return (
-    next_attempt_at && (
-      <>
-        Next attempt <Time value={next_attempt_at} />
-      </>
-    )
+    <>
+      {waits_for ? "The endpoint's next probe:" : 'Next attempt'} <DueTime value={next_try_at} />
+    </>
   );
 }
 

@@ -75,10 +75,10 @@ export function deliveryActions(api: Api, delivery: Delivery): Record<'retry' | 
   // The rest of a batch can be replayed when one of its events is erased.
   const isWhollyErased = ended_by === 'event_erased' || (erased && event_ids.length === 1);
   const retry = () => api.write('POST', `${pathOf(delivery)}/retry`).then(() => 'Trying it now.');
-  const holdsItsKey = status === 'held' && delivery.next_attempt_at !== null;
   const isReplayable = isFinal(delivery) && !endpoint.deleted && !isWhollyErased;
   return {
-    retry: (status === 'retrying' || holdsItsKey) && { label: 'Retry now', look: 'primary', does: retry },
+    retry: (status === 'retrying' || status === 'held') &&
+      !delivery.waits_for && { label: 'Retry now', look: 'primary', does: retry },
     replay: isReplayable && { label: 'Replay', does: <ReplayDialog delivery={delivery} /> },
     skip: !isFinal(delivery) && { label: 'Skip delivery', does: <SkipDialog delivery={delivery} /> },
   };

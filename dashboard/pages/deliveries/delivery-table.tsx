@@ -11,6 +11,7 @@ import { type Column, LiveTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/values.tsx';
 import { nameOf } from '../endpoints/condition.tsx';
 import { deliveryActions } from './delivery-actions.tsx';
+import { nextTryOf } from './next-try.tsx';
 
 export const TONES: Record<Delivery['status'], Tone> = {
   pending: 'plain',
@@ -65,12 +66,7 @@ export const LOG_COLUMNS: Column<Delivery | Send>[] = [
     cell: (row) => (
       <div>
         <StatusBadge status={statusOf(row)} />
-        {statusOf(row) === 'held' && !row.next_attempt_at && <small>until resumed</small>}
-        {statusOf(row) !== 'pending' && row.next_attempt_at && (
-          <small>
-            next try <Time value={row.next_attempt_at} />
-          </small>
-        )}
+        <small>{nextTryOf(row)}</small>
       </div>
     ),
   },

@@ -6,16 +6,15 @@ import { ActionBar } from '../../ui/actions.tsx';
 import { Empty } from '../../ui/loaded.tsx';
 import { Card } from '../../ui/page.tsx';
 import { LiveTable } from '../../ui/table.tsx';
-import { Time } from '../../ui/values.tsx';
 import { deliveryActions } from '../deliveries/delivery-actions.tsx';
+import { nextTryOf } from '../deliveries/next-try.tsx';
 import { pathOf } from './condition.tsx';
 
 export function BlockedKeys({ endpoint }: { endpoint: Endpoint }) {
   const { api, mayManage } = useSession();
-  const isRunning = endpoint.enabled && !endpoint.paused_reason;
   function tools({ delivery }: BlockedKey) {
     const { retry, skip } = deliveryActions(api, delivery);
-    return <ActionBar actions={[isRunning && retry, skip]} />;
+    return <ActionBar actions={[retry, skip]} />;
   }
   return (
     <Card title="Blocked keys">
@@ -45,14 +44,10 @@ export function BlockedKeys({ endpoint }: { endpoint: Endpoint }) {
           },
           {
             title: 'Waiting',
-            cell: ({ backlog, delivery: { next_attempt_at } }) => (
+            cell: ({ backlog, delivery }) => (
               <div>
                 {eventCount(backlog)}
-                {isRunning && next_attempt_at && (
-                  <small>
-                    next try <Time value={next_attempt_at} />
-                  </small>
-                )}
+                <small>{nextTryOf(delivery)}</small>
               </div>
             ),
           },

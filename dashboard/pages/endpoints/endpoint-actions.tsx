@@ -41,6 +41,8 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
   const path = pathOf(endpoint);
   const isPlain = endpoint.kind === 'endpoint';
   const isRunning = enabled && !paused_reason;
+  const { state, cause } = endpoint.condition;
+  const waitsForRetry = state === 'failing' || state === 'retrying' || cause === 'retry_after';
   const mayResume = enabled && mayLift(paused_reason, session.isOperator);
   const when = (applies: unknown, action: Action) => (applies ? action : undefined);
 
@@ -77,7 +79,7 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
     }),
     rotate: when(isPlain, { label: 'Rotate secret', does: <RotateDialog endpoint={endpoint} /> }),
     replay: when(isPlain && enabled, { label: 'Replay events', does: <ReplayDialog endpoint={endpoint} /> }),
-    retry: when(isRunning && backlog > 0, { label: 'Retry now', look: 'primary', does: retry }),
+    retry: when(waitsForRetry && backlog > 0, { label: 'Retry now', look: 'primary', does: retry }),
     pause: when(isRunning, pauseAction(api, id)),
     resume: when(mayResume, resumeAction(api, id)),
     resumeFromNow: when(mayResume, resumeFromNowAction(id, accountId)),
@@ -89,7 +91,7 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
 
 export function RowActions({ endpoint }: { endpoint: Endpoint }) {
   const can = useEndpointActions(endpoint);
-  const fix = can.enable ?? can.resume;
+  const fix = can.enable ?? can.resume ?? can.retry;
   return (
     <ActionBar
       actions={[fix ?? can.test]}

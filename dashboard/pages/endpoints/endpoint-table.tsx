@@ -8,7 +8,7 @@ import { Empty } from '../../ui/loaded.tsx';
 import { LiveTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/values.tsx';
 import { SubscribedTo } from '../shared/subscription-fields.tsx';
-import { conditionOf, nameOf, STATUS_COLUMN } from './condition.tsx';
+import { ConditionBadge, describeCondition, nameOf, STATUS_COLUMN } from './condition.tsx';
 import { RowActions } from './endpoint-actions.tsx';
 import { NextAttempt } from './trouble.tsx';
 
@@ -18,18 +18,18 @@ export const NoEndpoints = () => (
   </Empty>
 );
 
-/** In a list of failing or paused endpoints, this takes the place of the status, which they share. */
+/** The status with its error and its age, for the lists of endpoints that are not delivering. */
 function Cause({ endpoint }: { endpoint: Endpoint }) {
-  const { paused_reason, last_failure, failing_since } = endpoint;
-  const { why } = conditionOf(endpoint);
-  const error = last_failure?.error_message;
+  const { condition, last_failure, failing_since } = endpoint;
+  const since = failing_since ?? condition.since;
   return (
     <div class="wrapped">
-      {paused_reason ? why : (error ?? why)}
-      {paused_reason && paused_reason !== 'gone' && error && <small>{error}</small>}
-      {failing_since && (
+      <ConditionBadge of={endpoint} />
+      {condition.cause !== 'failed_attempts' && <small>{describeCondition(endpoint).why}</small>}
+      {condition.cause !== 'gone' && <small>{last_failure?.error_message}</small>}
+      {since && (
         <small>
-          began failing <Time value={failing_since} />
+          {failing_since ? 'began failing' : 'began'} <Time value={since} />
         </small>
       )}
     </div>
@@ -77,7 +77,9 @@ export function EndpointTable({ query, empty, pageParameter }: Props) {
               ),
             }
           : { title: 'Events', cell: ({ events, filter }) => <SubscribedTo {...{ events, filter }} most={1} /> },
-        query.status ? { title: 'Cause', cell: (endpoint) => <Cause endpoint={endpoint} /> } : STATUS_COLUMN,
+        query.status || query.needs_attention
+          ? { title: 'Status', cell: (endpoint) => <Cause endpoint={endpoint} /> }
+          : STATUS_COLUMN,
         {
           title: 'Waiting',
           cell: (endpoint) =>

@@ -1,12 +1,19 @@
 import { useView } from '../../shell/place.ts';
 import { Empty } from '../../ui/loaded.tsx';
 import { Card, PageHead, Switch } from '../../ui/page.tsx';
-import { SELECTIONS } from './condition.tsx';
 import { AddEndpoint } from './endpoint-actions.tsx';
 import { EndpointTable, NoEndpoints } from './endpoint-table.tsx';
 
+const SELECTIONS = {
+  all: {},
+  attention: { needs_attention: true },
+  paused: { status: 'paused', enabled: true },
+  disabled: { enabled: 'false' },
+};
+
 export function EndpointsPage() {
-  const view = useView({ all: 'All', failing: 'Failing', paused: 'Paused', disabled: 'Disabled' });
+  const view = useView({ all: 'All', attention: 'Need attention', paused: 'Paused', disabled: 'Disabled' });
+  const none = view.value === 'attention' ? 'No endpoint needs attention' : `No endpoint is ${view.value}`;
   return (
     <>
       <PageHead title="Endpoints" about="The URLs that your events are sent to.">
@@ -16,7 +23,7 @@ export function EndpointsPage() {
       <Card>
         <EndpointTable
           query={SELECTIONS[view.value]}
-          empty={view.value === 'all' ? <NoEndpoints /> : <Empty icon="check" title={`No endpoint is ${view.value}`} />}
+          empty={view.value === 'all' ? <NoEndpoints /> : <Empty icon="check" title={none} />}
         />
       </Card>
     </>

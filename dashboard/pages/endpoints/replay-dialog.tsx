@@ -1,31 +1,34 @@
 import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
-import { serviceNow } from '../../api/clock.ts';
 import type { Endpoint } from '../../api/types.ts';
-import { useResource } from '../../api/use-resource.ts';
+import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
 import { useSession } from '../../shell/session.ts';
-import { count, dateAndTime, fromLocalInput, toLocalInput } from '../../text/format.ts';
+import { count, dateAndTime, fromLocalInput } from '../../text/format.ts';
 import { Choice, Input } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { nameOf, pathOf, wasAbandoned } from './condition.tsx';
+import { nameOf, pathOf } from './condition.tsx';
 
-const DAY_MS = 86_400_000;
+/** Any later start could hide an earlier gap. */
+const ALL_MISSED = { since: new Date(0).toISOString(), only: 'missed' };
 
 const CHOICES = {
-  missed: { label: 'Only what it missed', hint: 'Not what came before it was added, nor what someone chose to skip.' },
+  missed: {
+    label: 'Only what it missed',
+    hint: 'What it subscribed to at the time and never got, unless that was skipped or its script cancelled it.',
+  },
   failed: { label: 'Only what failed', hint: 'Events whose delivery was given up.' },
   undelivered: {
     label: 'Also older and skipped events',
-    hint: 'What it missed, what came before it was added, and what “Resume from now” skipped.',
+    hint: 'Every event that it subscribes to now and never got, whatever the reason.',
   },
   all: { label: 'Everything in the span', hint: 'Also events that it has already received.' },
 };
 
 interface Replay {
-  since?: string;
+  since: string;
   until?: string;
   only: string;
 }
@@ -36,7 +39,7 @@ interface Step {
 }
 
 const replayOf = (form: FormData): Replay => ({
-  since: fromLocalInput(textOf(form, 'since')),
+  since: fromLocalInput(textOf(form, 'since')) ?? ALL_MISSED.since,
   until: fromLocalInput(textOf(form, 'until')),
   only: textOf(form, 'only'),
 });
@@ -53,18 +56,9 @@ async function inSteps(take: (cursor: string | null, soFar: number) => Promise<S
   return total;
 }
 
-/** An event is published before its delivery fails, so a run of failures is given a day's margin. */
-function startOfGap(endpoint: Endpoint): Date {
-  const { disabled_at, failing_since, created_at } = endpoint;
-  // What it gave up then may be of any age.
-  if (wasAbandoned(endpoint)) return new Date(created_at);
-  return new Date(disabled_at ?? (failing_since ? Date.parse(failing_since) : serviceNow()) - DAY_MS);
-}
-
-/** Whether it may have missed events while it was disabled. A long span is left for the dialog to count. */
+/** Whether it may have missed any event that is kept. A long history is left for the dialog to count. */
 export async function mayHaveMissed(api: Api, endpoint: Endpoint): Promise<boolean> {
-  if (!endpoint.disabled_at) return true;
-  const step = await api.dryRun<Step>(`${pathOf(endpoint)}/replay`, { since: startOfGap(endpoint), only: 'missed' });
+  const step = await api.dryRun<Step>(`${pathOf(endpoint)}/replay`, ALL_MISSED);
   return step.queued > 0 || step.next_cursor !== null;
 }
 
@@ -72,16 +66,19 @@ export function ReplayDialog({ endpoint, justEnabled }: { endpoint: Endpoint; ju
   const { account_id, disabled_at } = endpoint;
   const reader = useSession().api.on(account_id);
   const path = `${pathOf(endpoint)}/replay`;
-  const [start] = useState(() => toLocalInput(startOfGap(endpoint)));
-  const [chosen, setChosen] = useState<Replay>({ since: fromLocalInput(start), only: 'missed' });
+  const [chosen, setChosen] = useState<Replay>(ALL_MISSED);
 
-  const counted = useResource(JSON.stringify(chosen), async (superseded) => {
-    if (!chosen.since || (chosen.until && chosen.until < chosen.since)) return null;
-    return inSteps((cursor) => {
-      superseded.throwIfAborted();
-      return reader.dryRun(path, { ...chosen, cursor });
-    });
-  });
+  const counted = useResource(
+    JSON.stringify(chosen),
+    async (superseded) => {
+      if (chosen.until && chosen.until < chosen.since) return null;
+      return inSteps((cursor) => {
+        superseded.throwIfAborted();
+        return reader.dryRun(path, { ...chosen, cursor });
+      });
+    },
+    SELDOM_MS,
+  );
 
   async function replay(api: Api, form: FormData) {
     const total = await inSteps((cursor, soFar) =>
@@ -115,11 +112,17 @@ export function ReplayDialog({ endpoint, justEnabled }: { endpoint: Endpoint; ju
           label="From"
           type="datetime-local"
           max="9999-12-31T23:59"
-          required
-          initial={start}
-          hint={disabled_at ? `It was last disabled on ${dateAndTime(disabled_at)}.` : undefined}
+          step={1}
+          hint={`Empty means all that is kept.${disabled_at ? ` It was last disabled on ${dateAndTime(disabled_at)}.` : ''}`}
         />
-        <Input name="until" label="Until" type="datetime-local" max="9999-12-31T23:59" hint="Empty means now." />
+        <Input
+          name="until"
+          label="Until"
+          type="datetime-local"
+          max="9999-12-31T23:59"
+          step={1}
+          hint="Empty means now."
+        />
       </div>
       {Object.entries(CHOICES).map(([value, words]) => (
         <Choice key={value} name="only" value={value} defaultChecked={value === 'missed'} {...words} />

@@ -1,5 +1,4 @@
 import type { Api } from '../../api/api.ts';
-import { isYetToCome } from '../../api/clock.ts';
 import type { Delivery, Endpoint } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { href } from '../../shell/place.ts';
@@ -10,44 +9,49 @@ import { Notice } from '../../ui/notice.tsx';
 import { Facts } from '../../ui/page.tsx';
 import { Time } from '../../ui/values.tsx';
 import { deliveryActions } from '../deliveries/delivery-actions.tsx';
-import { conditionOf, nameOf } from './condition.tsx';
+import { DueTime } from '../deliveries/next-try.tsx';
+import { describeCondition, nameOf } from './condition.tsx';
 import { useEndpointActions } from './endpoint-actions.tsx';
 
 /** What holds up the queue; where nothing does, the latest delivery in trouble. */
-async function findCulprit(api: Api, { id, blocked_by, failing_since }: Endpoint): Promise<Delivery | undefined> {
+async function findCulprit(
+  api: Api,
+  { id, blocked_by, condition, failing_since }: Endpoint,
+): Promise<Delivery | undefined> {
   if (blocked_by) return api.get(`/v1/deliveries/${blocked_by}`);
-  for (const status of failing_since ? ['held', 'retrying', 'failed'] : []) {
+  const statuses = ['held', 'retrying', ...(failing_since ? ['failed'] : [])];
+  for (const status of condition.needs_attention ? statuses : []) {
     const { data } = await api.list<Delivery>('/v1/deliveries', { endpoint_id: id, status, limit: 1 });
     if (data[0]) return data[0];
   }
   return undefined;
 }
 
-export function NextAttempt({
-  endpoint: { enabled, paused_reason, next_attempt_at, next_probe_at, backlog },
-}: {
-  endpoint: Endpoint;
-}) {
-  if (!enabled) return <>once enabled</>;
-  if (next_probe_at) return isYetToCome(next_probe_at) ? <Time value={next_probe_at} /> : <>now</>;
-  if (paused_reason) return <>once resumed</>;
-  if (next_attempt_at && isYetToCome(next_attempt_at)) return <Time value={next_attempt_at} />;
+export function NextAttempt({ endpoint: { condition, backlog, next_probe_at } }: { endpoint: Endpoint }) {
+  const { state, next_try_at } = condition;
+  if (next_try_at) return <DueTime value={next_try_at} />;
+  if (state === 'disabled' || state === 'abandoned') return <>once enabled</>;
+  if (state === 'paused') return <>{next_probe_at ? 'once an event waits' : 'once resumed'}</>;
+  if (state === 'throttled') return <>in its turn</>;
   return <>{backlog > 0 ? 'now' : 'with the next event'}</>;
 }
 
 /** Why an endpoint is not delivering, what that holds up, and the ways out. Nothing while all is well. */
 export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boolean }) {
   const { api } = useSession();
-  const { id, blocked_by, failing_since, last_failure } = endpoint;
-  const culprit = useResource(`${id} ${blocked_by} ${failing_since}`, () => findCulprit(api, endpoint)).value;
+  const { id, blocked_by, condition, failing_since, last_failure } = endpoint;
+  const culprit = useResource(`${id} ${blocked_by} ${condition.since} ${failing_since}`, () =>
+    findCulprit(api, endpoint),
+  ).value;
   const can = useEndpointActions(endpoint);
-  const { tone, label, why } = conditionOf(endpoint);
+  const { tone, label, why } = describeCondition(endpoint);
   if (!why) return null;
 
   // Each blocked key has its own row, with its own skip.
   const skip = culprit && endpoint.ordered !== 'key' && deliveryActions(api, culprit).skip;
   // With nothing left to retry, what failed can only be replayed.
   const replay = failing_since && endpoint.backlog === 0 ? can.replay : undefined;
+  const since = failing_since ?? condition.since;
   const title = named ? (
     <>
       <a href={href(`/endpoints/${id}`)}>{nameOf(endpoint)}</a> is {label.toLowerCase()}. {why}.
@@ -60,7 +64,7 @@ export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boole
       <Facts
         facts={{
           'Last error': last_failure?.error_message ?? culprit?.error_message,
-          'Failing since': failing_since && <Time value={failing_since} />,
+          [failing_since ? 'Failing since' : 'Since']: since && <Time value={since} />,
           [blocked_by ? 'Blocked by' : 'Latest failure']: culprit && (
             <a href={href(`/deliveries/${culprit.id}`)}>
               {culprit.event_type}, {count(culprit.tries, 'attempt')}

@@ -3,18 +3,18 @@ import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
 import { href } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
 import { count } from '../../text/format.ts';
+import type { Query } from '../../text/query-string.ts';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead } from '../../ui/page.tsx';
 import { Time } from '../../ui/values.tsx';
-import { SELECTIONS } from '../endpoints/condition.tsx';
 import { EndpointTable } from '../endpoints/endpoint-table.tsx';
 
-const section = (view: 'failing' | 'paused', title: string) => (
+const section = (name: string, title: string, none: string, query: Query) => (
   <Card title={title}>
     <EndpointTable
-      query={{ all_accounts: true, include_alerts: true, ...SELECTIONS[view] }}
-      pageParameter={view}
-      empty={<Empty icon="check" title={`No endpoint is ${view}`} />}
+      query={{ all_accounts: true, include_alerts: true, ...query }}
+      pageParameter={name}
+      empty={<Empty icon="check" title={none} />}
     />
   </Card>
 );
@@ -45,7 +45,11 @@ export const HealthPage = () => (
   <>
     <PageHead title="Health" about="Endpoints that are not delivering, across all accounts." />
     <WholeBacklog />
-    {section('failing', 'Failing')}
-    {section('paused', 'Paused')}
+    {section('attention', 'Need attention', 'No endpoint needs attention', { needs_attention: true })}
+    {section('paused', 'Paused by their accounts', 'No other endpoint is paused', {
+      status: 'paused',
+      enabled: true,
+      needs_attention: 'false',
+    })}
   </>
 );

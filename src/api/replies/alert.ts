@@ -62,12 +62,17 @@ export const presentConnection = (
   created_at: view.address.createdAt,
 });
 
+/** What waits at its address can still need attention. */
+const presentPausedAlert = ({ address, backlog }: AlertView & Standing) =>
+  ({ ...presentProgress(address, backlog).condition, state: 'paused', cause: 'alert_paused', since: null }) as const;
+
 export const presentAlert = (view: AlertView & Standing, caller: Caller): z.output<typeof alertReply> => ({
   id: view.alert._id,
   name: view.alert.name,
   ...presentSubscription(view.alert),
   ...presentAddress(view, caller),
   ...presentPause(view.address?.pausedReason ?? (view.alert.paused ? 'user' : null)),
+  ...(view.alert.paused && { condition: presentPausedAlert(view) }),
   matching: !view.alert.paused,
   address_paused_reason: view.address?.pausedReason ?? null,
   connection_backlog: view.connectionBacklog,

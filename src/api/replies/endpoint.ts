@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Backlog, Described } from '../../engine/backlog.ts';
 import { clock } from '../../model/clock.ts';
+import { conditionOf, NO_TROUBLE, nextProbeOf, standingHealth } from '../../model/condition.ts';
 import { presentTls, shownAuth } from '../../model/credentials.ts';
 import { ENDPOINT_KINDS, type Endpoint, PAUSE_REASONS, type PauseReason } from '../../model/endpoint.ts';
 import { FORMATS, onExhausted, ordered, SIGNATURES, settingsOf } from '../../model/endpoint-settings.ts';
-import { type Health, shownHealth } from '../../model/health.ts';
-import { latest } from '../../model/instant.ts';
-import { abandonTimes, isProbed } from '../../model/outage.ts';
+import { abandonTimes } from '../../model/outage.ts';
+import { conditionReply, presentCondition } from './condition.ts';
 import { jsonObject, presentJson, presentSubscription, subscriptionReply, time } from './fields.ts';
 
 export const pauseReply = { status: z.enum(['active', 'paused']), paused_reason: z.enum(PAUSE_REASONS).nullable() };
@@ -25,6 +25,7 @@ const failureReply = z
 
 /** What waits for an endpoint, and why. */
 export const progressReply = {
+  condition: conditionReply,
   backlog: z.int().describe('Events not yet finished. Counting stops at 100,000.'),
   blocked_by: z.string().nullable().describe('The delivery that has failed and holds up an ordered queue.'),
   next_attempt_at: time.nullable().describe('When the earliest unfinished delivery is due.'),
@@ -32,9 +33,16 @@ export const progressReply = {
   last_failure: z.union([failureReply, z.null()]).describe('The latest failed attempt, while it is failing.'),
 };
 
-export function presentProgress(health: Health | undefined, backlog: Backlog) {
-  const { failingSince = null, lastFailure: last = null } = health ? shownHealth(health) : {};
+export function presentProgress(endpoint: Endpoint | undefined, backlog: Backlog) {
+  const { workload = backlog } = backlog;
+  const { failingSince = null, lastFailure: last = null } = endpoint
+    ? standingHealth(endpoint, workload.events > 0)
+    : {};
+  const condition = endpoint
+    ? conditionOf(endpoint, workload, clock.date())
+    : { ...NO_TROUBLE, since: null, nextTryAt: null };
   return {
+    condition: presentCondition(condition),
     backlog: backlog.events,
     blocked_by: backlog.blockedBy,
     next_attempt_at: backlog.nextAttemptAt,
@@ -133,7 +141,7 @@ export const presentEndpoint = ({
   ...presentPause(endpoint.pausedReason),
   ...presentProgress(endpoint, backlog),
   blocked_keys: backlog.blockedKeys ?? 0,
-  next_probe_at: isProbed(endpoint) ? latest(endpoint.probeAt, endpoint.notBefore) : null,
+  next_probe_at: nextProbeOf(endpoint),
   abandon_at: abandonTimes(endpoint, clock.date())?.abandonAt ?? null,
   abandoned_at: endpoint.abandoned?.at ?? null,
   created_at: endpoint.createdAt,

@@ -3,6 +3,7 @@ import { allBacklogs } from '../../engine/all-backlogs.ts';
 import { describe, describeAll } from '../../engine/backlog.ts';
 import { checkSubscription } from '../../engine/catalogue/strict.ts';
 import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../engine/control/endpoints.ts';
+import { listEndpoints } from '../../engine/troubled.ts';
 import { ENDPOINT_KINDS } from '../../model/endpoint.ts';
 import { endpointChange, newEndpoint } from '../../model/endpoint-settings.ts';
 import { found } from '../../model/refusal.ts';
@@ -24,7 +25,8 @@ export const endpointRoutes = [
     query: pageQuery.extend({
       status: z.enum(['active', 'paused']).optional(),
       enabled: flag.optional(),
-      failing: flag.describe('A disabled endpoint does not count as failing.').optional(),
+      needs_attention: flag.describe('As in its `condition`.').optional(),
+      failing: flag.describe('Those that need attention because attempts fail, and are enabled.').optional(),
       all_accounts: flag.describe('For operators.').optional(),
       include_alerts: flag.describe('Also list the addresses of alerts, and the connection.').optional(),
     }),
@@ -32,13 +34,15 @@ export const endpointRoutes = [
     reply: listOf(endpointReply),
     async handle(request) {
       const { engine, caller } = request;
-      const { all_accounts, include_alerts, ...query } = request.query;
+      const { all_accounts, include_alerts, needs_attention: needsAttention, ...query } = request.query;
       if (all_accounts) requireOperator(caller, 'all_accounts');
-      const { accounts, endpoints } = engine.store;
-      const selection = { ...query, kinds: include_alerts ? [...ENDPOINT_KINDS] : ['endpoint' as const] };
-      const page = await (all_accounts
-        ? endpoints.acrossAccounts.list(selection)
-        : endpoints.list(request.account._id, selection));
+      const { accounts } = engine.store;
+      const selection = {
+        ...query,
+        needsAttention,
+        kinds: include_alerts ? [...ENDPOINT_KINDS] : ['endpoint' as const],
+      };
+      const page = await listEndpoints(engine, all_accounts ? 'all' : request.account._id, selection);
       const named = all_accounts ? await accounts.withIds(page.rows.map(({ accountId }) => accountId)) : [];
       const names = new Map(named.map(({ id, name }) => [id, name]));
       const seen = page.rows.map((endpoint) => endpointSeenBy(caller, endpoint));

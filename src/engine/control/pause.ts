@@ -21,7 +21,7 @@ export async function pause(change: Change, endpoint: Endpoint, reason: Actor): 
   if (!outranks(reason, endpoint.pausedReason)) return endpoint;
   if (!endpoint.pausedReason) await change.parts.notices.store(endpoint, ['endpoint.paused'], { reason }, change.tx);
   await recordPause(change, endpoint, 'endpoint.paused', { paused_reason: reason });
-  return change.revise(endpoint, { pausedReason: reason, warnedAt: null });
+  return change.revise(endpoint, { pausedReason: reason, pausedAt: clock.date(), warnedAt: null });
 }
 
 export async function resume(change: Change, endpoint: Endpoint, by: Actor, from: ResumeFrom): Promise<Endpoint> {
