@@ -1515,6 +1515,7 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            condition: components["schemas"]["Condition"];
             /** @description Events not yet finished. Counting stops at 100,000. */
             backlog: number;
             /** @description The delivery that has failed and holds up an ordered queue. */
@@ -1547,6 +1548,26 @@ export interface components {
             abandoned_at: string | null;
             /** Format: date-time */
             created_at: string;
+        };
+        Condition: {
+            /** @enum {string} */
+            state: "active" | "throttled" | "retrying" | "failing" | "paused" | "disabled" | "abandoned";
+            needs_attention: boolean;
+            /**
+             * @description Null while it is active or disabled.
+             * @enum {string|null}
+             */
+            cause: "rate_limit" | "account_rate_limit" | "retry_after" | "earlier_failures" | "failed_attempts" | "blocked_keys" | "gone" | "exhausted" | "user" | "operator" | "alert_paused" | "failed_too_long" | null;
+            /**
+             * Format: date-time
+             * @description If that is known. For a pause that failures caused, when they began.
+             */
+            since: string | null;
+            /**
+             * Format: date-time
+             * @description The next attempt or probe, if something waits and has a time.
+             */
+            next_try_at: string | null;
         };
         Failure: {
             /** @description As an attempt's. */
@@ -1881,6 +1902,7 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            condition: components["schemas"]["Condition"];
             /** @description Events not yet finished. Counting stops at 100,000. */
             backlog: number;
             /** @description The delivery that has failed and holds up an ordered queue. */
@@ -1935,6 +1957,16 @@ export interface components {
                     kind: "endpoint" | "address" | "connection";
                     deleted: boolean;
                 };
+                /**
+                 * @description Set while it is unfinished and its endpoint is paused or disabled.
+                 * @enum {string|null}
+                 */
+                waits_for: "enabling" | "resume" | "probe" | null;
+                /**
+                 * Format: date-time
+                 * @description Unlike `next_attempt_at`, it heeds the endpoint's pause, probes and `Retry-After`.
+                 */
+                next_try_at: string | null;
                 /** @description Whether a Temporal workflow was started under the delivery's id. */
                 has_workflow: boolean;
                 event_ids: string[];
@@ -1977,6 +2009,16 @@ export interface components {
                 kind: "endpoint" | "address" | "connection";
                 deleted: boolean;
             };
+            /**
+             * @description Set while it is unfinished and its endpoint is paused or disabled.
+             * @enum {string|null}
+             */
+            waits_for: "enabling" | "resume" | "probe" | null;
+            /**
+             * Format: date-time
+             * @description Unlike `next_attempt_at`, it heeds the endpoint's pause, probes and `Retry-After`.
+             */
+            next_try_at: string | null;
             /** @description Whether a Temporal workflow was started under the delivery's id. */
             has_workflow: boolean;
             event_ids: string[];
@@ -2018,6 +2060,16 @@ export interface components {
                 kind: "endpoint" | "address" | "connection";
                 deleted: boolean;
             };
+            /**
+             * @description Set while it is unfinished and its endpoint is paused or disabled.
+             * @enum {string|null}
+             */
+            waits_for: "enabling" | "resume" | "probe" | null;
+            /**
+             * Format: date-time
+             * @description Unlike `next_attempt_at`, it heeds the endpoint's pause, probes and `Retry-After`.
+             */
+            next_try_at: string | null;
             /** @description Whether a Temporal workflow was started under the delivery's id. */
             has_workflow: boolean;
             event_ids: string[];
@@ -2120,6 +2172,7 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            condition: components["schemas"]["Condition"];
             /** @description Its own matches that wait for its address. Counting stops at 100,000. */
             backlog: number;
             /** @description The delivery that has failed and holds up an ordered queue. */
@@ -2187,6 +2240,7 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            condition: components["schemas"]["Condition"];
             /** @description Its own matches that wait for its address. Counting stops at 100,000. */
             backlog: number;
             /** @description The delivery that has failed and holds up an ordered queue. */
@@ -2255,6 +2309,16 @@ export interface components {
                 kind: "endpoint" | "address" | "connection";
                 deleted: boolean;
             };
+            /**
+             * @description Set while it is unfinished and its endpoint is paused or disabled.
+             * @enum {string|null}
+             */
+            waits_for: "enabling" | "resume" | "probe" | null;
+            /**
+             * Format: date-time
+             * @description Unlike `next_attempt_at`, it heeds the endpoint's pause, probes and `Retry-After`.
+             */
+            next_try_at: string | null;
             /** @description Whether a Temporal workflow was started under the delivery's id. */
             has_workflow: boolean;
             event_ids: string[];
@@ -2304,6 +2368,7 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            condition: components["schemas"]["Condition"];
             /** @description Events not yet finished. Counting stops at 100,000. */
             backlog: number;
             /** @description The delivery that has failed and holds up an ordered queue. */
@@ -2334,6 +2399,7 @@ export interface components {
             status: "active" | "paused";
             /** @enum {string|null} */
             paused_reason: "gone" | "exhausted" | "user" | "operator" | null;
+            condition: components["schemas"]["Condition"];
             /** @description Events not yet finished. Counting stops at 100,000. */
             backlog: number;
             /** @description The delivery that has failed and holds up an ordered queue. */
@@ -3046,7 +3112,9 @@ export interface operations {
                 cursor?: string;
                 status?: "active" | "paused";
                 enabled?: boolean;
-                /** @description A disabled endpoint does not count as failing. */
+                /** @description As in its `condition`. */
+                needs_attention?: boolean;
+                /** @description Those that need attention because attempts fail, and are enabled. */
                 failing?: boolean;
                 /** @description For operators. */
                 all_accounts?: boolean;
