@@ -86,6 +86,21 @@ describe.concurrent("through Svix's API", () => {
     expect(data.map(({ payload }) => payload)).toEqual([{ a: 1 }, { value: 'text' }, { value: null }, { value: [1] }]);
     expect((await receiver.gets(4)).map(({ text }) => text)).toContain('[1]');
   });
+
+  test("a script reads a message's transformationsParams, which are erased with its payload", async () => {
+    const { svix, app, send, receiver, ours, path } = await setUp();
+    await ours.patch(path, {
+      transformation: 'function handler(webhook) { webhook.payload = webhook.transformationsParams; return webhook; }',
+    });
+    const secret = randomUUID();
+    const { id } = await send({}, { transformationsParams: { secret, rawPayload: '{"n": 1}' } });
+    await receiver.gets(1);
+    await send({});
+    expect((await receiver.gets(2)).map(({ json }) => json)).toEqual([{ secret }, {}]);
+    await svix.message.expungeContent(app, id);
+    await eventually(() => service.collectionsHolding(secret)).toEqual([]);
+    await expect(send({}, { transformationsParams: { a: 'x'.repeat(70_000) } })).rejects.toMatchObject({ code: 422 });
+  });
 });
 
 test.each([

@@ -53,11 +53,11 @@ export class Transformer {
   }
 
   #jobOf(endpoint: Endpoint, message: Message): Job {
-    const { id, type, createdAt } = eventOf(message);
+    const { id, type, createdAt, transformationParams: params = '{}' } = eventOf(message);
     const digest = hash('sha256', id, 'buffer');
     const payload = renderBody(this.brand, endpoint.format, message, createdAt).toString();
     const seed = [0, 4, 8, 12].map((at) => digest.readInt32LE(at));
-    const input = { eventType: type, payload, url: endpoint.url, time: createdAt.getTime(), seed };
+    const input = { eventType: type, payload, params, url: endpoint.url, time: createdAt.getTime(), seed };
     return { script: endpoint.transformation as string, input };
   }
 }

@@ -77,7 +77,7 @@ export const eventTypeRoutes = [
     body: z.strictObject({
       description: words(2000),
       example: rawJson.optional().describe('The data of a test event. It must fit the schema.'),
-      schema: jsonObject.nullish().describe('A JSON Schema of its data, draft 2020-12 or 7.'),
+      schema: jsonObject.nullish().describe('A JSON Schema of its data, of draft 4, 6, 7, 2019-09 or 2020-12.'),
       deprecated: z.boolean().default(false),
       archived: z.boolean().default(false).describe('It is no longer offered to customers.'),
       group: words(256).nullish(),

@@ -16,8 +16,9 @@ export const PRELUDE = `(time, a, b, c, d) => {
   };
   const console = globalThis.console = {};
   for (const name of 'log info warn error debug trace dir table assert group groupEnd count time timeEnd'.split(' ')) console[name] = () => {};
-  return (handler, { parse, stringify }, eventType, text, url) => {
-    const result = handler({ method: 'POST', url, eventType, payload: parse(text), headers: {}, env: {}, cancel: false });
+  return (handler, { parse, stringify }, eventType, text, url, params) => {
+    const transformationsParams = parse(params);
+    const result = handler({ method: 'POST', url, eventType, payload: parse(text), headers: {}, env: {}, transformationsParams, cancel: false });
     if (typeof result !== 'object' || !result || result.then) throw 'handler must return the webhook, and cannot be async';
     const { method, headers, cancel } = result;
     return JSON.stringify({ url: result.url, method, headers, cancel: !!cancel }) + '\\n' + (cancel ? '' : stringify(result.payload) ?? '');

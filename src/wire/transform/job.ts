@@ -10,6 +10,8 @@ export interface Job {
     eventType: string;
     /** JSON text. */
     payload: string;
+    /** JSON text, which was published beside the data. */
+    params: string;
     url: string;
     /** What the script's clock shows, and what its random numbers start from. */
     time: number;

@@ -124,7 +124,9 @@ function runIn(
   if (vm.typeof(handler) !== 'function') throw new ScriptFailed('It has no function named handler.');
   if (!input) return {};
 
-  const text = vm.getString(call(callHandler, handler, json, input.eventType, payload as string, input.url));
+  const text = vm.getString(
+    call(callHandler, handler, json, input.eventType, payload as string, input.url, input.params),
+  );
   if (Buffer.byteLength(text) > MAX_OUTPUT_BYTES) throw new ScriptFailed('It returned more than 2 MiB.');
   const headEnd = text.indexOf('\n');
   return { output: { ...JSON.parse(text.slice(0, headEnd)), payload: text.slice(headEnd + 1) || undefined } };
