@@ -1,0 +1,43 @@
+/** For each language: installs Svix's client, and gives the command that runs that language's backend. */
+import { readFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import { findOnPath } from '../../src/runtime/embedded/find-program.ts';
+import { installOnce } from '../../src/runtime/embedded/install-cache.ts';
+import { installFromCondaForge } from '../../src/runtime/embedded/installers.ts';
+
+const source = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+/** Options for `execa` under which the programs are found: the system's, or else those of a conda-forge package. */
+async function toolchain(programs, condaPackage) {
+  if (programs.every((program) => findOnPath(program))) return {};
+  const dir = await installOnce(condaPackage, (into) => installFromCondaForge(into, condaPackage));
+  return { env: { PATH: join(dir, 'bin') + delimiter + process.env.PATH, JAVA_HOME: join(dir, 'lib/jvm') } };
+}
+
+export const PREPARE = {
+  async Python(scratch) {
+    const python = join(scratch, 'bin/python');
+    await execa(await toolchain(['python3'], 'python'))`python3 -m venv ${scratch}`;
+    await execa`${python} -m pip install --quiet --requirement ${source('python/requirements.txt')}`;
+    return { command: [python, source('python/backend.py')] };
+  },
+
+  async Go(scratch) {
+    const program = join(scratch, 'backend');
+    await execa({
+      ...(await toolchain(['go'], 'go-nocgo')),
+      cwd: source('go'),
+    })`go build -buildvcs=false -o ${program}`;
+    return { command: [program] };
+  },
+
+  async Java(scratch) {
+    const options = await toolchain(['mvn', 'javac'], 'maven');
+    const list = join(scratch, 'classpath');
+    const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath';
+    await execa(options)`mvn --batch-mode --quiet --file ${source('java/pom.xml')} ${goal} -Dmdep.outputFile=${list}`;
+    return { ...options, command: ['java', '--class-path', await readFile(list, 'utf8'), source('java/Backend.java')] };
+  },
+};
