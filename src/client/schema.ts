@@ -3028,7 +3028,7 @@ export interface operations {
                     description: string;
                     /** @description The data of a test event. It must fit the schema. */
                     example?: unknown;
-                    /** @description A JSON Schema of its data, draft 2020-12 or 7. */
+                    /** @description A JSON Schema of its data, of draft 4, 6, 7, 2019-09 or 2020-12. */
                     schema?: {
                         [key: string]: unknown;
                     } | null;
