@@ -21,6 +21,14 @@ async function setUp(answer, application = {}) {
   return { svix, receiver, app, id, send, ours: service.admin.on(app), path: `/v1/webhook_endpoints/${id}` };
 }
 
+/** Gives the operational webhooks about one application. */
+async function listenTo(svix, app, eventTypes, onTestFinished) {
+  const operator = await startReceiver();
+  const { id } = await svix.operationalWebhook.endpoint.create({ url: operator.url, eventTypes });
+  onTestFinished(() => svix.operationalWebhook.endpoint.delete(id));
+  return () => operator.requests.map(({ json }) => json).filter(({ data }) => data.appId === app);
+}
+
 describe.concurrent("through Svix's API", () => {
   test('a repeated key gets the first answer, whatever its body', async () => {
     const { svix, app, send, receiver } = await setUp();
@@ -101,6 +109,25 @@ describe.concurrent("through Svix's API", () => {
     await eventually(() => service.collectionsHolding(secret)).toEqual([]);
     await expect(send({}, { transformationsParams: { a: 'x'.repeat(70_000) } })).rejects.toMatchObject({ code: 422 });
   });
+
+  test.for([200, 500])(
+    'a %i with webhook-delivery: disable disables the endpoint',
+    async (status, { onTestFinished }) => {
+      const { svix, app, id, send, receiver, ours } = await setUp(
+        (_, response) => void response.writeHead(status, { 'webhook-delivery': 'disable' }).end(),
+      );
+      const told = await listenTo(svix, app, ['endpoint.disabled'], onTestFinished);
+      await send({ n: 1 });
+      await eventually(told).toMatchObject([{ data: { endpointId: id } }]);
+      expect((await svix.endpoint.get(app, id)).disabled).toBe(true);
+      await send({ n: 2 });
+      receiver.answer = [200];
+      await svix.endpoint.patch(app, id, { disabled: false });
+      await send({ n: 3 });
+      await ours.logBecomes({ id }, ['sent', 'sent']);
+      expect(receiver.requests.map(({ json }) => json.n)).not.toContain(2);
+    },
+  );
 });
 
 test.each([

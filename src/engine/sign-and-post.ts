@@ -126,8 +126,9 @@ async function attempt(
   const hidden = spellingsOf(secrets, [...Object.values(custom), ...(authorizer?.secrets ?? [])]);
   outcome.responseCode = response.status;
   outcome.retryAfter = firstValue(response.headers['retry-after']);
-  if (endpoint.signature === 'svix' && firstValue(response.headers['webhook-delivery'])?.trim() === 'abort-message')
-    outcome.isAborted = true;
+  const asked = endpoint.signature === 'svix' && firstValue(response.headers['webhook-delivery'])?.trim();
+  if (asked === 'abort-message') outcome.isAborted = true;
+  if (asked === 'disable') outcome.isDisabling = true;
   outcome.responseHeaders = recordHeaders(response.headers, customNames, hidden);
   outcome.responseBody = mask(response.text, hidden, response);
   if (response.truncated) outcome.responseTruncated = true;

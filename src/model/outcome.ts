@@ -15,6 +15,8 @@ export interface Outcome extends Omit<Attempt, 'number'> {
   isCancelled?: true;
   /** The receiver asked, in Svix's way, that this delivery not be tried again. */
   isAborted?: true;
+  /** It asked, in the same way, that its endpoint be disabled. */
+  isDisabling?: true;
 }
 
 const OWN_FAULT_WAIT_MS = 1000;

@@ -7,6 +7,7 @@ import { askedWaitOf, type Outcome } from '../../model/outcome.ts';
 import type { Store } from '../../store/store.ts';
 import type { Message } from '../../wire/formats/format.ts';
 import type { Transformed } from '../../wire/transform/output.ts';
+import { type DisablingDependencies, disableAsAsked } from '../control/disable-as-asked.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Meter } from '../meter.ts';
 import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
@@ -23,14 +24,15 @@ const SLOW_READS_IN_A_ROW = 3;
 const PROMPT_MS = 1000;
 const RECORDING_MS = 100;
 
-interface Dependencies extends SendingDependencies {
-  store: Store;
-  recent: { endpoints: RecentReads<Endpoint> };
-  freshness: Freshness;
-  meter: Meter;
-  log: Logger;
-  tracing: Tracing | undefined;
-}
+type Dependencies = SendingDependencies &
+  DisablingDependencies & {
+    store: Store;
+    recent: { endpoints: RecentReads<Endpoint> };
+    freshness: Freshness;
+    meter: Meter;
+    log: Logger;
+    tracing: Tracing | undefined;
+  };
 
 const revisionOf = ({ _id, revision }: Endpoint) => `${_id} ${revision}`;
 
@@ -114,6 +116,7 @@ export class Poster {
     const post = (headers?: Record<string, string>) => signAndPost(this.parts, endpoint, message, transformed, headers);
     const outcome = await (tracing ? tracing.attempting(endpoint, message, post) : post());
     if (outcome.isCancelled) return outcome;
+    if (outcome.isDisabling) this.parts.background.run('disabling an endpoint', disableAsAsked(this.parts, endpoint));
     meter.attempted(message.events, outcome);
     if (!outcome.error) this.#ramps.noteSuccess(endpoint);
     if (askedWaitOf(outcome, clock.date()) > 0) this.#askedToWait.set(revisionOf(endpoint), true);
