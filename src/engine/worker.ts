@@ -4,6 +4,7 @@ import type { Store } from '../store/store.ts';
 import { Attempts } from './attempt/attempts.ts';
 import { DeliveryWorkflows } from './attempt/delivery-workflows.ts';
 import { Poster } from './attempt/poster.ts';
+import type { DisablingDependencies } from './control/disable-as-asked.ts';
 import { Drains } from './drain/drains.ts';
 import type { Freshness } from './freshness.ts';
 import { HEARTBEAT_MS, Heartbeat } from './heartbeat.ts';
@@ -31,20 +32,21 @@ const MAIL_EVERY_MS = 2000;
 const RELAY_EVERY_MS = 5000;
 const FOLD_EVERY_MS = 5 * 60_000;
 
-interface Dependencies extends SendingDependencies {
-  settings: { brand: string; sendsMail: boolean };
-  store: Store;
-  scheduler: Scheduler;
-  pingTemporal(): Promise<unknown>;
-  recent: { endpoints: RecentReads<Endpoint> };
-  freshness: Freshness;
-  hints: Hints;
-  notices: NoticeRelay;
-  meter: Meter;
-  background: Background;
-  log: Logger;
-  tracing: Tracing | undefined;
-}
+type Dependencies = SendingDependencies &
+  DisablingDependencies & {
+    settings: { brand: string; sendsMail: boolean };
+    store: Store;
+    scheduler: Scheduler;
+    pingTemporal(): Promise<unknown>;
+    recent: { endpoints: RecentReads<Endpoint> };
+    freshness: Freshness;
+    hints: Hints;
+    notices: NoticeRelay;
+    meter: Meter;
+    background: Background;
+    log: Logger;
+    tracing: Tracing | undefined;
+  };
 
 export type Worker = Awaited<ReturnType<typeof startWorker>>;
 
