@@ -1,8 +1,11 @@
 import type { AuditEntry } from '../api/types.ts';
+import { useResource } from '../api/use-resource.ts';
+import { readDocument } from '../reference/document.ts';
+import { resolve } from '../reference/schema.ts';
 import { href, usePlace } from '../shell/place.ts';
 import { useSession } from '../shell/session.ts';
 import { membersOf } from '../text/json-text.ts';
-import { FilterBar, InputFilter, NoMatches, SpanFilter, useFilters } from '../ui/filters.tsx';
+import { FilterBar, InputFilter, NoMatches, SelectFilter, SpanFilter, useFilters } from '../ui/filters.tsx';
 import { Empty } from '../ui/loaded.tsx';
 import { Card, PageHead } from '../ui/page.tsx';
 import { LiveTable } from '../ui/table.tsx';
@@ -10,6 +13,7 @@ import { Time } from '../ui/values.tsx';
 
 /** A new object has many fields, of which the first few say what it is. */
 const MOST_FIELDS_OF_ONE_SIDE = 3;
+const HOURLY_MS = 3_600_000;
 const UNSET = new Set(['null', '""', '{}', '[]']);
 
 function Values({ entry }: { entry: AuditEntry }) {
@@ -36,9 +40,16 @@ function Values({ entry }: { entry: AuditEntry }) {
   );
 }
 
+async function readActions(): Promise<string[]> {
+  const api = await readDocument();
+  const { properties } = resolve(api, { $ref: '#/components/schemas/AuditEntry' });
+  return (resolve(api, properties?.action ?? true).enum ?? []).map(String).sort();
+}
+
 function AuditLog({ all_accounts }: { all_accounts: boolean }) {
   const filters = useFilters('object_id', 'key_id', 'action', 'since', 'until');
   const { path } = usePlace();
+  const actions = useResource('', readActions, HOURLY_MS).value ?? [];
   const only = (name: string, value: string, label = value) => (
     <a href={href(path, { ...filters.values, [name]: value })}>{label}</a>
   );
@@ -49,7 +60,7 @@ function AuditLog({ all_accounts }: { all_accounts: boolean }) {
       <FilterBar filters={filters}>
         <InputFilter name="object_id" label="Object ID" placeholder="we_…" />
         <InputFilter name="key_id" label="Key ID" placeholder="key_…" />
-        <InputFilter name="action" label="Action" placeholder="endpoint.updated" />
+        <SelectFilter name="action" label="Action" options={actions.map((action) => [action, action])} />
         <SpanFilter />
       </FilterBar>
       <Card>

@@ -23,7 +23,10 @@ function limitsOf(shape: Shape) {
   ];
   return [
     ...(least && most && !above && !below ? [`${least} to ${most}`] : ends),
-    shape.maxLength && !shape.format && `up to ${number(shape.maxLength)} characters`,
+    shape.maxLength &&
+      !shape.format &&
+      `${shape.minLength === shape.maxLength ? '' : 'up to '}${number(shape.maxLength)} characters`,
+    shape.pattern && !shape.format && `matches ${shape.pattern}`,
     shape.maxItems && `up to ${number(shape.maxItems)} items`,
     shape.default !== undefined && `default ${JSON.stringify(shape.default)}`,
   ];

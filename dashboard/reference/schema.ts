@@ -18,6 +18,7 @@ export interface Schema {
   maximum?: number;
   exclusiveMinimum?: number | boolean;
   exclusiveMaximum?: number | boolean;
+  minLength?: number;
   maxLength?: number;
   maxItems?: number;
   items?: Given | Given[];

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
-import { useCatalogue } from '../../api/catalogue.ts';
+import { labelOf, useCatalogue } from '../../api/catalogue.ts';
 import type { Endpoint, Event, TransformationTrial } from '../../api/types.ts';
 import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
 import { draftOf, keepDraft } from '../../shell/drafts.tsx';
@@ -54,7 +54,7 @@ export function TransformationEditor({ endpoint }: { endpoint: Endpoint }) {
     ...recent
       .filter(({ erased }) => !erased)
       .map(({ id, type, created_at }): [string, string] => [`event_id ${id}`, `${type}, ${fromNow(created_at)}`]),
-    ...useCatalogue().map(({ type }): [string, string] => [`type ${type}`, `The example of ${type}`]),
+    ...useCatalogue().map((entry): [string, string] => [`type ${entry.type}`, `The example of ${labelOf(entry)}`]),
   ];
   const body = { transformation: script, ...(sample && Object.fromEntries([sample.split(' ')])) };
   const trial = useResource(

@@ -64,7 +64,7 @@ function EventTypeForm({ entry }: { entry?: EventType }) {
         label="Example data"
         initial={entry?.example === 'null' ? '' : entry?.example}
         placeholder='{"id": 1}'
-        hint="Optional. A test of this type sends it."
+        hint="Optional. A test of this type sends it, or else data that is made up to fit the schema."
       />
       <CodeInput
         name="schema"

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
-import { useCatalogue } from '../../api/catalogue.ts';
+import { labelOf, useCatalogue } from '../../api/catalogue.ts';
 import type { TestResult } from '../../api/types.ts';
 import { milliseconds } from '../../text/format.ts';
 import type { Action } from '../../ui/actions.tsx';
@@ -20,7 +20,7 @@ interface Props {
 }
 
 function TestDialog({ accountId, path, url, offersTypes }: Props) {
-  const types = useCatalogue().map(({ type }): [string, string] => [type, type]);
+  const types = useCatalogue().map((entry): [string, string] => [entry.type, labelOf(entry)]);
   const [result, setResult] = useState<TestResult>();
 
   async function send(api: Api, form: FormData) {

@@ -6,6 +6,7 @@ import { isLive, type LiveEvent } from '../../model/event.ts';
 import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
+import { exampleOf } from '../catalogue/example.ts';
 import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
 
 const TEST_TYPE = 'webhook.test';
@@ -14,7 +15,7 @@ const REST_MS = 5000;
 async function testEvent(store: Store, endpoint: Endpoint, type = TEST_TYPE): Promise<LiveEvent> {
   const entry = await store.eventTypes.find(type);
   if (!entry && type !== TEST_TYPE) throw invalid('type', 'is not in the catalogue of event types');
-  const data = Buffer.from(entry?.example ?? '{"message":"This is a test."}');
+  const data = Buffer.from(await exampleOf(entry ?? {}));
   const { account } = endpoint;
   return {
     _id: '',
