@@ -1,11 +1,16 @@
-/** The browser's storage. In a frame that is denied it, values last until the page is left. */
-function storage(area: 'sessionStorage' | 'localStorage') {
-  let values: Record<string, string | undefined> = {};
+type Values = Record<string, string | undefined>;
+
+/** The browser's storage, unless it is denied, as it may be to a frame. */
+function storage(area: 'sessionStorage' | 'localStorage'): Values | undefined {
   try {
-    values = window[area] ?? values;
-  } catch {}
-  return values;
+    return window[area] ?? undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-export const tabStorage = storage('sessionStorage');
-export const lastingStorage = storage('localStorage');
+export const isStorageDenied = !storage('sessionStorage');
+
+// Without storage, values last until the page is left.
+export const tabStorage: Values = storage('sessionStorage') ?? {};
+export const lastingStorage: Values = storage('localStorage') ?? {};

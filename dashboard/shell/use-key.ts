@@ -1,9 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { randomName } from '../text/random-name.ts';
-import { tabStorage } from './storage.ts';
+import { isStorageDenied, tabStorage } from './storage.ts';
 
 // All the frames and pages of a tab share its storage. So each key is stored under a name of its own, and each entry
-// in the history holds the name of the key that it was opened with. The key itself never goes into the history.
+// in the history holds the name of the key that it was opened with. Only a frame that is denied storage
+// keeps the key itself in its entries' state, as Back would otherwise sign it out. No address ever holds it.
 
 const PREFIX = 'key:';
 const LATEST = 'latest-key-name';
@@ -13,19 +14,27 @@ export const isFramed = window.top !== window;
 /** A frame starts with no key, as whatever else the tab has shown may be another customer's. */
 let keyName = (!isFramed && tabStorage[LATEST]) || PREFIX + randomName();
 
+/** Earlier entries cannot be rewritten, so they may still hold one of these. */
+const forgotten = new Set<string | undefined>();
+
 /** Also takes a portal link's key out of the address bar, and so out of any link copied later. */
 function keyOfThisEntry(): string {
   const linked = /^#key=([!-~]+)$/.exec(location.hash)?.[1];
   keyName = linked ? PREFIX + randomName() : (history.state?.keyName ?? keyName);
   if (linked) tabStorage[keyName] = linked;
   if (!isFramed) tabStorage[LATEST] = keyName;
-  if (history.state?.keyName !== keyName) history.replaceState({ keyName }, '', linked && '#/');
+  if (!linked && history.state?.key && !forgotten.has(history.state.key)) tabStorage[keyName] ??= history.state.key;
+  const key = isFramed && isStorageDenied ? tabStorage[keyName] : undefined;
+  if (history.state?.keyName !== keyName || history.state.key !== key)
+    history.replaceState({ keyName, key }, '', linked && '#/');
   return tabStorage[keyName] ?? '';
 }
 
 function forget(isForgotten: (key?: string) => boolean): void {
   for (const name of Object.keys(tabStorage)) {
-    if (name.startsWith(PREFIX) && isForgotten(tabStorage[name])) delete tabStorage[name];
+    if (!name.startsWith(PREFIX) || !isForgotten(tabStorage[name])) continue;
+    forgotten.add(tabStorage[name]);
+    delete tabStorage[name];
   }
 }
 

@@ -61,13 +61,22 @@ export function useBrowser() {
         url,
       ),
 
-    /** A page in a profile with "Block third-party cookies" on, which denies storage to another site's frames. */
-    async openBlockingThirdParties(url) {
+    /**
+     * A page in a profile with "Block third-party cookies" and the back/forward cache on. Another site's frames are then
+     * denied storage, unless the browser `partitions` it by the framing site.
+     */
+    async openBlockingThirdParties(url, { partitions = false } = {}) {
       const profile = mkdtempSync(join(tmpdir(), 'postrider-browser-'));
       onTestFinished(() => rmSync(profile, { recursive: true, maxRetries: 5 }));
       mkdirSync(join(profile, 'Default'));
-      writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify({ profile: { cookie_controls_mode: 1 } }));
-      return watch(await chromium.launchPersistentContext(profile, { executablePath, args: QUIET }), url);
+      const preferences = { profile: { cookie_controls_mode: 1 } };
+      writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+      // Playwright turns off both the cache and partitioning. The last --disable-features is the one that counts.
+      const args = partitions
+        ? [...QUIET, '--disable-features=Translate,MediaRouter,OptimizationHints,HttpsUpgrades']
+        : QUIET;
+      const options = { executablePath, args, ignoreDefaultArgs: ['--disable-back-forward-cache'] };
+      return watch(await chromium.launchPersistentContext(profile, options), url);
     },
   };
 }
