@@ -64,7 +64,10 @@ describe.concurrent('events', () => {
     expect(await (await api.withKey('read')).refusal('GET', '/v1/events?all_accounts=true&tag=x')).toMatchObject({
       status: 403,
     });
-    expect(await api.refusal('GET', '/v1/events?all_accounts=true&q=x')).toMatchObject({ status: 422, field: 'q' });
+    expect(await api.refusal('GET', '/v1/events?all_accounts=true&q=x&type=a')).toMatchObject({
+      status: 422,
+      field: 'type',
+    });
 
     const [created, failed] = await api.logBecomes(endpoint, ['sent', 'sent']);
     const deliveries = async (query) => (await api.list(`/v1/deliveries?limit=1&${query}`)).map(({ id }) => id);
@@ -95,6 +98,32 @@ describe.concurrent('events', () => {
     expect((await api.get('/v1/events?preview=true&limit=1')).data).toMatchObject([
       { data: null, data_preview: `"${'é'.repeat(99)}` },
     ]);
+  });
+
+  test('are searched by their text, tags and keys too, and across accounts a page at a time', async () => {
+    const [one, other] = [await service.admin.newAccount(), await service.admin.newAccount()];
+    const needle = one.accountId.slice(5);
+    const events = [
+      await one.publish({}, { tags: ['a', `order:${needle}`] }),
+      await one.publish({}, { text: `C:\\new ${needle}` }),
+      await other.publish({}, { ordering_key: `pay-${needle}` }),
+      await other.publish({}, { idempotency_key: `${needle}-1` }),
+      await other.publish([needle]),
+    ];
+    const fields = ['tags', 'text', 'ordering_key', 'idempotency_key', 'data'];
+    const expected = events
+      .map(({ id }, at) => ({ id, account_id: (at < 2 ? one : other).accountId, match: { field: fields[at] } }))
+      .reverse();
+    for (const limit of [1, 2, 3, 50])
+      expect(await service.admin.list(`/v1/events?all_accounts=true&q=${needle}&limit=${limit}`)).toMatchObject(
+        expected,
+      );
+    expect(await one.list('/v1/events?q=c:%5Cnew')).toMatchObject([{ id: events[1].id }]);
+    expect((await (await one.withKey('read')).refusal('GET', '/v1/events?all_accounts=true&q=x')).status).toBe(403);
+
+    await one.delete(`/v1/events/${events[0].id}`);
+    expect(await one.list(`/v1/events?q=order:${needle}`)).toEqual([]);
+    expect(await one.get(`/v1/events/kept?ids=${events.map(({ id }) => id)}`)).toEqual({ kept: [events[1].id] });
   });
 
   test.each([[numbers(11).map(String)], [['']], [['x'.repeat(129)]], ['tag']])(

@@ -5,7 +5,7 @@ import { textOf } from '../ui/form-values.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { Time } from '../ui/values.tsx';
 import { Wordmark } from './brand.tsx';
-import { go, href } from './place.ts';
+import { changeQuery, go, href } from './place.ts';
 import { useSession } from './session.ts';
 import { ThemeButton } from './theme.tsx';
 
@@ -38,8 +38,9 @@ function AccountSwitcher({ path }: { path: string }) {
   const { value } = useResource('', () => api.list<Account>('/v1/accounts', { limit: 200 }), SELDOM_MS);
   const names = new Map([[accountId, ''], ...(value?.data ?? []).map(({ id, name }) => [id, name] as const)]);
   const section = SECTIONS.findLast(([start]) => path.startsWith(start))?.[0] ?? '/';
+  const switchAccount = (account: string) => (path === '/search' ? changeQuery({ account }) : go(section, { account }));
   return (
-    <select aria-label="Account" value={accountId} onChange={(e) => go(section, { account: e.currentTarget.value })}>
+    <select aria-label="Account" value={accountId} onChange={(e) => switchAccount(e.currentTarget.value)}>
       {[...names].map(([id, name]) => (
         <option key={id} value={id}>
           {name ? `${name} (${id})` : id}
@@ -52,7 +53,8 @@ function AccountSwitcher({ path }: { path: string }) {
 function SearchBox() {
   function search(event: SubmitEvent) {
     event.preventDefault();
-    go('/search', { q: textOf(new FormData(event.target as HTMLFormElement), 'q') });
+    // With the time, searching for the same text again is a new search.
+    go('/search', { q: textOf(new FormData(event.target as HTMLFormElement), 'q'), at: Date.now() });
   }
   return (
     <form class="search" onSubmit={search}>

@@ -65,6 +65,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/events/kept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Tell which of some events are neither erased nor expired
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["listKeptEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/events/{id}": {
         parameters: {
             query?: never;
@@ -1347,6 +1367,8 @@ export interface components {
             account_id?: string;
             /** @description With `q`: where it first stands. */
             match?: {
+                /** @enum {string} */
+                field: "data" | "text" | "tags" | "ordering_key" | "idempotency_key";
                 before: string;
                 text: string;
                 after: string;
@@ -1376,6 +1398,7 @@ export interface components {
              * @enum {boolean}
              */
             erased?: true;
+            text?: string;
             queued_for: string[];
         };
         FeedItem: {
@@ -2613,9 +2636,9 @@ export interface operations {
                 tag?: string;
                 idempotency_key?: string;
                 event_id?: string;
-                /** @description Text anywhere in `data`, in any letter case. Follow `next_cursor`, even from an empty page. */
+                /** @description Text anywhere in `data`, `text`, a tag or a key, in any letter case. Follow `next_cursor`, even from an empty page. */
                 q?: string;
-                /** @description For operators, with `tag`, `idempotency_key` or `event_id`. */
+                /** @description For operators, with `q`, `tag`, `idempotency_key` or `event_id`. */
                 all_accounts?: boolean;
                 /** @description Give `data_preview`, and null for `data`. */
                 preview?: boolean;
@@ -2779,6 +2802,43 @@ export interface operations {
                     "application/json": {
                         /** @description For each event in turn. */
                         data: (components["schemas"]["Receipt"] | components["schemas"]["Error"])[];
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listKeptEvents: {
+        parameters: {
+            query: {
+                /** @description Up to 100, with commas between. */
+                ids: string;
+            };
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        kept: string[];
                     };
                 };
             };

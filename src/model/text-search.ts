@@ -36,16 +36,40 @@ function unescaped(json: string): string {
   return new TextDecoder('utf-16le', { ignoreBOM: true }).decode(units.subarray(0, bytes));
 }
 
-/** Finds literal text in JSON, in any letter case, however its strings are escaped. */
-export function textFinder(wanted: string): (json: string) => Match | undefined {
+/** Finds literal text in any letter case. */
+function plainFinder(wanted: string): (text: string) => Match | undefined {
   const folded = fold(wanted);
-  function find(text: string): Match | undefined {
+  return (text) => {
     const start = fold(text).indexOf(folded);
     if (start === -1) return undefined;
     const end = start + folded.length;
     const part = (from: number, to: number) => text.slice(Math.max(0, from), to).toWellFormed();
     return { before: part(start - AROUND, start), text: part(start, end), after: part(end, end + AROUND) };
-  }
+  };
+}
+
+/** The same in JSON, however its strings are escaped. */
+export function textFinder(wanted: string): (json: string) => Match | undefined {
+  const find = plainFinder(wanted);
   return (json) =>
     json.includes('\\') ? (find(unescaped(json)) ?? (wanted.includes('\\') ? find(json) : undefined)) : find(json);
+}
+
+/** The fields of an event that a search looks in, in this order. */
+export const SEARCHED_FIELDS = ['data', 'text', 'tags', 'ordering_key', 'idempotency_key'] as const;
+type SearchedField = (typeof SEARCHED_FIELDS)[number];
+
+export type Found = Match & { field: SearchedField };
+
+export function eventFinder(wanted: string) {
+  const [inJson, inText] = [textFinder(wanted), plainFinder(wanted)];
+  return (event: Partial<Record<SearchedField, string | string[] | null | undefined>>): Found | undefined => {
+    for (const field of SEARCHED_FIELDS) {
+      for (const value of [event[field] ?? []].flat()) {
+        const match = (field === 'data' ? inJson : inText)(value);
+        if (match) return { ...match, field };
+      }
+    }
+    return undefined;
+  };
 }

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { textFinder } from '../../../src/model/text-search.ts';
+import { eventFinder } from '../../../src/model/text-search.ts';
 import type { Api } from '../../api/api.ts';
 import type { Delivery, EventDetail } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
@@ -45,7 +45,7 @@ export function EventPage({ id }: { id: string }) {
   const event = useResource(id, () => api.getEvent<EventDetail>(`/v1/events/${id}`));
   const { q } = usePlace().query;
   const data = event.value?.data;
-  const match = useMemo(() => q && data && textFinder(q)(data), [q, data]);
+  const match = useMemo(() => q && event.value && !event.value.erased && eventFinder(q)(event.value), [q, data]);
   return (
     <Loaded resource={event}>
       {({ type, seq, created_at, occurred_at, tags, channels, idempotency_key, ordering_key, queued_for, erased }) => (
@@ -65,6 +65,7 @@ export function EventPage({ id }: { id: string }) {
                 Occurred: dateAndTime(occurred_at),
                 Published: dateAndTime(created_at),
                 Found: match && <Matched match={match} />,
+                Text: event.value?.text,
                 Tags: tags.length > 0 && (
                   <div class="link-list">
                     {tags.map((tag) => (

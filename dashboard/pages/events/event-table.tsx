@@ -10,8 +10,17 @@ const SHOWN_BEFORE_MATCH = 24;
 
 export const idOf = (row: Event | FeedItem) => ('event_id' in row ? row.event_id : row.id);
 
-export const Matched = ({ match: { before, text, after } }: { match: NonNullable<Event['match']> }) => (
+const FIELD_LABELS = {
+  data: '',
+  text: 'Text: ',
+  tags: 'Tag: ',
+  ordering_key: 'Ordering key: ',
+  idempotency_key: 'Idempotency key: ',
+};
+
+export const Matched = ({ match: { field, before, text, after } }: { match: NonNullable<Event['match']> }) => (
   <code class="muted">
+    {FIELD_LABELS[field]}
     {before.slice(-SHOWN_BEFORE_MATCH)}
     <mark>{text}</mark>
     {after}

@@ -1,27 +1,33 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
-import { nullIfMissing, type Problem } from '../../api/problem.ts';
-import type { Event, Page } from '../../api/types.ts';
-import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
+import { nullIfMissing } from '../../api/problem.ts';
+import type { Event } from '../../api/types.ts';
+import { useResource } from '../../api/use-resource.ts';
 import { href, usePlace } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
-import { count, dateAndTime } from '../../text/format.ts';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { Table } from '../../ui/table.tsx';
 import { eventColumns, idOf } from './event-table.tsx';
+import { TextSearch } from './text-search.tsx';
 
 const PAGE = 25;
 const MOST_TAG_CHARACTERS = 128;
-const PAGES_BY_PREFIX: Record<string, string> = { we: '/endpoints', dlv: '/deliveries' };
+const EVENT_ID = /^[a-z]+_\w+$/;
+/** The dashboard's section and the API's. */
+const PLACES_BY_PREFIX: Record<string, [string, string]> = {
+  we: ['/endpoints', '/v1/webhook_endpoints'],
+  dlv: ['/deliveries', '/v1/deliveries'],
+};
 
 /** The page of the endpoint, delivery or account that has this id, if there is one. */
 async function placeOf(api: Api, id: string, isOperator: boolean): Promise<{ label: string; link: string } | null> {
-  const section = PAGES_BY_PREFIX[/^([a-z]+)_[0-9a-f]+$/.exec(id)?.[1] ?? ''];
+  const [section, path] = PLACES_BY_PREFIX[/^(we|dlv)_[0-9a-f]+$/.exec(id)?.[1] ?? ''] ?? [];
   if (section) {
     const account = isOperator && (await api.get<{ account_id: string | null }>('/v1/owner', { id })).account_id;
-    return account === null ? null : { label: `Open ${id}`, link: href(`${section}/${id}`, { account }) };
+    const exists =
+      account !== null && (await (account ? api.on(account) : api).get(`${path}/${id}`).catch(nullIfMissing));
+    return exists ? { label: `Open ${id}`, link: href(`${section}/${id}`, { account }) } : null;
   }
   if (!/^\w[\w.:-]*$/.test(id)) return null;
   const find = (path: string) => api.get<{ id: string }>(`${path}/${id}`).catch(nullIfMissing);
@@ -32,7 +38,11 @@ async function placeOf(api: Api, id: string, isOperator: boolean): Promise<{ lab
 }
 
 async function findExact(api: Api, text: string, all_accounts: boolean) {
-  const names = ['event_id', 'idempotency_key', ...([...text].length <= MOST_TAG_CHARACTERS ? ['tag'] : [])];
+  const names = [
+    'idempotency_key',
+    ...(EVENT_ID.test(text) ? ['event_id'] : []),
+    ...([...text].length <= MOST_TAG_CHARACTERS ? ['tag'] : []),
+  ];
   const pages = await Promise.all(
     names.map((name) => api.list<Event>('/v1/events', { [name]: text, all_accounts, preview: true, limit: PAGE })),
   );
@@ -40,70 +50,24 @@ async function findExact(api: Api, text: string, all_accounts: boolean) {
   return { events, hasMore: pages.some(({ next_cursor }) => next_cursor) };
 }
 
-interface Progress {
-  events: Event[];
-  searched: number;
-  backTo?: string | null;
-  /** Null once the oldest event has been searched. */
-  cursor?: string | null;
-  problem?: Problem;
-}
-
-/** The API searches a stretch at a time. This goes on by itself until it has a page of matches, or is stopped. */
-function TextSearch({ text }: { text: string }) {
-  const { api, accountId, isOperator } = useSession();
-  const [progress, setProgress] = useState<Progress>({ events: [], searched: 0 });
-  const [wanted, setWanted] = useState(PAGE);
-  const { events, searched, backTo, cursor, problem } = progress;
-  const isRunning = cursor !== null && !problem && events.length < wanted;
-
-  useEffect(() => {
-    if (!isRunning) return undefined;
-    let isCurrent = true;
-    api.list<Event>('/v1/events', { q: text, preview: true, limit: PAGE, cursor }).then(
-      ({ data, next_cursor, searched: step }: Page<Event>) =>
-        isCurrent &&
-        setProgress({
-          events: [...events, ...data],
-          searched: searched + (step?.events ?? 0),
-          backTo: step?.back_to ?? backTo,
-          cursor: next_cursor,
-        }),
-      (failure: Problem) => isCurrent && setProgress({ ...progress, problem: failure }),
-    );
-    return () => {
-      isCurrent = false;
-    };
-  }, [isRunning, cursor]);
-
-  function goOn() {
-    setProgress({ ...progress, problem: undefined });
-    setWanted(events.length + PAGE);
-  }
-  const soFar = `${count(searched, 'event')}${backTo ? `, back to ${dateAndTime(backTo)}` : ''}`;
+/** The list of events is one account's, so each account whose events have the tag gets a link. */
+function TagLinks({ tag, events }: { tag: string; events: Event[] }) {
+  const accounts = new Set(events.filter(({ tags }) => tags.includes(tag)).map(({ account_id }) => account_id));
   return (
-    <Card title={isOperator ? `In the data of ${accountId}` : 'In the data'}>
-      {problem && <Notice tone="bad" title={problem.message} urgent />}
-      {events.length > 0 && <Table rows={events} columns={eventColumns({ highlight: text })} idOf={idOf} />}
-      {cursor === null && events.length === 0 && <Empty icon="info" title="No event's data holds this text" />}
-      <footer class="actions">
-        <small role="status">
-          {cursor === null ? `Searched all ${soFar}.` : `${isRunning ? 'Searching:' : 'Stopped after'} ${soFar}.`}
-        </small>
-        {cursor !== null && (
-          <button type="button" onClick={isRunning ? () => setWanted(0) : goOn}>
-            {isRunning ? 'Stop' : 'Search older events'}
-          </button>
-        )}
-      </footer>
-    </Card>
+    <>
+      {[...accounts].map((account) => (
+        <a key={account} href={href('/events', { tag, ...(account && { account }) })}>
+          All with this tag{account && ` in ${account}`}
+        </a>
+      ))}
+    </>
   );
 }
 
 function Results({ text }: { text: string }) {
   const { api, isOperator } = useSession();
-  const place = useResource(text, () => placeOf(api, text, isOperator), SELDOM_MS).value;
-  const exact = useResource(text, () => findExact(api, text, isOperator), SELDOM_MS);
+  const place = useResource(text, () => placeOf(api, text, isOperator)).value;
+  const exact = useResource(text, () => findExact(api, text, isOperator));
   return (
     <>
       {place && <Notice tone="plain" title={<a href={place.link}>{place.label}</a>} />}
@@ -118,7 +82,7 @@ function Results({ text }: { text: string }) {
               {hasMore && (
                 <footer class="actions">
                   <small>These are the newest.</small>
-                  <a href={href('/events', { tag: text })}>All with this tag in the account</a>
+                  <TagLinks tag={text} events={events} />
                 </footer>
               )}
             </>
@@ -131,14 +95,15 @@ function Results({ text }: { text: string }) {
 }
 
 export function SearchPage() {
-  const text = usePlace().query.q?.trim() ?? '';
+  const { q, at, account } = usePlace().query;
+  const text = q?.trim() ?? '';
   return (
     <>
       <PageHead
         title="Search"
         about={text ? <code>{text}</code> : 'Type an order number, a tag, a key or any id in the box.'}
       />
-      {text && <Results key={text} text={text} />}
+      {text && <Results key={`${text} ${at} ${account}`} text={text} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Event, feedItem, occurredAt, type Receipt } from '../../model/event.ts';
+import { SEARCHED_FIELDS } from '../../model/text-search.ts';
 import { flag } from '../paging.ts';
 import { anyJson, time, withheld } from './fields.ts';
 
@@ -35,13 +36,13 @@ export const listedEventReply = z
     ...previewed,
     account_id: z.string().optional().describe('With `all_accounts`.'),
     match: z
-      .object({ before: z.string(), text: z.string(), after: z.string() })
+      .object({ field: z.enum(SEARCHED_FIELDS), before: z.string(), text: z.string(), after: z.string() })
       .optional()
       .describe('With `q`: where it first stands.'),
   })
   .meta({ id: 'Event' });
 export const eventDetailReply = z
-  .object({ ...receiptFields, ...occurrence, queued_for: z.array(z.string()) })
+  .object({ ...receiptFields, ...occurrence, text: z.string().optional(), queued_for: z.array(z.string()) })
   .meta({ id: 'EventDetail' });
 export const feedItemReply = z
   .object({

@@ -1,8 +1,10 @@
+import pMap, { pMapSkip } from 'p-map';
 import { z } from 'zod';
 import { queuedFor } from '../../engine/backlog.ts';
 import { eraseEvent, eraseTag } from '../../engine/control/erase.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { searchEvents } from '../../engine/event-search.ts';
+import { EventSearch } from '../../engine/event-search.ts';
+import { isLive } from '../../model/event.ts';
 import { byId } from '../../model/lists.ts';
 import { found, invalid } from '../../model/refusal.ts';
 import { tag, words } from '../../model/text.ts';
@@ -11,6 +13,7 @@ import { validate } from '../../model/validate.ts';
 import { requireOperator } from '../access.ts';
 import {
   encodeNumber,
+  encodePlace,
   flag,
   limit,
   listOf,
@@ -24,6 +27,8 @@ import { eventDetailReply, listedEventReply, presentEvent, presentListedEvent, p
 import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
 
+const MOST_IDS = 100;
+
 const listQuery = z.strictObject({
   limit,
   cursor: z.string().describe('The `next_cursor` of the page before.').optional(),
@@ -32,9 +37,11 @@ const listQuery = z.strictObject({
   idempotency_key: words(256).optional(),
   event_id: z.string().optional(),
   q: words(256)
-    .describe('Text anywhere in `data`, in any letter case. Follow `next_cursor`, even from an empty page.')
+    .describe(
+      'Text anywhere in `data`, `text`, a tag or a key, in any letter case. Follow `next_cursor`, even from an empty page.',
+    )
     .optional(),
-  all_accounts: flag.describe('For operators, with `tag`, `idempotency_key` or `event_id`.').optional(),
+  all_accounts: flag.describe('For operators, with `q`, `tag`, `idempotency_key` or `event_id`.').optional(),
   preview,
   ...spanFields,
 });
@@ -51,11 +58,31 @@ const selectionOf = ({ limit, type, tag, idempotency_key, event_id, since, until
   type: type === '*' ? undefined : type,
 });
 
+const presentSearch = (search: EventSearch, query: ListQuery, next_cursor: string | null) => ({
+  data: search.matches.map((event) => ({
+    ...presentListedEvent(event, query),
+    match: event.match,
+    ...(query.all_accounts && { account_id: event.accountId }),
+  })),
+  next_cursor,
+  searched: { events: search.events, back_to: search.backTo },
+});
+
+/** Its cursor is an account's, and then, if the search stopped inside that account, an event's. */
+async function searchAcrossAccounts({ store }: Engine, query: ListQuery, text: string) {
+  const [, inAccounts, inEvents] = /^([^.]*)(?:\.(.*))?$/s.exec(query.cursor ?? '') ?? [];
+  const from = query.cursor
+    ? { place: validate(placeCursor, inAccounts, 'cursor'), seq: validate(numberCursor.optional(), inEvents, 'cursor') }
+    : undefined;
+  const search = new EventSearch(store, text, selectionOf(query));
+  const next = await search.inAllAccounts(from);
+  const cursor = next && [encodePlace(next.account), encodeNumber(next.seq)].filter(Boolean).join('.');
+  return presentSearch(search, query, cursor ?? null);
+}
+
 async function listAcrossAccounts({ store }: Engine, query: ListQuery) {
-  const stray = (['q', 'type'] as const).find((name) => query[name]);
-  if (stray) throw invalid(stray, 'cannot be given with all_accounts; name the account');
   if (!query.tag && !query.idempotency_key && !query.event_id)
-    throw invalid('all_accounts', 'needs tag, idempotency_key or event_id');
+    throw invalid('all_accounts', 'needs q, tag, idempotency_key or event_id');
   const cursor = validate(placeCursor.optional(), query.cursor, 'cursor');
   const page = await store.events.acrossAccounts.list({ ...selectionOf(query), cursor });
   const accounts = byId(await store.accounts.table.withIds([...new Set(page.rows.map(({ account }) => account))]));
@@ -83,16 +110,36 @@ export const eventRoutes = [
       const { engine, caller, query } = request;
       if (request.spansAccounts) {
         requireOperator(caller, 'all_accounts');
-        return listAcrossAccounts(engine, query);
+        if (query.type) throw invalid('type', 'cannot be given with all_accounts; name the account');
+        return query.q === undefined ? listAcrossAccounts(engine, query) : searchAcrossAccounts(engine, query, query.q);
       }
-      const selection = { ...selectionOf(query), cursor: validate(numberCursor.optional(), query.cursor, 'cursor') };
+      const cursor = validate(numberCursor.optional(), query.cursor, 'cursor');
       if (query.q === undefined) {
-        const page = await engine.store.events.list(request.account._id, selection);
+        const page = await engine.store.events.list(request.account._id, { ...selectionOf(query), cursor });
         return { data: page.rows.map((event) => presentListedEvent(event, query)), next_cursor: nextSeq(page) };
       }
-      const { matches, next, events, backTo } = await searchEvents(engine, request.account._id, query.q, selection);
-      const data = matches.map((event) => ({ ...presentListedEvent(event, query), match: event.match }));
-      return { data, next_cursor: encodeNumber(next), searched: { events, back_to: backTo } };
+      const search = new EventSearch(engine.store, query.q, selectionOf(query));
+      return presentSearch(search, query, encodeNumber(await search.inAccount(request.account, cursor)));
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/events/kept',
+    name: 'listKeptEvents',
+    summary: 'Tell which of some events are neither erased nor expired',
+    access: 'read',
+    query: z.strictObject({
+      ids: z
+        .string()
+        .transform((text) => text.split(','))
+        .pipe(z.array(z.string()).max(MOST_IDS))
+        .meta({ type: 'string' })
+        .describe(`Up to ${MOST_IDS}, with commas between.`),
+    }),
+    reply: z.object({ kept: z.array(z.string()) }),
+    async handle({ engine, account, query: { ids } }) {
+      const keep = async (id: string) => (isLive(await engine.store.events.find(account._id, id)) ? id : pMapSkip);
+      return { kept: await pMap(ids, keep, { concurrency: 4 }) };
     },
   }),
   route({
@@ -104,7 +151,7 @@ export const eventRoutes = [
     reply: eventDetailReply,
     async handle({ engine, account, path }) {
       const event = found(await engine.store.events.find(account._id, path.id), 'event');
-      return { ...presentEvent(event), queued_for: await queuedFor(engine, event) };
+      return { ...presentEvent(event), text: event.text, queued_for: await queuedFor(engine, event) };
     },
   }),
   route({
