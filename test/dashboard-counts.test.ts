@@ -72,6 +72,53 @@ describe.runIf(browser.available)('an action that drops or resends events', () =
     await receiver.dataBecomes([5, 6]);
   });
 
+  test('a skipped delivery is counted among the skipped events, and then shows that a replay delivered it', async () => {
+    const api = await service.admin.newAccount();
+    const endpoint = await api.endpoint(await startReceiver([503]), { retry_schedule: [3600] });
+    const { created_at } = await api.publish();
+    const [{ id }] = await api.logBecomes(endpoint, ['retrying']);
+    await api.post(`/v1/deliveries/${id}/skip`);
+    const page = await asCustomer(api, `/endpoints/${endpoint.id}`, { timezoneId: 'UTC' });
+    await fromMenu(page, 'Replay events');
+    await sees(dialog(page), 'This will queue 0 events.');
+    await page.getByLabel('Also older and skipped events').check();
+    await sees(dialog(page), 'This will queue 1 event.');
+    // The input drops seconds that are zero.
+    const inSeconds = (seconds) =>
+      new Date(Date.parse(created_at) + seconds * 1000).toJSON().slice(0, 19).replace(/:00$/, '');
+    await fill(page, { From: inSeconds(1) });
+    await sees(dialog(page), 'This will queue 0 events.');
+    await fill(page, { From: inSeconds(0) });
+    await sees(dialog(page), 'This will queue 1 event.');
+    await submit(page, 'Replay');
+    await sees(row(page, 'Skipped'), 'since delivered by a replay');
+  });
+
+  test('alerts that share a URL say so, and "Resume from now" names each that loses matches', async () => {
+    const api = await service.admin.newAccount();
+    const fields = { channel: 'webhook', webhook_url: (await startReceiver()).url };
+    const { endpoint_id } = await api.post('/api/v1/alerts', { name: 'Big', ...fields });
+    const small = await api.post('/api/v1/alerts', { name: 'Small', events: ['small'], ...fields });
+    await (await api.withKey('manage')).post(`/v1/webhook_endpoints/${endpoint_id}/pause`);
+    await api.publishNumbers(2);
+    await api.publish(3, { type: 'small' });
+    const page = await asCustomer(api, '/alerts');
+    await sees(page, 'Shares its URL with “Big”');
+    await page.goto(`${service.url}/#/endpoints/${endpoint_id}`);
+    await sees(page, 'The alerts “Small” and “Big” share this URL');
+    await page.goto(`${service.url}/#/alerts/${small.id}`);
+    await sees(page, '“Big”: the same URL');
+    await press(page, 'Resume from now');
+    for (const text of ['Big loses 3 events.', 'Small loses 1 event.']) await sees(dialog(page), text);
+    await press(dialog(page), 'Cancel');
+
+    await api.post(`/v1/webhook_endpoints/${endpoint_id}/pause`);
+    await api.patch(`/api/v1/alerts/${small.id}`, { status: 'paused' });
+    await page.reload();
+    await press(page, 'Resume');
+    await toasts(page, 'It matches again. Its webhook stays paused by the operator.');
+  });
+
   test('"Resume from now" counts as it opens and while it is open, and reports what it did', async () => {
     const api = await service.admin.newAccount();
     const endpoint = await pausedEndpoint(api);

@@ -25,6 +25,7 @@ export type Stats = Schemas['Stats'];
 export type TransformationTrial = Schemas['TransformationTrial'];
 export type TestResult = Schemas['TestResult'];
 
+export type AlertAtAddress = Schemas['AlertAtAddress'];
 export type Alert = AsText<Schemas['Alert'], 'filter'>;
 export type Endpoint = AsText<Schemas['Endpoint'], 'filter'>;
 export type Event = AsText<Schemas['Event'], 'data'>;

@@ -63,7 +63,13 @@ function addEndpoints(program: Command): void {
     .requiredOption('--since <time>', 'inclusive; ISO 8601 with a zone')
     .option('--until <time>', 'exclusive')
     .addOption(
-      new Option('--only <which>', 'by default undelivered').choices(['undelivered', 'missed', 'failed', 'all']),
+      new Option('--only <which>', 'by default undelivered').choices([
+        'undelivered',
+        'missed',
+        'unsent',
+        'failed',
+        'all',
+      ]),
     )
     .option('--dry-run', 'count them, and queue nothing')
     .addHelpText('after', examples('endpoints replay we_... --since 2026-10-27T00:00:00Z'))

@@ -46,3 +46,17 @@ export async function withStandings<View extends { alert: Alert; address: Endpoi
     };
   });
 }
+
+/** The alerts that are sent to an address, or to the connection, each with its matches that wait there. */
+export async function alertsAt(engine: { store: Store }, address: Endpoint) {
+  const all = await engine.store.alerts.all(address.account);
+  const alerts = all.filter(({ endpoint }) => address.kind === 'connection' || endpoint === address._id);
+  const counts =
+    alerts.length > 0
+      ? await countWaiting(
+          engine,
+          alerts.map(({ _id }) => ({ endpoint: address, alert: _id })),
+        )
+      : [];
+  return alerts.map((alert, index) => ({ alert, backlog: counts[index] ?? 0 }));
+}

@@ -7,13 +7,32 @@ import { found } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
 
 /** A delivery and its endpoint, which may be deleted. */
-export type Addressed = Delivery & { to: Endpoint };
+export type Addressed = Delivery & { to: Endpoint; deliveredBy?: string | undefined };
+
+/** For each failed or skipped delivery whose events have all been sent since: the replay that sent the last of them. */
+async function deliveredSince(store: Store, deliveries: Delivery[]): Promise<Map<string, string | undefined>> {
+  const unsent = deliveries.filter(({ status }) => status === 'failed' || status === 'skipped');
+  const replays = unsent.length > 0 ? await store.deliveries.sentReplays(unsent) : [];
+  replays.sort((one, other) => one.position - other.position);
+  const latest = new Map(replays.flatMap((replay) => replay.seqs.map((seq) => [`${replay.endpoint} ${seq}`, replay])));
+  return new Map(
+    unsent.map(({ _id, endpoint, seqs, position }) => {
+      const sent = seqs.map((seq) => latest.get(`${endpoint} ${seq}`));
+      return [_id, sent.every((replay) => replay && replay.position > position) ? sent.at(-1)?._id : undefined];
+    }),
+  );
+}
 
 export async function withEndpoints({ store }: { store: Store }, account: AccountKey, deliveries: Delivery[]) {
   const endpoints = await store.endpoints.withIds(account, [...new Set(deliveries.map(({ endpoint }) => endpoint))]);
+  const deliveredBy = await deliveredSince(store, deliveries);
   const endpointsById = byId(endpoints);
   return deliveries.map(
-    (delivery): Addressed => ({ ...delivery, to: found(endpointsById.get(delivery.endpoint), 'endpoint') }),
+    (delivery): Addressed => ({
+      ...delivery,
+      deliveredBy: deliveredBy.get(delivery._id),
+      to: found(endpointsById.get(delivery.endpoint), 'endpoint'),
+    }),
   );
 }
 

@@ -90,7 +90,7 @@ export interface Endpoint extends EndpointSettings, Credentials, Health, Lease, 
   pausedAt?: Date;
   /** Rises with every change that a sender must heed before it signs again. */
   revision: number;
-  /** Rises with a URL change or a resume. An outcome from an earlier epoch pauses nothing and uses no step. */
+  /** Rises with a resume, or a correction such as a new URL. An outcome from an earlier epoch pauses nothing and uses no step. */
   epoch: number;
   /** What was queued up to this position is to be skipped. */
   skipThrough: number;

@@ -28,10 +28,10 @@ export const resumedFields = ({ epoch, failingSince }: Pick<Endpoint, 'epoch' | 
 export const reviewSoon = ({ failingSince }: Pick<Endpoint, 'failingSince'>, now: Date) =>
   failingSince ? { reviewAt: now } : {};
 
-/** When the next probe is due after a change of settings. A new URL is tried at once. */
+/** When the next probe is due after a change of settings. */
 export function probeTimeAfter(before: Endpoint, after: Endpoint, now: Date): Date | null {
   if (!isProbed(after)) return null;
-  const time = before.url === after.url ? nextProbeTime(after, now) : now;
+  const time = nextProbeTime(after, now);
   return isProbed(before) && before.probeAt && before.probeAt < time ? before.probeAt : time;
 }
 

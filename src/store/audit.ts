@@ -3,7 +3,7 @@ import type { Action, AuditEntry } from '../model/audit.ts';
 import type { AccountKey } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
 import type { PageRequest } from '../model/page.ts';
-import { Table } from './table.ts';
+import { NEWEST_FIRST, Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
 const KEPT_SECONDS = 400 * 24 * 3600;
@@ -53,6 +53,15 @@ export function auditStore(db: Db) {
       await table.rows.updateMany(among(entries), { $set: { account: null, old: null, new: null } });
       return entries.length === FORGET_CHUNK;
     },
+
+    /** The changes to which events an endpoint takes, newest first. A few others may be among them. */
+    subscriptionChanges: (objectId: string, since: Date) =>
+      table.rows
+        .find({ objectId, createdAt: { $gte: since }, action: 'endpoint.updated', old: /"(events|filter|channels)":/ })
+        .hint('by_object')
+        .sort(NEWEST_FIRST)
+        .project<Pick<AuditEntry, 'createdAt' | 'old'>>({ createdAt: 1, old: 1 })
+        .toArray(),
 
     list(account: AccountKey | 'all', { objectId, keyId, action, forCustomer, ...page }: Selection) {
       const across = keyId ? 'by_key' : action ? 'by_action' : 'all';

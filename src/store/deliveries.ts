@@ -168,6 +168,19 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         .map(({ _id }) => _id.endpoint)
         .toArray(),
 
+    /** The sent deliveries that replayed any of these events to the endpoint. */
+    sentReplays: (wanted: { endpoint: string; seqs: number[] }[]) =>
+      rows
+        .find({
+          isReplay: true,
+          status: 'sent',
+          endpoint: { $in: [...new Set(wanted.map(({ endpoint }) => endpoint))] },
+          seqs: { $in: wanted.flatMap(({ seqs }) => seqs) },
+        })
+        .hint('replays')
+        .project<Pick<Delivery, '_id' | 'endpoint' | 'seqs' | 'position'>>({ endpoint: 1, seqs: 1, position: 1 })
+        .toArray(),
+
     open: (endpoint: EndpointRef, tx?: Tx) =>
       rows
         .find({ endpoint: endpoint._id, status: OPEN }, { hint: 'by_endpoint', session: tx })

@@ -35,6 +35,7 @@ export function rotateAction(path: string): Action {
 }
 
 export const AddressFacts = ({
+  address,
   address: { endpoint_id, webhook_url, webhook_secret, retry_schedule },
 }: {
   address: Alert | Connection;
@@ -42,6 +43,7 @@ export const AddressFacts = ({
   <Facts
     facts={{
       Webhook: <a href={href(`/endpoints/${endpoint_id}`)}>{webhook_url}</a>,
+      'Shared with': othersAt(address) && `${othersAt(address)}: the same URL, so one queue, secret and pause`,
       'Signing secret': webhook_secret && <Copyable text={webhook_secret} what="the signing secret" masked />,
       Retries: retry_schedule && describeSchedule(retry_schedule),
     }}

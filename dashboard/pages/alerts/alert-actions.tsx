@@ -9,7 +9,7 @@ import { deleteAction } from '../shared/delete-action.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
 import { testAction } from '../shared/test-dialog.tsx';
 import { rotateAction } from './address.tsx';
-import { AlertForm, alertPath } from './alert-form.tsx';
+import { AlertForm, alertPath, othersAt } from './alert-form.tsx';
 
 function PauseDialog({ path }: { path: string }) {
   const pause = (api: Api) =>
@@ -59,8 +59,12 @@ export function AlertActions({ alert, leaveTo }: { alert: Alert; leaveTo?: strin
   const { api, isOperator } = useSession();
   const { webhook_url: url, paused_reason, matching } = alert;
   const path = alertPath(alert);
-  const mayResume = mayLift(paused_reason, isOperator);
-  const resume = () => api.write('PATCH', path, { status: 'active' }).then(() => 'Resumed.');
+  const mayResume = !matching || mayLift(paused_reason, isOperator);
+  async function resume() {
+    const saved = await api.write<Alert>('PATCH', path, { status: 'active' });
+    if (saved.address_paused_reason) return 'It matches again. Its webhook stays paused by the operator.';
+    return alert.address_paused_reason && othersAt(saved) ? `Resumed, also for ${othersAt(saved)}.` : 'Resumed.';
+  }
   return (
     <ActionBar
       actions={[

@@ -8,7 +8,7 @@ import { LiveTable } from '../../ui/table.tsx';
 import { STATUS_COLUMN } from '../endpoints/condition.tsx';
 import { SubscribedTo } from '../shared/subscription-fields.tsx';
 import { AlertActions } from './alert-actions.tsx';
-import { AlertForm } from './alert-form.tsx';
+import { AlertForm, othersAt } from './alert-form.tsx';
 import { ConnectionCard } from './connection-card.tsx';
 
 export function AlertsPage() {
@@ -31,10 +31,11 @@ export function AlertsPage() {
             {
               title: 'Alert',
               kind: 'main',
-              cell: ({ id, name, webhook_url }) => (
+              cell: (alert) => (
                 <>
-                  <a href={href(`/alerts/${id}`)}>{name}</a>
-                  <small>{webhook_url ?? 'This page only'}</small>
+                  <a href={href(`/alerts/${alert.id}`)}>{alert.name}</a>
+                  <small>{alert.webhook_url ?? 'This page only'}</small>
+                  {othersAt(alert) && <small>Shares its URL with {othersAt(alert)}</small>}
                 </>
               ),
             },

@@ -60,6 +60,7 @@ function ReplayDialog({ delivery }: { delivery: Delivery }) {
           <p>
             This will queue {count(queued, 'event')} for <strong>{nameOf(delivery.endpoint)}</strong>, behind what
             already waits. {delivery.status === 'sent' && 'The receiver has accepted this delivery once already.'}
+            {delivery.delivered_by && 'An earlier replay has delivered it already.'}
           </p>
         ) : (
           <p>There is nothing to replay: {GONE}</p>

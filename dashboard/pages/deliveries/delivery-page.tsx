@@ -10,7 +10,7 @@ import { Card, Facts, PageHead } from '../../ui/page.tsx';
 import { WorkflowLink } from '../../ui/values.tsx';
 import { AttemptTimeline } from './attempt-timeline.tsx';
 import { deliveryActions } from './delivery-actions.tsx';
-import { EndpointName, StatusBadge, titleOf } from './delivery-table.tsx';
+import { DeliveredSince, EndpointName, StatusBadge, titleOf } from './delivery-table.tsx';
 import { SentRequest } from './sent-request.tsx';
 
 export function DeliveryPage({ id }: { id: string }) {
@@ -45,6 +45,7 @@ export function DeliveryPage({ id }: { id: string }) {
                   </div>
                 ),
                 'Ordering key': delivery.ordering_key && <code>{delivery.ordering_key}</code>,
+                Outcome: delivery.delivered_by && <DeliveredSince delivery={delivery} />,
                 Created: dateAndTime(delivery.created_at),
               }}
             />

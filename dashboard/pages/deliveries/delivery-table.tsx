@@ -58,6 +58,9 @@ export const EndpointName = ({ delivery: { endpoint_id, endpoint } }: { delivery
     <a href={href(`/endpoints/${endpoint_id}`)}>{nameOf(endpoint)}</a>
   );
 
+export const DeliveredSince = ({ delivery: { delivered_by } }: { delivery: Pick<Delivery, 'delivered_by'> }) =>
+  delivered_by ? <a href={href(`/deliveries/${delivered_by}`)}>since delivered by a replay</a> : null;
+
 /** Those that the alerts' log has too. */
 export const LOG_COLUMNS: Column<Delivery | Send>[] = [
   { title: 'Delivery', kind: 'main', cell: (row) => <a href={href(`/deliveries/${row.id}`)}>{titleOf(row)}</a> },
@@ -66,7 +69,10 @@ export const LOG_COLUMNS: Column<Delivery | Send>[] = [
     cell: (row) => (
       <div>
         <StatusBadge status={statusOf(row)} />
-        <small>{nextTryOf(row)}</small>
+        <small>
+          {nextTryOf(row)}
+          <DeliveredSince delivery={row} />
+        </small>
       </div>
     ),
   },

@@ -5,6 +5,7 @@ import { CountedDialog } from '../../ui/counted-dialog.tsx';
 import { Choice } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
+import { readAlertsAt } from './alerts-at.tsx';
 import { nameOf, pathOf } from './condition.tsx';
 import { secretDialog } from './endpoint-form.tsx';
 
@@ -54,21 +55,37 @@ export function ResumeFromNowDialog({ id, accountId }: { id: string; accountId?:
       ? `Resumed from now. ${didDrop(reply.dropped, 'skipped')}`
       : 'It had been resumed already, so this skipped nothing.';
   }
+  async function read(api: Api) {
+    const endpoint = await api.get<Endpoint>(path);
+    return { ...endpoint, losing: (await readAlertsAt(api, endpoint)).filter(({ backlog }) => backlog > 0) };
+  }
   return (
     <CountedDialog
       title="Resume from now?"
       action="Skip and resume"
       danger
       accountId={accountId}
-      read={(api) => api.get<Endpoint>(path)}
+      read={read}
       onSubmit={resume}
     >
-      {({ paused_reason, backlog, kind }) =>
+      {({ paused_reason, backlog, kind, losing }) =>
         paused_reason ? (
-          <p>
-            {willDrop(backlog, 'skipped')} Only new events are sent.{' '}
-            {kind === 'endpoint' && backlog > 0 && 'You can replay skipped events for as long as they are kept.'}
-          </p>
+          <>
+            {' '}
+            <p>
+              {willDrop(backlog, 'skipped')} Only new events are sent.{' '}
+              {kind === 'endpoint' && backlog > 0 && 'You can replay skipped events for as long as they are kept.'}
+            </p>
+            {losing.length > 0 && (
+              <ul>
+                {losing.map((alert) => (
+                  <li key={alert.id}>
+                    <strong>{alert.name}</strong> loses {eventCount(alert.backlog)}.
+                  </li>
+                ))}
+              </ul>
+            )}
+          </>
         ) : (
           <p>It has been resumed meanwhile, so nothing will be skipped.</p>
         )

@@ -17,6 +17,7 @@ import { describeSchedule } from '../shared/schedule-field.tsx';
 import { VerifySnippet } from '../shared/secrets.tsx';
 import { filterText, SubscribedTo } from '../shared/subscription-fields.tsx';
 import { WORDS } from './advanced-fields.tsx';
+import { SharedAddress } from './alerts-at.tsx';
 import { BlockedKeys } from './blocked-keys.tsx';
 import { ConditionBadge, nameOf, pathOf } from './condition.tsx';
 import { describeAuth, describeCertificate } from './credential-fields.tsx';
@@ -134,6 +135,7 @@ export function EndpointPage({ id }: { id: string }) {
             <WorkflowLink id={id} />
             <PageActions endpoint={endpoint} />
           </PageHead>
+          {endpoint.kind === 'address' && <SharedAddress endpoint={endpoint} />}
           <Trouble endpoint={endpoint} />
           {endpoint.blocked_keys > 0 && <BlockedKeys endpoint={endpoint} />}
           <Activity endpointId={id} />

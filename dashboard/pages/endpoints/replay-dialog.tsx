@@ -20,7 +20,7 @@ const CHOICES = {
     hint: 'What it subscribed to at the time and never got, unless that was skipped or its script cancelled it.',
   },
   failed: { label: 'Only what failed', hint: 'Events whose delivery was given up.' },
-  undelivered: {
+  unsent: {
     label: 'Also older and skipped events',
     hint: 'Every event that it subscribes to now and never got, whatever the reason.',
   },

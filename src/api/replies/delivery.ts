@@ -36,6 +36,10 @@ const deliveryFields = {
     .nullable()
     .describe('What ended it, if not its own attempts.'),
   erased: z.boolean().describe('One of its events was erased, and with it what its attempts sent and got.'),
+  delivered_by: z
+    .string()
+    .nullable()
+    .describe('For a failed or skipped one: the replay that has since sent the last of its events.'),
   tries: z.int(),
   ...outcomeFields,
   next_attempt_at: time.nullable(),
@@ -88,6 +92,7 @@ export function presentDelivery(delivery: Addressed): z.output<typeof deliveryRe
     status: delivery.status,
     ended_by: delivery.ending ?? null,
     erased: delivery.erased === true || delivery.ending === 'event_erased',
+    delivered_by: delivery.deliveredBy ?? null,
     tries: delivery.tries,
     response_code: last?.responseCode ?? null,
     error: deleted ? 'endpoint_deleted' : (last?.error ?? null),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { alertsAt } from '../../engine/alert-standing.ts';
 import { describe, queuedEvents } from '../../engine/backlog.ts';
 import { blockedKeys } from '../../engine/blocked-keys.ts';
 import { rotateEndpoint } from '../../engine/control/endpoints.ts';
@@ -7,6 +8,7 @@ import { replaySpan } from '../../engine/control/replay.ts';
 import { retryEndpoint } from '../../engine/control/retries.ts';
 import { revealSecret } from '../../engine/control/secrets.ts';
 import { sendTest, tryTransformation } from '../../engine/control/test-send.ts';
+import { labelOf } from '../../model/alert.ts';
 import { secret, transformation } from '../../model/endpoint-settings.ts';
 import { found } from '../../model/refusal.ts';
 import { replayFields } from '../../model/replay.ts';
@@ -181,6 +183,23 @@ export const endpointActionRoutes = [
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
       const { events, last } = await queuedEvents(engine, endpoint, query);
       return { data: events.map((event) => presentListedEvent(event, query)), next_cursor: encodeNumber(last) };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/webhook_endpoints/{id}/alerts',
+    name: 'listEndpointAlerts',
+    summary: 'List the alerts that share an address or the connection, all in one page',
+    access: 'read',
+    reply: listOf(
+      z
+        .object({ id: z.string(), name: z.string(), backlog: z.int().describe('Its matches that wait here.') })
+        .meta({ id: 'AlertAtAddress' }),
+    ),
+    async handle({ engine, account, path }) {
+      const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
+      const data = (await alertsAt(engine, endpoint)).map(({ alert, backlog }) => ({ ...labelOf(alert), backlog }));
+      return { data, next_cursor: null };
     },
   }),
   route({

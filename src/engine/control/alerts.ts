@@ -136,7 +136,9 @@ export async function changeAlert(
     if (before.address && before.address._id !== address?._id)
       await leaveAddress(change, alert, before.address, address);
     address &&= change.revised.get(address._id) ?? address;
-    if (address && given.status === 'active') address = await resume(change, address, by, 'stopped');
+    // Whoever paused the alert can undo that, even while its address stays paused by the operator.
+    const keepsPause = before.alert.paused && address?.pausedReason === 'operator' && by !== 'operator';
+    if (address && given.status === 'active' && !keepsPause) address = await resume(change, address, by, 'stopped');
     return { ...viewOf(parts, alert, address), dropped };
   });
 }

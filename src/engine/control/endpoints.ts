@@ -321,7 +321,10 @@ export async function rotateEndpoint(
   // Counted first, so that a long backlog does not keep the account locked.
   const { backlog } = await describe(parts, found(await parts.store.endpoints.find(account, id), 'endpoint'));
   return commitChange(parts, account, { idempotencyKey }, async (change): Promise<Revealed> => {
-    const endpoint = await rotate(change, await change.endpoint(id), rotation);
+    const before = await change.endpoint(id);
+    const rotated = await rotate(change, before, rotation);
+    // A secret that is given may be the one that the receiver expects. One that we made up cannot be.
+    const endpoint = rotation.secret ? await bringRetriesForward(change, before, rotated) : rotated;
     return { endpoint, backlog, secret: revealSecret(parts, endpoint) };
   });
 }

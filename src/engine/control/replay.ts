@@ -6,11 +6,12 @@ import type { Span } from '../../model/instant.ts';
 import { type Queueable, SegmentBuilder } from '../../model/queue.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import { type AnySelection, isReplayed, latestOf } from '../../model/replay.ts';
-import { Candidate, compileSubscription } from '../../model/subscription.ts';
+import { Candidate } from '../../model/subscription.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
 import { historiesOf } from '../histories.ts';
 import type { IdempotencyKey } from '../idempotency.ts';
+import { presentSubscriptionOnly, subscriptionHistory } from '../subscription-history.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
 import { deliveryFor, retryDelivery } from './deliveries.ts';
@@ -46,9 +47,17 @@ async function append(
   await change.revise(endpoint);
 }
 
-/** The span's events that match the endpoint now, or named it. `last` is set if the span goes on. */
-async function scan({ store }: { store: Store }, endpoint: Endpoint, { since, until, cursor = 0 }: ReplayRequest) {
-  const matches = compileSubscription(endpoint);
+/**
+ * The span's events that match the endpoint, or named it. What it missed is judged by its subscription of the time.
+ * `last` is set if the span goes on.
+ */
+async function scan(
+  { store }: { store: Store },
+  endpoint: Endpoint,
+  { since, until, only, cursor = 0 }: ReplayRequest,
+) {
+  const subscriptions =
+    only === 'missed' ? await subscriptionHistory({ store }, endpoint, since) : presentSubscriptionOnly(endpoint);
   const work = new FilterWork();
   const seqs: number[] = [];
   let last = cursor;
@@ -58,12 +67,13 @@ async function scan({ store }: { store: Store }, endpoint: Endpoint, { since, un
     const page = await store.events.after(endpoint.account, last, PAGE, {
       since,
       until,
-      data: endpoint.filter !== null,
+      data: subscriptions.hasFilter,
     });
-    for (const { seq, type, data, target, channels } of page.rows) {
+    for (const { seq, type, data, target, channels, createdAt } of page.rows) {
       if (seqs.length === REPLAY.mostQueued || examined++ === MOST_EXAMINED || bytes > MOST_FILTERED_BYTES)
         return { seqs, last };
       if (work.steps > MAX_BATCH_STEPS) return { seqs, last };
+      const matches = subscriptions.at(createdAt);
       if (target ? target === endpoint._id : await matches(new Candidate(type, data, work, channels))) seqs.push(seq);
       bytes += data?.length ?? 0;
       last = seq;

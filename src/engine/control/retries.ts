@@ -3,13 +3,14 @@ import { clock } from '../../model/clock.ts';
 import { type Endpoint, isSending } from '../../model/endpoint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { sumOf } from '../../model/lists.ts';
-import { rampFrom } from '../../model/outage.ts';
+import { isProbed, rampFrom } from '../../model/outage.ts';
 import { conflict } from '../../model/refusal.ts';
 import { soonerTime } from '../../model/retry-times.ts';
 import { askedWaitMs } from '../../model/room.ts';
 import type { NewTime } from '../../store/deliveries.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
+import { isCorrection } from './corrections.ts';
 import { dismissFailuresIfIdle } from './waiting.ts';
 
 export function requireSending(endpoint: Endpoint): Endpoint {
@@ -81,10 +82,15 @@ async function shortenWaits({ parts: { store }, tx }: Change, before: Endpoint, 
   await store.deliveries.changeOpen(after, {}, tx);
 }
 
-/** Call once an endpoint is revised. A shorter schedule or a new URL also applies to the retries that already wait. */
+/** Call once an endpoint is revised. A shorter schedule applies to the retries that wait, and a correction makes them due. */
 export async function bringRetriesForward(change: Change, before: Endpoint, after: Endpoint): Promise<Endpoint> {
   if (!isDeepStrictEqual(before.retry_schedule, after.retry_schedule)) await shortenWaits(change, before, after);
-  if (before.url === after.url) return after;
-  await retryAll(change, after);
-  return dismissFailuresIfIdle(change, await endAskedWait(change, after));
+  if (!isCorrection(change.parts, before, after)) return after;
+  // With a new epoch, an attempt that is under way with the old settings is made again if it fails.
+  const corrected = await change.revise(after, {
+    epoch: before.epoch + 1,
+    ...(isProbed(after) && { probeAt: clock.date() }),
+  });
+  await retryAll(change, corrected);
+  return dismissFailuresIfIdle(change, await endAskedWait(change, corrected));
 }
