@@ -465,6 +465,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhook_endpoints/{id}/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the alerts that share an address or the connection, all in one page
+         * @description Keys: admin, manage, read. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["listEndpointAlerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhook_endpoints/{id}/blocked_keys": {
         parameters: {
             query?: never;
@@ -1963,6 +1983,12 @@ export interface components {
             /** @description The events that this call skipped. */
             dropped: number;
         };
+        AlertAtAddress: {
+            id: string;
+            name: string;
+            /** @description Its matches that wait here. */
+            backlog: number;
+        };
         BlockedKey: {
             /** @description Null for the key that events without one share. */
             ordering_key: string | null;
@@ -2010,6 +2036,8 @@ export interface components {
                 ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
                 /** @description One of its events was erased, and with it what its attempts sent and got. */
                 erased: boolean;
+                /** @description For a failed or skipped one: the replay that has since sent the last of its events. */
+                delivered_by: string | null;
                 tries: number;
                 response_code: number | null;
                 /** @enum {string|null} */
@@ -2062,6 +2090,8 @@ export interface components {
             ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
+            /** @description For a failed or skipped one: the replay that has since sent the last of its events. */
+            delivered_by: string | null;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
@@ -2113,6 +2143,8 @@ export interface components {
             ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
+            /** @description For a failed or skipped one: the replay that has since sent the last of its events. */
+            delivered_by: string | null;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
@@ -2362,6 +2394,8 @@ export interface components {
             ended_by: "skip" | "resumed_from_now" | "endpoint_disabled" | "endpoint_deleted" | "abandoned" | "cancelled" | "aborted" | "event_erased" | "alert_removed" | null;
             /** @description One of its events was erased, and with it what its attempts sent and got. */
             erased: boolean;
+            /** @description For a failed or skipped one: the replay that has since sent the last of its events. */
+            delivered_by: string | null;
             tries: number;
             response_code: number | null;
             /** @enum {string|null} */
@@ -3700,11 +3734,11 @@ export interface operations {
                     /** Format: date-time */
                     until?: string | null;
                     /**
-                     * @description `missed` also leaves out what is older than the endpoint, and what a resume from now skipped.
+                     * @description `missed` is what it was owed at the time and nobody chose to skip. `unsent` also takes what was skipped by hand.
                      * @default undelivered
                      * @enum {string}
                      */
-                    only?: "undelivered" | "missed" | "failed" | "all";
+                    only?: "undelivered" | "missed" | "unsent" | "failed" | "all";
                     /**
                      * @description Answer with the count, and queue nothing.
                      * @default false
@@ -3767,6 +3801,43 @@ export interface operations {
                 content: {
                     "application/json": {
                         data: components["schemas"]["Event"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listEndpointAlerts: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The account that the admin key or an operator key acts on. */
+                "Postrider-Account"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["AlertAtAddress"][];
                         next_cursor: string | null;
                     };
                 };
