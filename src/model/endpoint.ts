@@ -102,6 +102,8 @@ export interface Endpoint extends EndpointSettings, Credentials, Health, Lease, 
   probeAt?: Date | null;
   /** Its account's `attempts_per_second`, kept here since senders do not read the account. */
   accountRateLimit?: number | null;
+  /** Likewise its account's `endpoint_rate_limit`, which holds while it has no `rate_limit`. */
+  defaultRateLimit?: number | null;
   /** The receiver's `Retry-After`: nothing is sent before this. */
   notBefore?: Date | null;
   /** The receiver has just come back. Until this time it is allowed more requests at once only as they succeed. */

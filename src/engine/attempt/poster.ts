@@ -65,11 +65,11 @@ export class Poster {
   }
 
   /** Waits for the next moment that the endpoint's rate limit and its account's allow, unless the near ones are all taken. */
-  async pace({ _id, account, rate_limit, accountRateLimit }: Endpoint): Promise<'go' | 'crowded'> {
+  async pace({ _id, account, rate_limit, defaultRateLimit, accountRateLimit }: Endpoint): Promise<'go' | 'crowded'> {
     if (this.parts.sender.isProxyDown) return 'crowded';
     // The account's comes last, so that no other wait can bring its attempts closer together.
     for (const [id, perSecond] of [
-      [_id, rate_limit],
+      [_id, rate_limit ?? defaultRateLimit],
       [account, accountRateLimit],
     ] as const) {
       if (!perSecond) continue;
