@@ -17,7 +17,7 @@ function rolesFor({ method, path }) {
   if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me'].includes(path))
     return ['read', 'publish', 'manage'];
   if (
-    /^\/(metrics|v1\/(accounts|event_types|operator_keys|backlog|owner|events\/erase))/.test(path) ||
+    /^\/(metrics|v1\/(accounts|imports|event_types|operator_keys|backlog|owner|events\/erase))/.test(path) ||
     `${method} ${path}` === 'delete /v1/events/{id}'
   )
     return [];
@@ -36,7 +36,7 @@ function scopesFor(route) {
   if (roles.length > 0) return isForSupport ? [...roles, 'support'] : roles;
   if (path === '/metrics') return ['metrics'];
   if (path.includes('portal_sessions')) return ['portal'];
-  if (/keys|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}') return [];
+  if (/keys|export|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}') return [];
   return method === 'get' ? ['read', 'support', 'manage'] : ['manage'];
 }
 

@@ -17,6 +17,8 @@ export interface ApiSettings {
   /** Absent unless single sign-on is set up. */
   signIns: SignIns | undefined;
   temporalUi: { url: string; namespace: string } | undefined;
+  /** Of Temporal's address and namespace, unless it is embedded. */
+  temporalDigest: string | undefined;
   /** Who may show the dashboard in a frame, as Content-Security-Policy sources. */
   frameAncestors: string[];
   showAlerts: boolean;

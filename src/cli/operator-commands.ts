@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { apiCommand, examples, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
+import { addImportAndExport, addMoved } from './import/commands.ts';
 
 const numberOrNone = (text: string) => (text === 'none' ? text : wholeNumberFrom(0)(text));
 
@@ -14,6 +15,7 @@ function addAccounts(program: Command): void {
     .option('--events-per-second <count>', 'the most events published', numberOrNone)
     .option('--attempts-per-second <count>', 'the most requests to all its endpoints', numberOrNone)
     .action(async (options) => (await load()).limits(options));
+  addMoved(accounts);
 }
 
 function addPortalSessions(program: Command): void {
@@ -66,16 +68,7 @@ function addRelay(program: Command): void {
     .action(async (options) => (await import('./relay/postgres.ts')).relayPostgres(options));
 }
 
-function addImport(program: Command): void {
-  const from = program.command('import').description("copy another sender's settings");
-  apiCommand(from, 'svix', 'copy event types, applications and endpoints; it can be run again')
-    .requiredOption('--from <url>', "Svix's server, such as https://api.eu.svix.com")
-    .addOption(new Option('--token <token>', "Svix's API key").env('SVIX_AUTH_TOKEN').makeOptionMandatory())
-    .option('--dry-run', 'say what it would do, and write nothing')
-    .option('--concurrency <count>', 'applications at once', wholeNumberFrom(1), 8)
-    .action(async (options) => (await import('./import/svix.ts')).importSvix(options));
-}
-
 export function addOperatorCommands(program: Command): void {
-  for (const add of [addAccounts, addPortalSessions, addOperatorKeys, addAuditLog, addRelay, addImport]) add(program);
+  for (const add of [addAccounts, addPortalSessions, addOperatorKeys, addAuditLog, addRelay, addImportAndExport])
+    add(program);
 }

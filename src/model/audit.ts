@@ -7,7 +7,7 @@ import { isChatFormat, maskedUrl } from './masked-url.ts';
 import { toJsonBytes } from './raw-json.ts';
 
 export const ACTIONS = [
-  ...(['account.created', 'account.updated', 'account.deleted'] as const),
+  ...(['account.created', 'account.updated', 'account.deleted', 'account.moved', 'account.exported'] as const),
   ...(['key.created', 'key.revoked', 'operator_key.created', 'operator_key.revoked'] as const),
   ...(['sign_in.started', 'sign_in.ended'] as const),
   ...(['operation.started', 'operation.cancelled'] as const),

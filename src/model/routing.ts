@@ -8,7 +8,7 @@ import { Candidate, compileConditions, type Matcher, type Subscription } from '.
 import { TypeIndex } from './type-index.ts';
 
 export type Routable = EndpointRef &
-  Pick<Endpoint, 'uid' | 'url' | 'enabled' | 'events' | 'filter' | 'channels' | 'deletedAt'>;
+  Pick<Endpoint, 'uid' | 'importedId' | 'url' | 'enabled' | 'events' | 'filter' | 'channels' | 'deletedAt'>;
 
 export interface Recipient {
   endpoint: EndpointRef;
@@ -40,7 +40,7 @@ export class Router {
     for (const endpoint of endpoints) {
       this.#byId.set(endpoint._id, endpoint);
       if (endpoint.kind !== 'endpoint') continue;
-      if (endpoint.uid) this.#byId.set(endpoint.uid, endpoint);
+      for (const name of [endpoint.uid, endpoint.importedId]) if (name) this.#byId.set(name, endpoint);
       this.#byUrl.set(endpoint.url, [...(this.#byUrl.get(endpoint.url) ?? []), endpoint]);
       if (endpoint.enabled) this.#subscribe(endpoint, { recipients: [{ endpoint }] });
     }

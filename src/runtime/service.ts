@@ -14,6 +14,7 @@ import { noticeExpiringCertificates } from '../engine/upkeep/certificates.ts';
 import { followClock } from '../engine/upkeep/follow-clock.ts';
 import { startPruning } from '../engine/upkeep/prune.ts';
 import { startWorker, type Worker } from '../engine/worker.ts';
+import { digestOf } from '../model/import/merge.ts';
 import { orLate } from '../model/or-late.ts';
 import { Refusal } from '../model/refusal.ts';
 import { Guard } from '../wire/guard.ts';
@@ -148,6 +149,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     trustedProxies: settings.trustedProxies,
     publicUrl,
     signIns: settings.signIn && new SignIns(settings.signIn, publicUrl),
+    temporalDigest: temporal.embedded ? undefined : digestOf([temporal.connection.address, temporal.namespace]),
     temporalUi: temporal.uiUrl ? { url: temporal.uiUrl, namespace: temporal.namespace } : undefined,
     frameAncestors: settings.frameAncestors,
     showAlerts: settings.showAlerts,

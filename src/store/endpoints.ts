@@ -79,6 +79,13 @@ export function endpointStore(db: Db) {
     addresses: (account: AccountKey, tx: Tx) =>
       rows.find({ account, deletedAt: null, kind: { $ne: 'endpoint' } }, { session: tx, hint: 'by_account' }).toArray(),
 
+    /** Oldest first, and without the addresses of alerts. */
+    plain: (account: AccountKey, tx?: Tx) =>
+      rows
+        .find({ account, deletedAt: null, kind: 'endpoint' }, { session: tx, hint: 'by_account' })
+        .sort({ createdAt: 1, _id: 1 })
+        .toArray(),
+
     findConnection: (account: AccountKey, tx?: Tx) =>
       rows.findOne({ account, deletedAt: null, kind: 'connection' }, { session: tx, hint: 'by_account' }),
 

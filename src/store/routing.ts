@@ -12,6 +12,7 @@ const ROUTABLE = {
   accountId: 1,
   kind: 1,
   uid: 1,
+  importedId: 1,
   url: 1,
   enabled: 1,
   events: 1,

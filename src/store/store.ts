@@ -12,6 +12,7 @@ import { erasureStore } from './erasures.ts';
 import { eventTypeStore } from './event-types.ts';
 import { eventStore } from './events.ts';
 import { hintStore } from './hints.ts';
+import { importStore, moveStore } from './imports.ts';
 import { installationStore, SCHEMA_VERSION } from './installation.ts';
 import { keyStore } from './keys.ts';
 import { leaseStore } from './leases.ts';
@@ -74,6 +75,7 @@ export async function openStore(uri: string, keyId: string) {
     mailItems: mailItemStore(db),
     mails: mailStore(db),
     tasks: taskStore(db),
+    imports: importStore(db),
     targets: targetStore(db),
   };
   const shared = {
@@ -82,6 +84,7 @@ export async function openStore(uri: string, keyId: string) {
     operations: operationStore(db),
     operatorKeys: operatorKeyStore(db),
     eventTypes: eventTypeStore(db),
+    moves: moveStore(db),
     notices: noticeStore(db),
     slots: slotStore(db),
     installations: installationStore(db),

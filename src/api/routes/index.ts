@@ -12,6 +12,7 @@ import { eventTypeRoutes } from './event-types.ts';
 import { eventRoutes } from './events.ts';
 import { feedRoutes } from './feed.ts';
 import { healthRoutes } from './health.ts';
+import { importRoutes } from './imports.ts';
 import { keyRoutes } from './keys.ts';
 import { operatorKeyRoutes } from './operator-keys.ts';
 import { publishRoutes } from './publish.ts';
@@ -42,6 +43,7 @@ const routesByTag: Record<string, Route[]> = {
   Deliveries: [...deliveryRoutes, ...statsRoutes],
   Alerts: [...alertRoutes, ...connectionRoutes],
   Accounts: [...accountRoutes, ...keyRoutes, ...operatorKeyRoutes, ...signInRoutes, ...auditRoutes],
+  'Import and export': importRoutes,
   Service: [...healthRoutes, openApiRoute],
 };
 

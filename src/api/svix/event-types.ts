@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { checkSchema, fitsSchema } from '../../engine/catalogue/schema-check.ts';
+import { examplesOf, schemaFields } from '../../engine/catalogue/svix-schemas.ts';
 import { deleteEventType, type EventTypeFields, putEventType } from '../../engine/control/event-types.ts';
 import { type EventType, isShownTo } from '../../model/event-type.ts';
 import { storedJson } from '../../model/raw-json.ts';
@@ -11,8 +11,6 @@ import { route } from '../route.ts';
 import { someJson, truth, withoutUnset } from './fields.ts';
 import { orderedPageQuery, readPage } from './pages.ts';
 import { isStillTaken } from './repeats.ts';
-
-const DRAFT_7 = 'http://json-schema.org/draft-07/schema#';
 
 export const featureFlags = z.array(words(256).min(1)).max(100).nullish();
 
@@ -29,29 +27,10 @@ const eventTypePut = eventTypePatch.required({ description: true });
 
 const BLANK: EventTypeFields = { description: '', example: null };
 
-const examplesOf = (schema: Record<string, unknown> | undefined) =>
-  (Array.isArray(schema?.examples) ? schema.examples : []).map((example) => JSON.stringify(example));
-
 /** As JSON texts. */
 export function examplesIn({ schema, example }: EventType): string[] {
   const listed = examplesOf(JSON.parse(schema ?? '{}'));
   return listed.length === 0 && example !== null ? [example] : listed;
-}
-
-/** Our catalogue has the latest version, and its first example if that fits. Svix's schemas are of draft 7. */
-async function schemaFields(schemas: z.output<typeof eventTypePatch>['schemas']) {
-  const latest = Object.entries(schemas ?? {})
-    .toSorted(([one], [other]) => one.localeCompare(other, 'en', { numeric: true }))
-    .at(-1)?.[1];
-  if (!latest) return { schemaVersions: null, schema: null, example: null };
-  const schema = JSON.stringify({ $schema: DRAFT_7, ...latest });
-  await checkSchema(schema);
-  const [example = null] = examplesOf(latest);
-  return {
-    schemaVersions: JSON.stringify(schemas),
-    schema,
-    example: example && (await fitsSchema(schema, example)) ? example : null,
-  };
 }
 
 async function fieldsOf(body: z.output<typeof eventTypePatch>): Promise<Partial<EventTypeFields>> {

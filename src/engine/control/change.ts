@@ -84,6 +84,8 @@ interface Options {
   /** It only adds, so no sender can be acting on what it replaced, and the reply need not wait. */
   onlyAdds?: boolean;
   writesEveryEndpoint?: boolean;
+  /** With false, new endpoints' workflows are started later. */
+  startsWorkflows?: boolean;
   idempotencyKey?: IdempotencyKey | undefined;
 }
 
@@ -140,7 +142,10 @@ export async function commitChange<T>(
   const commit = writesEveryEndpoint ? writeWithSendersWaiting : writeAtOnce;
   const { change, result } = await accountLocks.run(account, commit);
   announce(change);
-  await Promise.all([startWorkflows(change), options.onlyAdds || parts.freshness.settle()]);
+  await Promise.all([
+    options.startsWorkflows === false || startWorkflows(change),
+    options.onlyAdds || parts.freshness.settle(),
+  ]);
   return result;
 }
 

@@ -34,6 +34,11 @@ export async function reencrypt(store: Store, vault: Vault): Promise<number> {
       await store.endpoints.acrossAccounts.reseal(endpoint, { secrets, ...others });
       stale++;
     }
+    for await (const row of store.imports.acrossAccounts.all()) {
+      if (vault.isCurrent(row.sealed)) continue;
+      await store.imports.acrossAccounts.reseal(row, reseal(row.sealed));
+      stale++;
+    }
     for await (const response of store.responses.acrossAccounts.all()) {
       if (vault.isCurrent(response.sealed)) continue;
       await store.responses.acrossAccounts.reseal(response, reseal(response.sealed));

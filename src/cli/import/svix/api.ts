@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PostriderError } from '../../client/errors.ts';
-import { send } from '../../client/transport.ts';
-import { parseExact, stringifyExact } from '../../model/exact-json.ts';
+import { PostriderError } from '../../../client/errors.ts';
+import { send } from '../../../client/transport.ts';
+import { parseExact, stringifyExact } from '../../../model/exact-json.ts';
 
 const PAGE = 250;
 const RETRIES = 12;
+const RETRIES_OF_A_5XX = 4;
 
 /** A call that was turned down for good. */
 export class Refused extends Error {
@@ -40,9 +41,11 @@ export class SvixApi {
     const url = new URL(this.url.replace(/(\/api\/v1)?\/*$/, '') + path);
     const headers = new Headers({ Authorization: `Bearer ${this.token}`, 'Content-Type': 'application/json' });
     if (method !== 'GET') headers.set('Idempotency-Key', randomUUID());
+    let failures = 0;
     const onRetry = ({ error, waitMs }: { error: Error; waitMs: number }) => {
-      if (error instanceof PostriderError && error.status === 429)
-        this.#notBefore = Math.max(this.#notBefore, Date.now() + waitMs);
+      if (!(error instanceof PostriderError)) return;
+      if (error.status === 429) this.#notBefore = Math.max(this.#notBefore, Date.now() + waitMs);
+      else if (error.status === 501 || ++failures > RETRIES_OF_A_5XX) throw error;
     };
     try {
       const call = { url, method, headers, body: body && stringifyExact(body), signal: undefined };
@@ -52,30 +55,40 @@ export class SvixApi {
     } catch (error) {
       if (!(error instanceof PostriderError)) throw error;
       const why = detailIn(error.body) ?? (error.code ? error.message : 'Check the URL.');
-      if ([404, 409, 413, 422, 501].includes(error.status)) throw new Refused(error.status, why);
-      throw new Error(`${url.origin} answered ${error.status}. ${why}`);
+      throw new Refused(error.status, `${url.origin} answered ${error.status}. ${why}`);
     }
   }
 
   get = <Reply>(path: string) => this.call<Reply>('GET', path);
 
   /** Undefined if the server lacks the thing, or the feature. */
-  getIfThere = <Reply>(path: string) =>
-    this.get<Reply>(path).catch((error) =>
-      error instanceof Refused && [404, 501].includes(error.status) ? undefined : Promise.reject(error),
-    );
+  getIfThere = <Reply>(path: string) => ifThere(this.get<Reply>(path));
 
-  async list<Row>(path: string, query: Record<string, string> = {}): Promise<Row[]> {
-    const rows: Row[] = [];
+  async *pages<Row>(path: string, query: Record<string, string> = {}): AsyncGenerator<Row[]> {
     for (const parameters = new URLSearchParams({ ...query, limit: String(PAGE) }); ; ) {
       const { data, iterator, done } = await this.get<{ data: Row[]; iterator: string | null; done: boolean }>(
         `${path}?${parameters}`,
       );
-      rows.push(...data);
-      if (done || !iterator) return rows;
+      yield data;
+      if (done || !iterator) return;
       parameters.set('iterator', iterator);
     }
   }
+
+  async list<Row>(path: string, query: Record<string, string> = {}): Promise<Row[]> {
+    const rows: Row[] = [];
+    for await (const page of this.pages<Row>(path, query)) rows.push(...page);
+    return rows;
+  }
 }
+
+export const ifThere = <Reply>(call: Promise<Reply>) =>
+  call.catch((error) =>
+    error instanceof Refused && [404, 501].includes(error.status) ? undefined : Promise.reject(error),
+  );
+
+/** For a call whose refusal is an answer like any other. */
+export const orRefused = <Reply>(call: Promise<Reply>) =>
+  call.catch((error) => (error instanceof Refused ? error : Promise.reject(error)));
 
 export const pathOf = (...parts: string[]) => `/api/v1/${parts.map(encodeURIComponent).join('/')}`;

@@ -1,0 +1,46 @@
+import pMap from 'p-map';
+import { type PassphraseFlags, readExport } from '../export-file.ts';
+import { Report } from './report.ts';
+import { selectedAccounts, selectedNames } from './selection.ts';
+import { accountStates, type ImportFlags, Target, temporalOf } from './target.ts';
+
+interface Flags extends ImportFlags, PassphraseFlags {
+  only?: string[];
+  accountsFile?: string;
+  newIds?: boolean;
+}
+
+export async function importFile(path: string, flags: Flags): Promise<void> {
+  const names = await selectedNames(flags.only ?? (flags.account ? [flags.account] : undefined), flags.accountsFile);
+  const { temporal, entries } = await readExport(path, flags);
+  const all = entries.filter((entry) => entry.kind === 'account').map((each) => ({ ...each, uid: each.fields.uid }));
+  const accounts = selectedAccounts(all, names);
+  const target = new Target(flags, 'file');
+  const report = new Report(flags, ['event types', 'accounts', 'endpoints']);
+  let done = 0;
+
+  async function work(): Promise<void> {
+    const moved = new Set((await accountStates(target.client)).flatMap((state) => (state.moved ? state.id : [])));
+    // An endpoint's id is also that of its workflow, which two installations cannot share.
+    const isShared = temporal !== undefined && temporal === (await temporalOf(target.client));
+    const new_ids = isShared || Boolean(flags.newIds);
+    if (isShared)
+      report.note(
+        'Both installations use one Temporal namespace, so endpoints get new ids. The old ones go on naming them.',
+      );
+    const types = entries.filter((entry) => entry.kind === 'event_type');
+    await target.importEventTypes(
+      types.map(({ type, fields }) => ({ type, fields })),
+      report,
+    );
+
+    async function copy({ id, uid, fields, endpoints }: (typeof accounts)[number]): Promise<void> {
+      const subject = { account_id: id, name: String(fields.name ?? ''), uid: uid as string | null };
+      if (moved.has(id)) report.total('accounts that have moved, and were left alone', 1);
+      else report.addAccount('accounts', subject, await target.importAccount(id, { fields, endpoints, new_ids }));
+      done++;
+    }
+    await pMap(accounts, copy, { concurrency: flags.concurrency });
+  }
+  await report.around(work, () => `${done} of ${accounts.length} accounts`);
+}

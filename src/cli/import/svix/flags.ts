@@ -1,0 +1,9 @@
+import type { ImportFlags } from '../target.ts';
+
+export interface SvixFlags extends ImportFlags {
+  from: string;
+  token: string;
+  app?: string[];
+  appsFile?: string;
+  reverse?: boolean;
+}

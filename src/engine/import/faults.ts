@@ -1,0 +1,48 @@
+/** The checks of an endpoint that take time: whether its URLs may be called, and whether its script works. */
+import { clock } from '../../model/clock.ts';
+import type { Auth } from '../../model/credentials.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { LiveEvent } from '../../model/event.ts';
+import { type AccountKey, deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
+import { sentence } from '../../model/import/outcome.ts';
+import type { EndpointRecord, Need } from '../../model/import/records.ts';
+import { admit } from '../control/endpoints.ts';
+import type { Engine } from '../engine.ts';
+import { refusalOf } from './checked-values.ts';
+
+const MEND_SCRIPT = 'Mend its transformation in the dashboard, and enable it.';
+
+async function scriptProblem({ transformer }: Engine, endpoint: Endpoint, examples: EndpointRecord['examples'] = []) {
+  const { account, transformation } = endpoint;
+  const refusal = transformation && (await refusalOf(transformer.check(account, transformation)));
+  if (refusal || !transformation) return refusal;
+  for (const { type, data, about } of examples) {
+    const event = { id: newEventId(0), account, seq: 0, type, createdAt: clock.date(), data: Buffer.from(data) };
+    const message = { deliveryId: deliveryIdAt(0, newSegmentId()), attempt: 1, events: [event as LiveEvent] };
+    const result = await transformer.applyNow(endpoint, message);
+    if ('problem' in result) return `Its transformation fails on ${about}. ${result.problem}`;
+  }
+  return undefined;
+}
+
+/** `fields` are those that the endpoint is about to have. */
+export async function faultsOf(
+  engine: Engine,
+  account: AccountKey,
+  fields: Partial<Endpoint> & { url: string },
+  examples: EndpointRecord['examples'],
+): Promise<Need[]> {
+  const auth = fields.auth as Auth | null | undefined;
+  const [url, tokenUrl, script] = await Promise.all([
+    refusalOf(admit(engine, fields.url, 'url')),
+    auth?.type === 'oauth2' && refusalOf(admit(engine, auth.token_url, 'auth.token_url')),
+    scriptProblem(engine, { ...fields, account } as Endpoint, examples),
+  ]);
+  const need = (field: string, problem: string | false | null | undefined, advice: string) =>
+    problem ? [{ field, problem: sentence(problem), advice }] : [];
+  return [
+    ...need('url', url, 'Have the customer give a public https:// URL, and enable it.'),
+    ...need('auth.token_url', tokenUrl && `Its token URL is refused. ${tokenUrl}`, 'Set its auth, and enable it.'),
+    ...need('transformation', script, MEND_SCRIPT),
+  ];
+}

@@ -1,0 +1,145 @@
+/** Decides what an import does to one endpoint. It writes nothing, so a dry run judges as a real one does. */
+import type { Account } from '../../model/account.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { defaultsFor } from '../../model/endpoint-defaults.ts';
+import { checkTogether, type EndpointSettings, type Signature, withDefaults } from '../../model/endpoint-settings.ts';
+import type { EndpointBaseline } from '../../model/import/baseline.ts';
+import { baseOf, fieldOf, hasChanged, merge, partsOf, type Values } from '../../model/import/merge.ts';
+import {
+  AT_THE_SOURCE,
+  changeInWords,
+  conflictsIn,
+  type Outcome,
+  type Problem,
+  sentence,
+} from '../../model/import/outcome.ts';
+import type { EndpointRecord, ImportOptions, Need } from '../../model/import/records.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { checkCustomHeaders } from '../../wire/custom-headers.ts';
+import { parseDestination } from '../../wire/guard.ts';
+import { makeSecret, publicKeyOf } from '../../wire/secret.ts';
+import type { Engine } from '../engine.ts';
+import type { Checked } from './checked-values.ts';
+import { checkEndpoint, givenOf, valuesOfEndpoint } from './endpoint-values.ts';
+import { faultsOf } from './faults.ts';
+
+/** An endpoint works as before without these. */
+const COSMETIC = new Set(['description', 'metadata', 'kept_transformation']);
+const CREDENTIALS = new Set(['headers', 'auth', 'tls']);
+
+export interface EndpointPlan extends Outcome {
+  record: EndpointRecord;
+  present: Endpoint | undefined;
+  /** All that it is to have, and the names of those that are to be written. */
+  values: Values;
+  written: string[];
+  baseline: Omit<EndpointBaseline, 'id'>;
+}
+
+/** An endpoint that the import has disabled counts as enabled, since that was nobody's choice. */
+export function comparedValues(engine: Engine, present: Endpoint, last: EndpointBaseline | undefined): Values {
+  return { ...valuesOfEndpoint(engine, present), enabled: present.enabled || Boolean(last?.isHeld) };
+}
+
+/** It is new, or as an import of version 0.3.0 made it. Then there is nothing to lose. */
+const isUntouched = (present: Endpoint | undefined) =>
+  !present ||
+  (present.importedId !== undefined && !present.updatedAt && !present.lastDisabled && present.secrets.length === 1);
+
+function startingValues(engine: Engine, account: Account, source: Values): Values {
+  const { headers, ...defaults } = defaultsFor(account, engine.settings.endpointDefaults);
+  const settings = withDefaults({ ...defaults, url: '' });
+  const ownHeaders = Object.keys(source).some((name) => fieldOf(name) === 'headers');
+  return {
+    ...settings,
+    metadata: JSON.parse(settings.metadata),
+    ...Object.fromEntries(
+      Object.entries(ownHeaders ? {} : (headers ?? {})).map(([name, value]) => [
+        `headers.${name.toLowerCase()}`,
+        value,
+      ]),
+    ),
+    secret: makeSecret((source.signature ?? settings.signature) as Signature).secret,
+  };
+}
+
+/** Secrets that were given here never follow an endpoint to another server. Gives the names of those that it drops. */
+function dropOwnCredentials(values: Values, here: Values, source: Values): string[] {
+  const originOf = ({ url }: Values) => parseDestination(url as string).origin;
+  const issuerOf = ({ auth }: Values) => (auth as { token_url?: string } | null)?.token_url;
+  const hasMoved = originOf(values) !== originOf(here);
+  const hasNewIssuer = ![undefined, issuerOf(here)].includes(issuerOf(values));
+  const fromSource = baseOf(source);
+  const dropped = Object.keys(values).filter(
+    (name) =>
+      (hasMoved ? CREDENTIALS.has(fieldOf(name)) : hasNewIssuer && fieldOf(name) === 'tls') &&
+      hasChanged(fromSource, values, name),
+  );
+  for (const name of dropped) values[name] = source[name] ?? null;
+  return dropped;
+}
+
+function checkWhole({ settings }: Engine, values: Values): void {
+  checkTogether(values as Partial<EndpointSettings>);
+  const headers = partsOf(values, 'headers') as Record<string, string>;
+  checkCustomHeaders(headers, settings.brand, { hasAuth: Boolean(values.auth) });
+  if (values.signature === 'ed25519') publicKeyOf(values.secret as string);
+  else makeSecret(values.signature as Signature, values.secret as string);
+}
+
+const needsOf = ({ refused }: Checked): Need[] =>
+  [...refused].map(([field, why]) => ({
+    field,
+    problem: `Not copied: ${sentence(why)}`,
+    advice: `Set it here${COSMETIC.has(field) ? '' : ' and enable the endpoint'}. Or m${AT_THE_SOURCE.slice(1)}`,
+  }));
+
+/** Throws a refusal if the endpoint cannot be stored at all. */
+export async function planEndpoint(
+  engine: Engine,
+  account: Account,
+  { record, present, last }: { record: EndpointRecord; present?: Endpoint; last?: EndpointBaseline },
+  { prefer }: ImportOptions,
+): Promise<EndpointPlan> {
+  const stored = present && comparedValues(engine, present, last);
+  const checked = checkEndpoint(engine, record, Object.keys(stored ?? {}));
+  const source = checked.values;
+  if (!stored && source.url === undefined)
+    throw new Refusal('invalid', checked.refused.get('url') ?? 'url is required');
+  const here = stored ?? startingValues(engine, account, source);
+  const merged = merge(last?.base ?? (isUntouched(present) ? baseOf(here) : undefined), here, source, prefer);
+  const { values, base, taken } = merged;
+  const dropped = present ? dropOwnCredentials(values, here, source) : [];
+  for (const name of dropped) base[name] = baseOf({ [name]: values[name] })[name] as string;
+  checkWhole(engine, values);
+
+  const unmet = [...(record.needs ?? []), ...needsOf(checked)].filter(({ field }) =>
+    field === 'enabled' ? !present?.enabled : (values[field] ?? null) === null || !hasChanged(base, values, field),
+  );
+  const isSettled = present?.enabled && last?.needs.length === 0 && taken.length === 0;
+  const settings = givenOf(values, Object.keys(values), [], []) as Partial<Endpoint> & { url: string };
+  const faults = isSettled ? [] : await faultsOf(engine, account._id, settings, record.examples);
+  // What was set here is its owner's business, unless it is what keeps the endpoint disabled.
+  const ownFaults = faults.filter(({ field }) => last?.isHeld || !hasChanged(base, values, fieldOf(field)));
+  const needs = [...unmet, ...ownFaults];
+  const blocking = needs.map(({ field }) => field).filter((field) => !COSMETIC.has(field));
+
+  // Whoever enabled it by hand has accepted what it lacked then.
+  const isKnown = (field: string) => last?.needs.includes(field) && !taken.includes(field);
+  const isHeld = Boolean(values.enabled) && blocking.length > 0 && !(present?.enabled && blocking.every(isKnown));
+  values.enabled = Boolean(values.enabled) && !isHeld;
+
+  const before = { ...here, enabled: present?.enabled };
+  const written = present
+    ? [...new Set([...taken, ...dropped, 'enabled'])].filter((name) => hasChanged(baseOf(before), values, name))
+    : Object.keys(values);
+  const problems: Problem[] = [
+    ...needs.map(({ problem, advice }) => ({ kind: 'incomplete' as const, problem, advice })),
+    ...conflictsIn(merged, here, source),
+  ];
+  return {
+    ...{ record, present, values, written, problems, baseline: { base, needs: blocking, isHeld } },
+    result: !present ? 'created' : written.length > 0 ? 'updated' : 'unchanged',
+    changes: present ? written.map((name) => changeInWords(name, before, values)) : [],
+  };
+}
