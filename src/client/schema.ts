@@ -1205,6 +1205,150 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What an import must know of this installation
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["getImportTarget"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List accounts with what is remembered of their import
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["listImportStates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create an account with its endpoints, or take over what changed at its source
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
+         */
+        post: operations["importAccount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/moved": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Mark an account as switched, so that imports leave it alone
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
+         */
+        put: operations["setAccountMoved"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read an account and its endpoints, with every secret
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        post: operations["exportAccount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/export/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Compare with Svix's endpoints, and give those that were made or changed here, with their secrets
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        post: operations["exportAccountChanges"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/event_types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List event types in the form that an import takes
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["exportEventTypes"];
+        put?: never;
+        /**
+         * Create event types, or take over what changed at their source
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
+         */
+        post: operations["importEventTypes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -2626,7 +2770,7 @@ export interface components {
         AuditEntry: {
             id: string;
             /** @enum {string} */
-            action: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+            action: "account.created" | "account.updated" | "account.deleted" | "account.moved" | "account.exported" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
             account_id: string | null;
             object_id: string;
             /** @description Or `admin`, `old_admin`, `temporal` for a signal, or `service`. */
@@ -2645,6 +2789,44 @@ export interface components {
             } | null;
             /** Format: date-time */
             created_at: string;
+        };
+        EndpointRecord: {
+            /** @description Its id at the source. */
+            id: string;
+            /** @description Another id that is to go on naming it. */
+            alias?: string;
+            /** @description As in an endpoint's creation, but `filter` is JSON text. One that is left out is unknown. */
+            fields: {
+                [key: string]: unknown;
+            };
+            old_secrets?: {
+                secret: string;
+                /** Format: date-time */
+                expires_at: string;
+            }[];
+            /** @description Those whose values Svix's API may show. */
+            open_headers?: string[];
+            /** @enum {string|null} */
+            paused_reason?: "gone" | "exhausted" | "user" | "operator" | null;
+            /** @description What it lacks. It is disabled until each is met. */
+            needs?: {
+                /** @description Setting this here meets the need. */
+                field: string;
+                problem: string;
+                advice: string;
+            }[];
+            /** @description Its transformation must work on these. `data` is JSON text. */
+            examples?: {
+                type: string;
+                data: string;
+                about: string;
+            }[];
+        };
+        EventTypeRecord: {
+            type: string;
+            fields: {
+                [key: string]: unknown;
+            };
         };
         Ok: {
             /** @enum {string} */
@@ -5740,7 +5922,7 @@ export interface operations {
                 cursor?: string;
                 object_id?: string;
                 key_id?: string;
-                action?: "account.created" | "account.updated" | "account.deleted" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+                action?: "account.created" | "account.updated" | "account.deleted" | "account.moved" | "account.exported" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
                 /** @description For operators, who also get this by naming no account. */
                 all_accounts?: boolean;
                 /** @description Inclusive. */
@@ -5766,6 +5948,460 @@ export interface operations {
                     "application/json": {
                         data: components["schemas"]["AuditEntry"][];
                         next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getImportTarget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description A digest of its address and name. Null if it is embedded. */
+                        temporal_namespace: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listImportStates: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: {
+                            id: string;
+                            uid: string | null;
+                            name: string;
+                            moved: boolean;
+                            /**
+                             * @description Null if no import of it is remembered.
+                             * @enum {string|null}
+                             */
+                            source: "svix" | "file" | null;
+                            source_id: string | null;
+                            environment: string | null;
+                            digest: string | null;
+                            deleted_at_source: boolean;
+                        }[];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    importAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @enum {string} */
+                    source: "svix" | "file";
+                    /** @default false */
+                    dry_run?: boolean;
+                    /**
+                     * @description Who wins where both sides changed a field. By default it is reported.
+                     * @enum {string}
+                     */
+                    prefer?: "source" | "here";
+                    fields: {
+                        [key: string]: unknown;
+                    };
+                    endpoints: components["schemas"]["EndpointRecord"][];
+                    /** @description The application's id, if it is not the account's. */
+                    source_id?: string;
+                    /** @description Which part of the source it is from. */
+                    environment?: string;
+                    /** @description Given back by the list, if nothing was left to do. */
+                    digest?: string;
+                    /**
+                     * @description The source no longer has it.
+                     * @default false
+                     */
+                    deleted?: boolean;
+                    /**
+                     * @description For a dry run: an earlier step would have freed its uid.
+                     * @default false
+                     */
+                    uid_is_free?: boolean;
+                    /**
+                     * @description Give new endpoints new ids, though the source's are of our form.
+                     * @default false
+                     */
+                    new_ids?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @enum {string} */
+                        result: "created" | "updated" | "unchanged" | "left out";
+                        /** @description In words. They never hold a secret. */
+                        changes: string[];
+                        problems: {
+                            /** @enum {string} */
+                            kind: "left out" | "incomplete" | "conflict" | "deleted" | "differs" | "unchecked";
+                            problem: string;
+                            advice: string;
+                        }[];
+                        endpoints: {
+                            /** @enum {string} */
+                            result: "created" | "updated" | "unchanged" | "left out";
+                            /** @description In words. They never hold a secret. */
+                            changes: string[];
+                            problems: {
+                                /** @enum {string} */
+                                kind: "left out" | "incomplete" | "conflict" | "deleted" | "differs" | "unchecked";
+                                problem: string;
+                                advice: string;
+                            }[];
+                            id: string;
+                            url: string;
+                            enabled: boolean | null;
+                        }[];
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    setAccountMoved: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    moved: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        moved: boolean;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    exportAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        fields: {
+                            [key: string]: unknown;
+                        };
+                        endpoints: components["schemas"]["EndpointRecord"][];
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    exportAccountChanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    endpoints: components["schemas"]["EndpointRecord"][];
+                    /** @default false */
+                    dry_run?: boolean;
+                    /**
+                     * @description Who wins where both sides changed a field. By default it is reported.
+                     * @enum {string}
+                     */
+                    prefer?: "source" | "here";
+                    /** @description The application's id, if it is not the account's. */
+                    source_id?: string;
+                    /** @description Which part of the source it is from. */
+                    environment?: string;
+                    /**
+                     * @description What the caller has just written to these endpoints.
+                     * @default []
+                     */
+                    written?: {
+                        id: string;
+                        fields: string[];
+                        is_whole: boolean;
+                    }[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: {
+                            /** @enum {string} */
+                            result: "created" | "updated" | "unchanged" | "left out";
+                            /** @description In words. They never hold a secret. */
+                            changes: string[];
+                            problems: {
+                                /** @enum {string} */
+                                kind: "left out" | "incomplete" | "conflict" | "deleted" | "differs" | "unchecked";
+                                problem: string;
+                                advice: string;
+                            }[];
+                            /** @description Null if the source does not have it. */
+                            source_id: string | null;
+                            /** @description Null if there is nothing to write, or it was deleted here. */
+                            here: {
+                                /** @description Its id at the source. */
+                                id: string;
+                                /** @description Another id that is to go on naming it. */
+                                alias?: string;
+                                /** @description As in an endpoint's creation, but `filter` is JSON text. One that is left out is unknown. */
+                                fields: {
+                                    [key: string]: unknown;
+                                };
+                                old_secrets?: {
+                                    secret: string;
+                                    /** Format: date-time */
+                                    expires_at: string;
+                                }[];
+                                /** @description Those whose values Svix's API may show. */
+                                open_headers?: string[];
+                                /** @enum {string|null} */
+                                paused_reason?: "gone" | "exhausted" | "user" | "operator" | null;
+                                /** @description What it lacks. It is disabled until each is met. */
+                                needs?: {
+                                    /** @description Setting this here meets the need. */
+                                    field: string;
+                                    problem: string;
+                                    advice: string;
+                                }[];
+                                /** @description Its transformation must work on these. `data` is JSON text. */
+                                examples?: {
+                                    type: string;
+                                    data: string;
+                                    about: string;
+                                }[];
+                            } | null;
+                            /** @description The fields to write to the source. */
+                            write: string[];
+                        }[];
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    exportEventTypes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["EventTypeRecord"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    importEventTypes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @enum {string} */
+                    source: "svix" | "file";
+                    /** @default false */
+                    dry_run?: boolean;
+                    /**
+                     * @description Who wins where both sides changed a field. By default it is reported.
+                     * @enum {string}
+                     */
+                    prefer?: "source" | "here";
+                    event_types: components["schemas"]["EventTypeRecord"][];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: {
+                            /** @enum {string} */
+                            result: "created" | "updated" | "unchanged" | "left out";
+                            /** @description In words. They never hold a secret. */
+                            changes: string[];
+                            problems: {
+                                /** @enum {string} */
+                                kind: "left out" | "incomplete" | "conflict" | "deleted" | "differs" | "unchecked";
+                                problem: string;
+                                advice: string;
+                            }[];
+                        }[];
                     };
                 };
             };
