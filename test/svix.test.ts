@@ -255,7 +255,7 @@ describe.concurrent.each([
       access({ featureFlags: [own] }),
       access({ readOnly: true, sessionId: 's' }),
     ]);
-    expect(url).toBe(`${service.url}/#key=${token}`);
+    expect(url).toContain(`${service.url}/#key=prl_`);
     const [portal, readOnly] = [clientOf(library, token), clientOf(library, reader.token)];
     const { id } = await portal.endpoint.create(own, { url: (await startReceiver()).url });
     await svix.eventType.create({ name: own, description: '', featureFlags: [own] });
@@ -401,7 +401,6 @@ describe.concurrent("Svix's API", () => {
       () => svix.streaming.stream.list(),
       () => svix.message.create(app, { eventType: 'a', payload: {}, deliverAt: new Date() }),
       () => svix.message.create(app, version1.messageInRaw('a', '<xml/>')),
-      () => svix.authentication.appPortalAccess(app, { capabilities: ['ViewBase', 'CreateAttempts'] }),
     ])
       expect(await refusalOf(call())).toMatchObject({
         status: 501,

@@ -6,6 +6,7 @@ import { Loaded } from '../ui/loaded.tsx';
 import { Overlays } from '../ui/overlays.tsx';
 import { forgetDrafts } from './drafts.tsx';
 import { Layout } from './layout.tsx';
+import { isSingleUse, OpenLink } from './open-link.tsx';
 import { usePlace } from './place.ts';
 import { CurrentPage } from './routes.tsx';
 import { SessionContext } from './session.ts';
@@ -53,7 +54,7 @@ function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): 
 }
 
 export function App() {
-  const { key, signIn, signOut, dropRefused } = useKey();
+  const { key, signIn, redeem, signOut, dropRefused } = useKey();
   const [reason, setReason] = useState<string>();
   if (!key) return <SignIn reason={reason} onKey={signIn} />;
 
@@ -63,5 +64,6 @@ export function App() {
     forgetDrafts();
     signOut();
   }
+  if (isSingleUse(key)) return <OpenLink code={key} onKey={redeem} onRefused={leave} />;
   return <SignedIn key={key} apiKey={key} signOut={leave} />;
 }

@@ -1,16 +1,23 @@
 import { Icon } from '../ui/icon.tsx';
 import { lastingStorage } from './storage.ts';
 
-/** Without a choice, the system decides. */
-export function applyTheme(): void {
-  document.documentElement.style.colorScheme = lastingStorage.theme ?? '';
+/** `darkMode` is how Svix's links ask. */
+function askedTheme(): string | undefined {
+  const query = new URLSearchParams(location.search);
+  const asked = query.get('theme') ?? { true: 'dark', false: 'light', auto: '' }[String(query.get('darkMode'))];
+  return asked === 'dark' || asked === 'light' || asked === '' ? asked : undefined;
+}
+
+/** The link decides, then an earlier choice, then the system. */
+export function applyTheme(theme = askedTheme() ?? lastingStorage.theme ?? ''): void {
+  document.documentElement.style.colorScheme = theme;
 }
 
 function toggle(): void {
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-  const opposite = system === 'dark' ? 'light' : 'dark';
-  lastingStorage.theme = lastingStorage.theme === opposite ? '' : opposite;
-  applyTheme();
+  const next = (document.documentElement.style.colorScheme || system) === 'dark' ? 'light' : 'dark';
+  lastingStorage.theme = next === system ? '' : next;
+  applyTheme(lastingStorage.theme);
 }
 
 export const ThemeButton = () => (

@@ -21,7 +21,8 @@ const forgotten = new Set<string | undefined>();
 function keyOfThisEntry(): string {
   const linked = /^#key=([!-~]+)$/.exec(location.hash)?.[1];
   keyName = linked ? PREFIX + randomName() : (history.state?.keyName ?? keyName);
-  if (linked) tabStorage[keyName] = linked;
+  // A frame that reloads comes with its link again, and a single-use link's code is spent by then.
+  if (linked) tabStorage[keyName] = tabStorage[PREFIX + linked] ?? linked;
   if (!isFramed) tabStorage[LATEST] = keyName;
   if (!linked && history.state?.key && !forgotten.has(history.state.key)) tabStorage[keyName] ??= history.state.key;
   const key = isFramed && isStorageDenied ? tabStorage[keyName] : undefined;
@@ -50,6 +51,12 @@ export function useKey() {
     key,
     signIn(typed: string) {
       tabStorage[keyName] = typed;
+      follow();
+    },
+    /** Puts the key that a single-use link's code has bought in the code's place. */
+    redeem(bought: string) {
+      tabStorage[PREFIX + key] = bought;
+      for (const name of Object.keys(tabStorage)) if (tabStorage[name] === key) tabStorage[name] = bought;
       follow();
     },
     /** Leaves other keys alone, as a refusal may come after the next link was opened. */

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from 'preact';
+import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useContext, useRef, useState } from 'preact/hooks';
 import { RefusalContext } from './form-dialog.tsx';
 import { useUniqueId } from './use-unique-id.ts';
@@ -12,10 +12,14 @@ interface Labelled {
 
 type Wiring = { id: string; name: string; 'aria-invalid': boolean; 'aria-describedby': string };
 
+/** The names of the fields that a form leaves out. */
+export const HiddenFields = createContext<string[]>([]);
+
 /** Its note is the hint, or what was wrong with it. */
 export function Field({ name, label, hint, children }: Labelled & { children(wiring: Wiring): ComponentChildren }) {
   const refusal = useContext(RefusalContext);
   const id = useUniqueId();
+  if (useContext(HiddenFields).includes(name)) return null;
   const refused = refusal?.field === name;
   return (
     <div class="field" data-field={name}>

@@ -4,6 +4,7 @@ import type { Engine } from '../engine/engine.ts';
 import { type Account, type ApiKey, DEFAULT_ACCOUNT, ROLES, type Role } from '../model/account.ts';
 import { type OperatorKey, SCOPES, type Scope } from '../model/operator-key.ts';
 import { found, Refusal } from '../model/refusal.ts';
+import { isOpenedBy } from './capabilities.ts';
 
 export const ACCOUNT_HEADER = 'Postrider-Account';
 
@@ -47,8 +48,14 @@ export function may({ key, operator }: Caller, access: Access): boolean {
   return access === 'public' || scopesFor(access).some((scope) => operator?.scopes.includes(scope));
 }
 
-export function authorize(caller: Caller, access: Access): void {
-  if (may(caller, access)) return;
+export const mayCall = (caller: Caller, { name, access }: { name: string; access: Access }) =>
+  may(caller, access) || isOpenedBy(caller.key, name);
+
+export function authorize(caller: Caller, route: { name: string; access: Access }): void {
+  if (mayCall(caller, route)) return;
+  const { access } = route;
+  if (caller.key?.capabilities)
+    throw new Refusal('forbidden', `This link may only read, and: ${caller.key.capabilities.join(', ')}.`);
   const [what, takes] = caller.key
     ? [`A ${caller.key.role} key`, ['admin', ...ACCESS[access].roles]]
     : [`A key with the scopes ${caller.operator?.scopes.join(', ')}`, scopesFor(access)];

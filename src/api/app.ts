@@ -3,6 +3,7 @@ import Koa from 'koa';
 import type { Engine } from '../engine/engine.ts';
 import { Refusal } from '../model/refusal.ts';
 import { serveDashboard } from './dashboard.ts';
+import { allowOrigins } from './http/cross-origin.ts';
 import { answerErrors } from './http/errors.ts';
 import type { ApiSettings } from './route.ts';
 import { healthRoutes } from './routes/health.ts';
@@ -32,12 +33,13 @@ function keepPathAndQuery(ctx: Koa.Context, next: Koa.Next) {
 
 export function createApp(engine: Engine, settings: ApiSettings): Koa {
   const serve = routeServer(engine, settings);
+  const { look, corsOrigins } = engine.settings.portal;
   const router = new Router();
   for (const route of settings.servesApi ? [...routes, ...svixRoutes] : healthRoutes) {
     router.register(route.path.replace(/\{(\w+)\}/g, ':$1'), [route.method], serve(route));
   }
 
-  if (settings.servesApi) serveDashboard(router, engine.settings.brand, settings.frameAncestors);
+  if (settings.servesApi) serveDashboard(router, engine.settings.brand, look, settings.frameAncestors);
   if (settings.servesApi && settings.signIns) serveSignInCallback(router);
 
   const app = new Koa();
@@ -46,6 +48,7 @@ export function createApp(engine: Engine, settings: ApiSettings): Koa {
   app.use(answerErrors(engine.log));
   app.use(keepPathAndQuery);
   if (settings.servesApi) app.use(answerAsSvix);
+  if (corsOrigins.length > 0) app.use(allowOrigins(corsOrigins, settings.publicUrl));
   app.use(router.routes());
   app.use(refuseUnrouted);
   return app;

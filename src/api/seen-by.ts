@@ -6,7 +6,8 @@ import type { Account } from '../model/account.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import { type Caller, may } from './access.ts';
 
-export const seesSecrets = (caller: Caller) => may(caller, 'manage');
+export const seesSecrets = (caller: Caller) =>
+  may(caller, 'manage') || caller.key?.capabilities?.includes('read_secrets') === true;
 
 export const endpointSeenBy = (caller: Caller, endpoint: Endpoint) =>
   seesSecrets(caller) ? endpoint : maskedEndpoint(endpoint);

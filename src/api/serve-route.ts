@@ -77,7 +77,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
     ctx.state.route = route.path;
     const checkKey = () => authenticate(ctx.get('Authorization'), route.access);
     const caller: Caller = route.access === 'public' ? {} : await checkKey();
-    authorize(caller, route.access);
+    authorize(caller, route);
     const query = route.access === 'public' ? {} : validate(route.query ?? NOTHING, givenParameters(ctx), 'query');
     if (route.needsPayloads?.(query)) requirePayloads(caller);
     // A publisher is only shown what it sent.

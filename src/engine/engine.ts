@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { THE_SERVICE } from '../model/audit.ts';
 import type { EndpointDefaults } from '../model/endpoint-settings.ts';
 import { byId, keyBy } from '../model/lists.ts';
+import type { PortalSettings } from '../model/portal.ts';
 import type { Store } from '../store/store.ts';
 import type { Guard } from '../wire/guard.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
@@ -24,6 +25,7 @@ export interface EngineSettings {
   brand: string;
   retentionMs: number;
   endpointDefaults: EndpointDefaults;
+  portal: PortalSettings;
   sendsMail: boolean;
   strictEventTypes: boolean;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Capability } from './capability.ts';
 import type { EndpointDefaults } from './endpoint-settings.ts';
 import type { AccountKey } from './ids.ts';
 
@@ -82,6 +83,10 @@ export interface ApiKey {
   actor?: string | undefined;
   /** A portal session is shown the event types that have one of these. */
   featureFlags?: string[] | undefined;
+  capabilities?: Capability[] | undefined;
+  /** Of a single-use link, until it is opened. */
+  link?: { hash: string; sealedKey: string } | undefined;
+  linkOpenedAt?: Date;
   /** The operator's key that made a portal session. The admin key is not stored, and so has no `hash`. */
   madeBy?: { id: string; name: string; hash?: string | undefined };
   hash: string;

@@ -5,6 +5,7 @@ import { parseExact } from '../model/exact-json.ts';
 import { validate } from '../model/validate.ts';
 import { checkCustomHeaders } from '../wire/custom-headers.ts';
 import { checkAdminKey } from './admin-key.ts';
+import { readPortalSettings } from './portal-settings.ts';
 import { signInSettingsOf } from './sign-in-settings.ts';
 
 const DAY_MS = 24 * 3600 * 1000;
@@ -162,6 +163,7 @@ export function readSettings(env: NodeJS.ProcessEnv) {
     endpointDefaults: values.POSTRIDER_ENDPOINT_DEFAULTS,
     retentionMs: values.POSTRIDER_RETENTION_DAYS * DAY_MS,
     frameAncestors: values.POSTRIDER_FRAME_ANCESTORS,
+    portal: readPortalSettings(given),
     showAlerts: values.POSTRIDER_SHOW_ALERTS,
     mail: smtpUrl && from ? { smtpUrl, from } : undefined,
     sendsMail: smtpUrl !== undefined,

@@ -17,6 +17,7 @@ export function keyStore(db: Db) {
     { key: { account: 1, expiresAt: 1, createdAt: -1, _id: -1 } },
     { key: { expiresAt: 1 }, expireAfterSeconds: 0 },
     { key: { 'madeBy.id': 1 }, sparse: true },
+    { key: { 'link.hash': 1 }, sparse: true },
   ]);
   const { rows } = table;
   // MongoDB removes expired rows only once a minute.
@@ -26,6 +27,12 @@ export function keyStore(db: Db) {
     table,
     insert: (key: ApiKey, tx: Tx) => rows.insertOne(key, { session: tx }),
     withHashes: (hashes: string[]) => rows.find({ hash: { $in: hashes } }).toArray(),
+    /** Gives the session as it was. Of two calls at once, only one finds it. */
+    takeLink: (hash: string) =>
+      rows.findOneAndUpdate(
+        { 'link.hash': hash, expiresAt: { $gt: clock.date() } },
+        { $unset: { link: true }, $set: { linkOpenedAt: clock.date() } },
+      ),
     list: (account: AccountKey, page: PageRequest) => table.page({ account, expiresAt: null }, page),
     listSessions: (account: AccountKey, page: PageRequest) => table.page(openSessions(account), page),
     removeSession: (account: AccountKey, id: string, tx: Tx) =>

@@ -2,8 +2,9 @@ import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
 import { Problem } from '../../api/problem.ts';
 import type { Endpoint } from '../../api/types.ts';
+import { useSession } from '../../shell/session.ts';
 import { readList, writeList } from '../../text/word-list.ts';
-import { Input } from '../../ui/fields.tsx';
+import { HiddenFields, Input } from '../../ui/fields.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { textOf } from '../../ui/form-values.ts';
 import { saveChanges, UNCHANGED } from '../shared/changes.ts';
@@ -37,11 +38,12 @@ function channelsOf(form: FormData): string[] | undefined {
 }
 
 export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
+  const locked = useSession().caller.locked_fields;
   const [chosen, setChosen] = useState<Partial<Record<'format' | 'signature', string>>>({});
   const [suggestedFormat, setSuggestedFormat] = useState<ReturnType<typeof formatFor>>();
   // The body that an endpoint has may have been chosen for its URL on purpose.
   const suggestionFor = (url: string) =>
-    formatFor(url) === formatFor(endpoint?.url ?? '') ? undefined : formatFor(url);
+    locked.includes('format') || formatFor(url) === formatFor(endpoint?.url ?? '') ? undefined : formatFor(url);
 
   const { format = suggestedFormat, signature } = chosen;
 
@@ -67,10 +69,13 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
 
   async function save(api: Api, form: FormData, opened: FormData) {
     const fields = fieldsOf(form);
-    if (!endpoint) return secretDialog('Endpoint added', await api.write('POST', '/v1/webhook_endpoints', fields));
+    if (!endpoint) {
+      const open = Object.fromEntries(Object.entries(fields).filter(([name]) => !locked.includes(name)));
+      return secretDialog('Endpoint added', await api.write('POST', '/v1/webhook_endpoints', open));
+    }
     const saved = await saveChanges<Endpoint>(api, pathOf(endpoint), fieldsOf(opened), fields);
     if (!saved) return UNCHANGED;
-    const isSignedAnew = fields.signature !== endpoint.signature;
+    const isSignedAnew = saved.signature !== endpoint.signature;
     return isSignedAnew ? secretDialog('Saved. Requests now carry the new signature', saved) : 'Saved the endpoint.';
   }
 
@@ -82,44 +87,46 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
       onInput={follow}
       onSubmit={save}
     >
-      <Input
-        name="url"
-        label="URL"
-        type="url"
-        required
-        initial={endpoint?.url}
-        placeholder="https://example.com/webhooks"
-        hint={
-          suggestedFormat
-            ? `Suggested for this URL, and chosen below as its body: ${WORDS.format[suggestedFormat]}.`
-            : 'Each event is sent here as a signed POST. Answer with any 2xx status.'
-        }
-      />
-      <Input name="description" label="Description" initial={endpoint?.description} placeholder="Optional" />
-      <EventsField initial={endpoint?.events} offersNone />
-      <details class="more-fields">
-        <summary>Filter, retries, headers and more</summary>
-        <div class="stack">
-          <FilterField initial={endpoint?.filter} />
-          <Input
-            name="channels"
-            label="Channels"
-            initial={writeList(endpoint?.channels ?? [])}
-            placeholder="Any"
-            hint="With commas between, and quotes around one that holds a comma. It then gets only the events in one of them."
-          />
-          <AdvancedFields {...{ endpoint, suggestedFormat }} format={format || endpoint?.format} />
-          <Input
-            name="uid"
-            label="Your own ID for it"
-            initial={endpoint?.uid}
-            placeholder="Optional"
-            hint="The API takes it in place of ours."
-          />
-          <MetadataField initial={endpoint?.metadata} />
-        </div>
-      </details>
-      {endpoint && <ChangeWarning {...{ endpoint, format, signature }} />}
+      <HiddenFields.Provider value={locked}>
+        <Input
+          name="url"
+          label="URL"
+          type="url"
+          required
+          initial={endpoint?.url}
+          placeholder="https://example.com/webhooks"
+          hint={
+            suggestedFormat
+              ? `Suggested for this URL, and chosen below as its body: ${WORDS.format[suggestedFormat]}.`
+              : 'Each event is sent here as a signed POST. Answer with any 2xx status.'
+          }
+        />
+        <Input name="description" label="Description" initial={endpoint?.description} placeholder="Optional" />
+        {!locked.includes('events') && <EventsField initial={endpoint?.events} offersNone />}
+        <details class="more-fields">
+          <summary>{locked.length > 0 ? 'More settings' : 'Filter, retries, headers and more'}</summary>
+          <div class="stack">
+            <FilterField initial={endpoint?.filter} />
+            <Input
+              name="channels"
+              label="Channels"
+              initial={writeList(endpoint?.channels ?? [])}
+              placeholder="Any"
+              hint="With commas between, and quotes around one that holds a comma. It then gets only the events in one of them."
+            />
+            <AdvancedFields {...{ endpoint, suggestedFormat }} format={format || endpoint?.format} />
+            <Input
+              name="uid"
+              label="Your own ID for it"
+              initial={endpoint?.uid}
+              placeholder="Optional"
+              hint="The API takes it in place of ours."
+            />
+            <MetadataField initial={endpoint?.metadata} />
+          </div>
+        </details>
+        {endpoint && <ChangeWarning {...{ endpoint, format, signature }} />}
+      </HiddenFields.Provider>
     </FormDialog>
   );
 }

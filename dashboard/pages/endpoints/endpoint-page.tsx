@@ -26,7 +26,24 @@ import { Trouble } from './trouble.tsx';
 
 const VIEWS = { deliveries: 'Deliveries', queue: 'Queue', settings: 'Settings', signing: 'Signing' };
 
+/** The fields behind the facts that a customer is not shown while they are locked. What shapes its requests always shows. */
+const LABELS: Record<string, string> = {
+  uid: 'Your own ID',
+  metadata: 'Metadata',
+  max_in_flight: 'Most at once',
+  max_batch_events: 'Most events in a batch',
+  timeout_seconds: 'Timeout',
+  retry_schedule: 'Retries',
+  on_exhausted: 'When retries run out',
+  probe_seconds: 'Probes',
+  abandon_after_days: 'Abandoned',
+  rate_limit: 'Rate limit',
+  success_statuses: 'Also delivered on',
+  ordered: 'Order',
+};
+
 function Settings({ endpoint }: { endpoint: Endpoint }) {
+  const hidden = useSession().caller.locked_fields.map((field) => [LABELS[field], null]);
   const { events, filter, ordered, format, rate_limit, abandon_after_days } = endpoint;
   const headers = Object.keys(endpoint.headers);
   return (
@@ -58,6 +75,7 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
         Transformation: endpoint.transformation && 'A script changes each request',
         Added: dateAndTime(endpoint.created_at),
         History: <a href={href('/audit-log', { object_id: endpoint.id })}>Who changed it</a>,
+        ...Object.fromEntries(hidden),
       }}
     />
   );

@@ -11,6 +11,8 @@ const SELECTIONS = {
   disabled: { enabled: 'false' },
 };
 
+import { SourceAddresses } from './source-addresses.tsx';
+
 export function EndpointsPage() {
   const view = useView({ all: 'All', attention: 'Need attention', paused: 'Paused', disabled: 'Disabled' });
   const none = view.value === 'attention' ? 'No endpoint needs attention' : `No endpoint is ${view.value}`;
@@ -26,6 +28,7 @@ export function EndpointsPage() {
           empty={view.value === 'all' ? <NoEndpoints /> : <Empty icon="check" title={none} />}
         />
       </Card>
+      <SourceAddresses />
     </>
   );
 }

@@ -25,7 +25,17 @@ const columnsOf = (title: string): Column<Access>[] => [
       </>
     ),
   },
-  { title: 'Role', cell: ({ role }) => <span title={ROLES[role].hint}>{ROLES[role].label}</span> },
+  {
+    title: 'Role',
+    cell: (access) => (
+      <>
+        <span title={ROLES[access.role].hint}>{ROLES[access.role].label}</span>
+        {'capabilities' in access && access.capabilities && (
+          <small> and {access.capabilities.join(', ').replaceAll('_', ' ')}</small>
+        )}
+      </>
+    ),
+  },
   { title: 'Created', cell: ({ created_at }) => <Time value={created_at} /> },
 ];
 

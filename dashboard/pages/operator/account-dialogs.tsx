@@ -66,6 +66,7 @@ export function PortalLinkForm({ accountId }: { accountId: string }) {
       role: form.get('role'),
       actor: textOf(form, 'actor') || undefined,
       expires_in: Number(form.get('expires_in')),
+      single_use: form.has('single_use'),
     };
     const { url, expires_at } = await api.write<PortalSession>(
       'POST',
@@ -76,8 +77,8 @@ export function PortalLinkForm({ accountId }: { accountId: string }) {
       <InfoDialog title="Portal link created">
         <ShownOnce text={url} what="the link" />
         <p>
-          Whoever has it can open this account until {dateAndTime(expires_at)}, unless you revoke it on the account's
-          page.
+          Whoever {fields.single_use ? 'opens it first' : 'has it'} can open this account until{' '}
+          {dateAndTime(expires_at)}, unless you revoke it on the account's page.
         </p>
       </InfoDialog>
     );
@@ -93,6 +94,12 @@ export function PortalLinkForm({ accountId }: { accountId: string }) {
         name="expires_in"
         label="Valid for"
         options={LINK_SECONDS.map((each) => [`${each}`, exactDuration(each)])}
+      />
+      <Choice
+        type="checkbox"
+        name="single_use"
+        label="It works once"
+        hint="Only the first browser that opens it is signed in."
       />
     </FormDialog>
   );

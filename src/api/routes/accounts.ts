@@ -8,6 +8,7 @@ import {
 } from '../../engine/control/accounts.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { type Account, accountId, accountUid, limits, NO_LIMITS, ROLES } from '../../model/account.ts';
+import { CAPABILITIES } from '../../model/capability.ts';
 import { accountDefaults, isFromSvix, ownDefaultsOf, presentDefaults } from '../../model/endpoint-defaults.ts';
 import { checkTogether } from '../../model/endpoint-settings.ts';
 import { notifyEmails } from '../../model/mail.ts';
@@ -17,6 +18,7 @@ import { found } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
 import { may } from '../access.ts';
+import { lockedFor } from '../locked-fields.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { jsonObject, presentJson, time } from '../replies/fields.ts';
 import { route } from '../route.ts';
@@ -172,11 +174,21 @@ export const accountRoutes = [
         expires_at: time.nullable(),
         brand: z.string(),
         show_alerts: z.boolean().describe('Whether the dashboard offers alerts.'),
+        capabilities: z
+          .array(z.enum(CAPABILITIES))
+          .nullable()
+          .describe('What a `read` link may do besides, if anything.'),
+        locked_fields: z
+          .array(z.string())
+          .describe('The fields of endpoints that the operator keeps this key from setting.'),
+        help_url: z.string().nullable(),
+        source_addresses: z.array(z.string()).describe('Where requests come from, if the operator has said.'),
         sends_mail: z.boolean().describe('Whether `notify_emails` get any mail from this installation.'),
         temporal_workflows_url: z.string().nullable().describe("For operators: add `/` and a workflow's id."),
       })
       .meta({ id: 'Caller' }),
     async handle({ engine, settings: { temporalUi, showAlerts }, caller }) {
+      const { look } = engine.settings.portal;
       const { key, operator } = caller;
       const account = key && (await accountNamed(engine, key.accountId));
       const workflows =
@@ -188,6 +200,10 @@ export const accountRoutes = [
         expires_at: (key ?? operator)?.expiresAt ?? null,
         brand: engine.settings.brand,
         show_alerts: showAlerts && !(account && isFromSvix(account)),
+        capabilities: key?.capabilities ?? null,
+        locked_fields: lockedFor({ caller, engine }),
+        help_url: look.helpUrl ?? null,
+        source_addresses: look.sourceAddresses,
         sends_mail: engine.settings.sendsMail,
         temporal_workflows_url: (may(caller, 'operatorRead') && workflows) || null,
       };

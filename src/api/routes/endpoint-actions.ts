@@ -15,6 +15,7 @@ import { replayFields } from '../../model/replay.ts';
 import { resumeFields } from '../../model/resume.ts';
 import { eventTypeName } from '../../model/text.ts';
 import { actorOf, requirePayloads } from '../access.ts';
+import { checkMayImport } from '../locked-fields.ts';
 import { encodeNumber, listOf, numberCursor, numberedPageQuery, pageQuery, presentPage } from '../paging.ts';
 import { blockedKeyReply, presentBlockedKey } from '../replies/delivery.ts';
 import { endpointReply, presentEndpoint, resumeReply } from '../replies/endpoint.ts';
@@ -44,8 +45,10 @@ export const endpointActionRoutes = [
     idempotent: true,
     body: rotation,
     reply: endpointReply,
-    handle: async ({ engine, account, path, body, idempotencyKey }) =>
-      presentEndpoint(await rotateEndpoint(engine, account._id, path.id, body, idempotencyKey)),
+    async handle({ engine, caller, account, path, body, idempotencyKey }) {
+      checkMayImport({ engine, caller }, body.secret);
+      return presentEndpoint(await rotateEndpoint(engine, account._id, path.id, body, idempotencyKey));
+    },
   }),
   route({
     method: 'get',

@@ -8,6 +8,7 @@ import { ENDPOINT_KINDS } from '../../model/endpoint.ts';
 import { endpointChange, newEndpoint } from '../../model/endpoint-settings.ts';
 import { found } from '../../model/refusal.ts';
 import { actorOf, requireOperator } from '../access.ts';
+import { checkUnlockedInNew, ifUnlocked } from '../locked-fields.ts';
 import { flag, listOf, nextPlace, pageQuery } from '../paging.ts';
 import { endpointReply, presentEndpoint } from '../replies/endpoint.ts';
 import { time } from '../replies/fields.ts';
@@ -64,6 +65,7 @@ export const endpointRoutes = [
     statuses: [201],
     reply: endpointReply,
     async handle({ engine, caller, account, body, idempotencyKey }) {
+      checkUnlockedInNew({ engine, caller, account }, body);
       if (body.workflow_per) requireOperator(caller, 'workflow_per');
       await checkSubscription(engine, account, body.events);
       return presentEndpoint(await createEndpoint(engine, account._id, body, idempotencyKey));
@@ -93,7 +95,10 @@ export const endpointRoutes = [
       if (body.workflow_per) requireOperator(caller, 'workflow_per');
       await checkSubscription(engine, account, body.events);
       return presentEndpoint(
-        await describe(engine, await changeEndpoint(engine, account._id, path.id, body, actorOf(caller))),
+        await describe(
+          engine,
+          await changeEndpoint(engine, account._id, path.id, ifUnlocked({ engine, caller }, body), actorOf(caller)),
+        ),
       );
     },
   }),

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { accountNamed } from '../../engine/control/accounts.ts';
 import { createKey, createSession, revokeKey, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
+import { openLink } from '../../engine/control/single-use-links.ts';
 import { type ApiKey, ROLES } from '../../model/account.ts';
+import { CAPABILITIES, withImplied } from '../../model/capability.ts';
+import { invalid } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { requireOperator } from '../access.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
@@ -21,7 +24,11 @@ const present = ({ _id, name = '', role, last4, createdAt }: ApiKey) => ({
 });
 
 /** The key is in the fragment, which browsers send to no server. */
-export const portalLink = ({ publicUrl }: ApiSettings, key: string) => `${publicUrl}/#key=${key}`;
+export const portalLink = (
+  { publicUrl }: ApiSettings,
+  { key, code }: { key: string; code?: string | undefined },
+  theme?: string,
+) => `${publicUrl}/${theme ? `?theme=${theme}` : ''}#key=${code ?? key}`;
 
 export const keyRoutes = [
   route({
@@ -71,7 +78,10 @@ export const keyRoutes = [
     access: 'portal',
     idempotent: true,
     body: z.strictObject({
-      role: z.enum(['manage', 'read']).default('manage'),
+      role: z.enum(['manage', 'read']).optional().describe('By default `manage`, or `read` with `capabilities`.'),
+      capabilities: z.array(z.enum(CAPABILITIES)).max(20).optional().describe('What a `read` link may do besides.'),
+      single_use: z.boolean().default(false).describe('It signs in only the first browser that opens it.'),
+      theme: z.enum(['light', 'dark']).optional(),
       expires_in: z
         .int()
         .min(1)
@@ -83,15 +93,38 @@ export const keyRoutes = [
     statuses: [201],
     reply: z.object({ id: z.string(), url: z.string(), expires_at: time }).meta({ id: 'PortalSession' }),
     async handle({ engine, settings, caller, path, body, idempotencyKey }) {
-      const { stored, key } = await createSession(
+      if (body.capabilities && body.role === 'manage')
+        throw invalid('capabilities', 'add to the role read; manage has them all');
+      const made = await createSession(
         engine,
         (await accountNamed(engine, path.id))._id,
         requireOperator(caller, 'A portal link'),
-        { role: body.role, actor: body.actor, seconds: body.expires_in },
+        {
+          role: body.role ?? (body.capabilities ? 'read' : 'manage'),
+          capabilities: body.capabilities?.length ? withImplied(body.capabilities) : undefined,
+          isSingleUse: body.single_use,
+          actor: body.actor,
+          seconds: body.expires_in,
+        },
         idempotencyKey,
       );
-      return { id: stored._id, url: portalLink(settings, key), expires_at: stored.expiresAt as Date };
+      return {
+        id: made.stored._id,
+        url: portalLink(settings, made, body.theme),
+        expires_at: made.stored.expiresAt as Date,
+      };
     },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/portal_sessions/open',
+    name: 'openPortalLink',
+    summary: "Trade a single-use link's code for its key, as the dashboard does",
+    access: 'public',
+    maxBytes: 1024,
+    body: z.strictObject({ code: z.string().describe('What follows `#key=` in the link.') }),
+    reply: z.object({ key: z.string() }),
+    handle: async ({ engine, body }) => ({ key: await openLink(engine, body.code) }),
   }),
   route({
     method: 'get',
@@ -105,6 +138,9 @@ export const keyRoutes = [
         .object({
           ...keyFields,
           actor: z.string().nullable(),
+          capabilities: z.array(z.enum(CAPABILITIES)).nullable(),
+          single_use: z.boolean(),
+          opened_at: time.nullable().describe('Of a single-use link.'),
           expires_at: time,
           created_by: z
             .object({ key_id: z.string(), key_name: z.string() })
@@ -118,6 +154,9 @@ export const keyRoutes = [
       return presentPage(page, (session) => ({
         ...present(session),
         actor: session.actor ?? null,
+        capabilities: session.capabilities ?? null,
+        single_use: Boolean(session.link ?? session.linkOpenedAt),
+        opened_at: session.linkOpenedAt ?? null,
         expires_at: session.expiresAt as Date,
         created_by: session.madeBy ? { key_id: session.madeBy.id, key_name: session.madeBy.name } : null,
       }));

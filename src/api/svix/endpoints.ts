@@ -8,6 +8,7 @@ import { OPERATOR_ACCOUNT } from '../../model/account.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { headers, uid } from '../../model/endpoint-settings.ts';
 import { actorOf, type Caller, requireOperator } from '../access.ts';
+import { checkMayImport, checkUnlockedInNew, ifUnlocked, lockedFor } from '../locked-fields.ts';
 import { type Request, type Route, route } from '../route.ts';
 import { endpointSeenBy } from '../seen-by.ts';
 import { onApplication } from './applications.ts';
@@ -39,31 +40,39 @@ async function create({ engine, caller, account, idempotencyKey }: Call, body: z
   if (body.id) requireOperator(caller, 'id');
   const change = changeOf(account, body);
   await checkSubscription(engine, account, 'events' in change ? change.events : null);
+  const defaults = defaultsOf(engine, account);
   const given = {
-    ...defaultsOf(engine, account),
     ...change,
     ...(body.headers && headerChange(body.headers)),
     ...{ url: body.url, secret: body.secret ?? undefined, importedId: body.id },
   };
-  return presentEndpoint((await createEndpoint(engine, account._id, given, idempotencyKey)).endpoint);
+  checkUnlockedInNew({ engine, caller, account }, given, defaults);
+  return presentEndpoint(
+    (await createEndpoint(engine, account._id, { ...defaults, ...given }, idempotencyKey)).endpoint,
+  );
 }
 
 export const change = (
   { engine, caller }: Call,
   { _id, account }: Endpoint,
   asked: Parameters<typeof changeEndpoint>[3],
-) => changeEndpoint(engine, account, _id, asked, actorOf(caller));
+) => changeEndpoint(engine, account, _id, ifUnlocked({ engine, caller }, asked), actorOf(caller));
 
-async function update(call: Call, endpoint: Endpoint, body: z.output<typeof endpointPatch>) {
+async function update(call: Call, endpoint: Endpoint, body: z.output<typeof endpointPatch>, unset = {}) {
   const { engine, account } = call;
   refuseGiven({ 'Changing a secret without rotating it': body.secret });
-  const fields = changeOf(account, body);
+  const locked = lockedFor(call);
+  // What a customer may not set is not reset for being left out, either.
+  const resets = Object.entries(changeOf(account, unset)).filter(([field]) => !locked.includes(field));
+  const fields: ReturnType<typeof changeOf> = { ...Object.fromEntries(resets), ...changeOf(account, body) };
   await checkSubscription(engine, account, 'events' in fields ? fields.events : null);
   // Headers that anyone may read can follow it to another server. The engine refuses that for the others.
   function withOpenHeaders(before: Endpoint) {
     const { headers: open, sensitive } = presentHeaders(engine, before);
     const isMoving = fields.url !== undefined && fields.url !== before.url && before.headerNames.length > 0;
-    return isMoving && sensitive.length === 0 ? { ...fields, ...headerChange(open) } : fields;
+    return isMoving && sensitive.length === 0 && !locked.includes('headers')
+      ? { ...fields, ...headerChange(open) }
+      : fields;
   }
   return presentEndpoint(await change(call, endpoint, withOpenHeaders));
 }
@@ -124,7 +133,7 @@ function routesUnder(
       async handle(request) {
         const { engine, account, path, body, setStatus } = request;
         const endpoint = await lookUpEndpoint(engine, account, path.endpoint);
-        if (endpoint) return update(request, endpoint, { ...UNSET, ...body });
+        if (endpoint) return update(request, endpoint, body, UNSET);
         setStatus(201);
         // So that the same call finds it next time.
         return create(request, { ...body, uid: body.uid ?? uid.safeParse(path.endpoint).data });
@@ -174,6 +183,7 @@ function routesUnder(
       reply: someJson,
       async handle(request) {
         const { engine, account, body, idempotencyKey } = request;
+        checkMayImport(request, body.key);
         const overlapMs = (body.gracePeriodSeconds ?? DAY_SECONDS) * 1000;
         const rotation = { secret: body.key ?? undefined, ...(overlapMs > 0 ? { overlapMs } : { overlap: false }) };
         const rotated = await rotateEndpoint(

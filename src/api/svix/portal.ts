@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createSession, revokeSession, revokeSessions } from '../../engine/control/keys.ts';
+import { CAPABILITIES, type Capability, withImplied } from '../../model/capability.ts';
 import { clock } from '../../model/clock.ts';
 import { invalid, Refusal } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
@@ -7,28 +8,34 @@ import { requireOperator } from '../access.ts';
 import { route } from '../route.ts';
 import { MAX_SESSION_SECONDS, portalLink } from '../routes/keys.ts';
 import { applicationIn, onApplication, onApplicationOrNew } from './applications.ts';
-import { notProvided } from './errors.ts';
 import { featureFlags } from './event-types.ts';
 import { someJson } from './fields.ts';
 
-/** What a `manage` key may do beyond reading. `ManageEndpoint` takes in the capabilities on secrets. */
-const MANAGING = ['ManageEndpoint', 'ManageTransformations', 'CreateAttempts'] as const;
+const OURS = {
+  ViewBase: [],
+  ViewEndpointSecret: ['read_secrets'],
+  ManageEndpointSecret: ['rotate_secrets'],
+  ManageEndpoint: ['edit_endpoints'],
+  ManageTransformations: ['edit_transformations'],
+  CreateAttempts: ['send'],
+} satisfies Record<string, Capability[]>;
 
 const portalAccessIn = z.strictObject({
   application: applicationIn.nullish(),
-  capabilities: z.array(z.enum(['ViewBase', 'ViewEndpointSecret', 'ManageEndpointSecret', ...MANAGING])).nullish(),
+  capabilities: z.array(z.enum(Object.keys(OURS) as (keyof typeof OURS)[])).nullish(),
   readOnly: z.boolean().nullish(),
   expiry: z.int().min(1).max(MAX_SESSION_SECONDS).nullish(),
   featureFlags,
   sessionId: words(256).nullish(),
 });
 
-/** We have two roles. A token is never given more than was asked for, nor silently less. */
-function roleOf({ capabilities, readOnly }: z.output<typeof portalAccessIn>) {
-  if (capabilities?.length === 0) throw invalid('capabilities', 'must have ViewBase');
-  if (readOnly || capabilities?.every((each) => each === 'ViewBase')) return 'read';
-  if (!capabilities || MANAGING.every((each) => capabilities.includes(each))) return 'manage';
-  throw notProvided('A token with more than ViewBase and less than all capabilities');
+function rightsOf({ capabilities: asked, readOnly }: z.output<typeof portalAccessIn>) {
+  if (asked?.length === 0) throw invalid('capabilities', 'must have ViewBase');
+  const capabilities = asked ? withImplied(asked.flatMap((each): Capability[] => OURS[each])) : [...CAPABILITIES];
+  if (readOnly || capabilities.length === 0) return { role: 'read' } as const;
+  return capabilities.length === CAPABILITIES.length
+    ? ({ role: 'manage' } as const)
+    : { role: 'read' as const, capabilities };
 }
 
 const accessRoute = (operation: 'app-portal-access' | 'dashboard-access') =>
@@ -43,14 +50,15 @@ const accessRoute = (operation: 'app-portal-access' | 'dashboard-access') =>
     reply: someJson,
     async handle({ engine, settings, caller, account, body, idempotencyKey }) {
       const session = {
-        role: roleOf(body),
+        ...rightsOf(body),
+        isSingleUse: true,
         actor: body.sessionId ?? undefined,
         featureFlags: body.featureFlags ?? undefined,
         seconds: body.expiry ?? MAX_SESSION_SECONDS,
       } as const;
       const maker = requireOperator(caller, 'A portal link');
-      const { key } = await createSession(engine, account._id, maker, session, idempotencyKey);
-      return { url: portalLink(settings, key), token: key };
+      const made = await createSession(engine, account._id, maker, session, idempotencyKey);
+      return { url: portalLink(settings, made), token: made.key };
     },
   });
 

@@ -8,8 +8,10 @@ import { found } from '../../model/refusal.ts';
 import type { SessionsToEnd } from '../../store/keys.ts';
 import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
 import { type Change, type ChangeDependencies, commitChange } from './change.ts';
+import { newLink } from './single-use-links.ts';
 
 export const OPERATOR_KEY_PREFIX = 'pro';
+export const SESSION_PREFIX = 'prs';
 /** Stands where an account would, for the stored answers of calls that are on none. */
 export const NO_ACCOUNT = '' as AccountKey;
 
@@ -21,28 +23,31 @@ function newKey(prefix: string) {
   return { key, fields: { _id: newKeyId(), hash: hashKey(key), last4: key.slice(-4), createdAt: clock.date() } };
 }
 
-const valuesOf = ({ role, name, actor, expiresAt }: ApiKey) =>
-  expiresAt ? { role, actor, expires_at: expiresAt } : { role, name };
+const valuesOf = ({ role, capabilities, name, actor, expiresAt }: ApiKey) =>
+  expiresAt ? { role, capabilities, actor, expires_at: expiresAt } : { role, name };
+
+type Granted = Pick<ApiKey, 'role' | 'actor' | 'featureFlags' | 'capabilities'> & { isSingleUse?: boolean };
 
 /** With `expiresAt`, a portal session. */
 export function createKey(
   parts: ChangeDependencies,
   account: AccountKey,
-  given: Pick<ApiKey, 'role' | 'expiresAt' | 'name' | 'actor' | 'featureFlags' | 'madeBy'>,
+  { isSingleUse, ...given }: Granted & Pick<ApiKey, 'expiresAt' | 'name' | 'madeBy'>,
   idempotencyKey?: IdempotencyKey,
 ) {
-  const { key, fields } = newKey(given.expiresAt ? 'prs' : 'prk');
+  const { key, fields } = newKey(given.expiresAt ? SESSION_PREFIX : 'prk');
+  const once = isSingleUse ? newLink(key) : undefined;
   // The route names the account by its id, which an account that was deleted may have had too.
   const keyHere = idempotencyKey && { ...idempotencyKey, id: account + idempotencyKey.id };
   return commitChange(parts, account, { onlyAdds: true, idempotencyKey: keyHere }, async (change) => {
-    const stored: ApiKey = { ...fields, ...given, account, accountId: change.account.id };
+    const stored: ApiKey = { ...fields, ...given, link: once?.link, account, accountId: change.account.id };
     await parts.store.keys.insert(stored, change.tx);
     await change.record({
       action: given.expiresAt ? 'portal_session.created' : 'key.created',
       objectId: stored._id,
       new: valuesOf(stored),
     });
-    return { stored, key };
+    return { stored, key, code: once?.code };
   });
 }
 
@@ -53,7 +58,7 @@ export function createSession(
   parts: ChangeDependencies,
   account: AccountKey,
   { _id: id, name, hash, expiresAt: makerEnd }: Maker,
-  { seconds, ...given }: Pick<ApiKey, 'role' | 'actor' | 'featureFlags'> & { seconds: number },
+  { seconds, ...given }: Granted & { seconds: number },
   idempotencyKey?: IdempotencyKey,
 ) {
   const asked = clock.date(seconds * 1000);

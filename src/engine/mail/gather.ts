@@ -12,7 +12,7 @@ import { compose, namedItems } from './compose.ts';
 /** A mail waits until its account has had nothing new for this long, so that endpoints which fail together share it. */
 const QUIET_MS = 5000;
 /** The manual promises a mail within a minute, and a wide outage is just when everything else is slow too. */
-const MOST_WAIT_MS = 15_000;
+const MOST_WAIT_MS = 20_000;
 export const MAILS_A_DAY = 12;
 const DAY_MS = 24 * 3600 * 1000;
 const PAGE = 1000;

@@ -1,0 +1,63 @@
+/** The fields of an endpoint that a caller may not set. Giving one the value that it has already is no change. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Engine } from '../engine/engine.ts';
+import type { Account } from '../model/account.ts';
+import type { Endpoint } from '../model/endpoint.ts';
+import { defaultsFor } from '../model/endpoint-defaults.ts';
+import { type EndpointDefaults, newEndpoint, settingsOf, withDefaults } from '../model/endpoint-settings.ts';
+import { Refusal } from '../model/refusal.ts';
+import type { Caller } from './access.ts';
+
+interface Call {
+  caller: Caller;
+  engine: Engine;
+}
+
+export const lockedFor = ({ caller, engine }: Call) => (caller.operator ? [] : engine.settings.portal.lockedFields);
+
+function whyNot(call: Call, field: string): string | undefined {
+  if (lockedFor(call).includes(field)) return 'can be set only by the operator';
+  const capabilities = call.caller.key?.capabilities;
+  const needed = field === 'transformation' ? 'edit_transformations' : 'edit_endpoints';
+  return capabilities && !capabilities.includes(needed) ? `needs a link with the capability ${needed}` : undefined;
+}
+
+function checkAgainst(call: Call, given: object, present: Record<string, unknown>): void {
+  for (const [field, value] of Object.entries(given)) {
+    const why = value !== undefined && Object.hasOwn(newEndpoint.shape, field) && whyNot(call, field);
+    if (why && !isDeepStrictEqual(value, present[field])) throw new Refusal('forbidden', `${field} ${why}`, { field });
+  }
+}
+
+/** Credentials are never compared, as that would let a caller guess them. Only none can be the same as none. */
+const checkChange = (call: Call, given: object, before: Endpoint) =>
+  checkAgainst(call, given, {
+    ...settingsOf(before),
+    ...(before.headerNames.length === 0 && { headers: {} }),
+    ...(!before.auth && { auth: null }),
+    ...(!before.tls && { tls: null }),
+  });
+
+/** A change for `changeEndpoint`, which is checked against the endpoint as it is under the account's lock. */
+export const ifUnlocked =
+  <Change extends object>(call: Call, asked: Change | ((before: Endpoint) => Change)) =>
+  (before: Endpoint) => {
+    const given = typeof asked === 'function' ? asked(before) : asked;
+    checkChange(call, given, before);
+    return given;
+  };
+
+export function checkUnlockedInNew(
+  call: Call & { account: Account },
+  given: object,
+  { headers, ...defaults }: EndpointDefaults = defaultsFor(call.account, call.engine.settings.endpointDefaults),
+): void {
+  const none = { auth: null, tls: null, ...(!headers && { headers: {} }) };
+  checkAgainst(call, given, { ...withDefaults({ ...defaults, url: '' }), ...none });
+}
+
+/** For a rotation that brings its own secret. */
+export function checkMayImport(call: Call, secret: string | null | undefined): void {
+  if (secret && lockedFor(call).includes('secret'))
+    throw new Refusal('forbidden', 'secret can be set only by the operator', { field: 'secret' });
+}
