@@ -1057,6 +1057,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/portal_sessions/open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Trade a single-use link's code for its key, as the dashboard does
+         * @description Needs no key.
+         */
+        post: operations["openPortalLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{id}/portal_sessions/{session_id}": {
         parameters: {
             query?: never;
@@ -2681,6 +2701,13 @@ export interface components {
             brand: string;
             /** @description Whether the dashboard offers alerts. */
             show_alerts: boolean;
+            /** @description What a `read` link may do besides, if anything. */
+            capabilities: ("read_secrets" | "rotate_secrets" | "edit_endpoints" | "edit_transformations" | "send")[] | null;
+            /** @description The fields of endpoints that the operator keeps this key from setting. */
+            locked_fields: string[];
+            help_url: string | null;
+            /** @description Where requests come from, if the operator has said. */
+            source_addresses: string[];
             /** @description Whether `notify_emails` get any mail from this installation. */
             sends_mail: boolean;
             /** @description For operators: add `/` and a workflow's id. */
@@ -2720,6 +2747,13 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             actor: string | null;
+            capabilities: ("read_secrets" | "rotate_secrets" | "edit_endpoints" | "edit_transformations" | "send")[] | null;
+            single_use: boolean;
+            /**
+             * Format: date-time
+             * @description Of a single-use link.
+             */
+            opened_at: string | null;
             /** Format: date-time */
             expires_at: string;
             /** @description Null if version 0.3.0 or earlier made it. */
@@ -5576,10 +5610,19 @@ export interface operations {
             content: {
                 "application/json": {
                     /**
-                     * @default manage
+                     * @description By default `manage`, or `read` with `capabilities`.
                      * @enum {string}
                      */
                     role?: "manage" | "read";
+                    /** @description What a `read` link may do besides. */
+                    capabilities?: ("read_secrets" | "rotate_secrets" | "edit_endpoints" | "edit_transformations" | "send")[];
+                    /**
+                     * @description It signs in only the first browser that opens it.
+                     * @default false
+                     */
+                    single_use?: boolean;
+                    /** @enum {string} */
+                    theme?: "light" | "dark";
                     /**
                      * @description Seconds. It ends sooner if the key that makes it does.
                      * @default 3600
@@ -5630,6 +5673,44 @@ export interface operations {
                 content: {
                     "application/json": {
                         revoked: number;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    openPortalLink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description What follows `#key=` in the link. */
+                    code: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        key: string;
                     };
                 };
             };
