@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Attempt, Delivery } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { Signature } from '../model/endpoint-settings.ts';
+import type { Method } from './http-sender.ts';
 import { MASKED } from './mask.ts';
 import { identify } from './render.ts';
 import { unixSeconds } from './request.ts';
@@ -18,10 +19,14 @@ type Stored = [
   customNames: string[],
   transformation?: string,
   /** The endpoint's own, if its script sent the request to another. */
-  ownUrl?: string,
+  ownUrl?: string | null,
+  method?: Method,
+  contentType?: string | null,
 ];
 
 interface Sent {
+  method?: Method | undefined;
+  contentType?: string | undefined;
   url: string;
   brand: string;
   bodyBytes: number;
@@ -35,19 +40,18 @@ export const transformationDigest = ({ url, transformation }: Pick<Endpoint, 'ur
 
 export function recordRequest(
   endpoint: Pick<Endpoint, 'url' | 'format' | 'signature' | 'transformation'>,
-  { url, brand, bodyBytes, signatures, customNames }: Sent,
+  { method = 'POST', url, contentType, brand, bodyBytes, signatures, customNames }: Sent,
 ): string {
   const stored: Stored = [url, brand, endpoint.format, endpoint.signature, bodyBytes, signatures, customNames];
-  if (endpoint.transformation) stored.push(transformationDigest(endpoint));
-  if (endpoint.transformation && url !== endpoint.url) stored.push(endpoint.url);
+  if (endpoint.transformation) stored.push(transformationDigest(endpoint), url === endpoint.url ? null : endpoint.url, method, contentType ?? null);
   return JSON.stringify(stored);
 }
 
 /** Where an attempt went and with which headers, if that was recorded. */
 export function recordedRequest(delivery: Delivery, { request, number, startedAt }: Attempt) {
   if (!request) return undefined;
-  const [url, brand, format, form, bodyBytes, signatures, customNames, transformation, ownUrl = url]: Stored =
-    JSON.parse(request);
+  const [url, brand, format, form, bodyBytes, signatures, customNames, ...scripted]: Stored = JSON.parse(request);
+  const [transformation, ownUrl, method = 'POST', contentType] = scripted;
   const event = { id: delivery.eventIds[0] ?? '', type: delivery.eventType };
   const subject = { endpointId: delivery.endpoint, deliveryId: delivery._id, attempt: number, event };
   const { id, headers } = identify(brand, format, subject);
@@ -55,15 +59,17 @@ export function recordedRequest(delivery: Delivery, { request, number, startedAt
     host: new URL(url).host,
     ...Object.fromEntries(customNames.map((name) => [name, MASKED])),
     ...headers,
+    ...(contentType && { 'Content-Type': contentType }),
     ...signatureHeaders(form, { brand, id, timestamp: unixSeconds(startedAt) }, signatures),
     'content-length': String(bodyBytes),
   });
   return {
+    method,
     url,
     brand,
     format,
     transformation,
-    ownUrl,
+    ownUrl: ownUrl ?? url,
     headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])),
   };
 }
