@@ -21,6 +21,14 @@ async function setUp(answer, application = {}) {
   return { svix, receiver, app, id, send, ours: service.admin.on(app), path: `/v1/webhook_endpoints/${id}` };
 }
 
+/** A call that the npm clients cannot make. */
+const post = (path, body, headers) =>
+  fetch(service.url + path, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${ADMIN_KEY}`, ...headers },
+    body: JSON.stringify(body),
+  });
+
 /** Gives the operational webhooks about one application. */
 async function listenTo(svix, app, eventTypes, onTestFinished) {
   const operator = await startReceiver();
@@ -128,6 +136,26 @@ describe.concurrent("through Svix's API", () => {
       expect(receiver.requests.map(({ json }) => json.n)).not.toContain(2);
     },
   );
+
+  test('a tag gives the ordering key, once the account names its prefix', async () => {
+    const { app, id, send, receiver, ours, path } = await setUp(({ json }) => (json.n === 1 ? 500 : 200));
+    const settings = { ordering_key_tag: 'order:' };
+    expect(await service.admin.put(`/v1/accounts/${app}`, settings)).toMatchObject({ ordering_key_tag: 'order' });
+    await ours.patch(path, { ordered: 'key', retry_schedule: [3600] });
+    for (const [n, key] of ['a', 'a', 'b'].entries()) await send({ n: n + 1 }, { tags: ['vip', `order:${key}`] });
+    await ours.post('/v1/events', { type: 'a', data: { n: 4 }, tags: ['order:b'] });
+    await ours.logBecomes({ id }, ['retrying', 'sent', 'sent']);
+    expect(receiver.requests.map(({ json }) => json.n).sort()).toEqual([1, 3, 4]);
+    expect((await ours.list('/v1/events')).map((event) => event.ordering_key)).toEqual(['b', 'b', 'a', 'a']);
+  });
+
+  test("an imported endpoint's owner is found by its old id", async () => {
+    const { app, receiver } = await setUp();
+    const id = `ep_${randomUUID().replaceAll('-', '')}`;
+    await post(`/api/v1/app/${app}/endpoint`, { id, url: receiver.url });
+    expect(await service.admin.get(`/v1/owner?id=${id}`)).toEqual({ account_id: app });
+    expect(await service.admin.get('/v1/owner?id=ep_none')).toEqual({ account_id: null });
+  });
 });
 
 test.each([

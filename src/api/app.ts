@@ -10,12 +10,13 @@ import { healthRoutes } from './routes/health.ts';
 import { routes } from './routes/index.ts';
 import { serveSignInCallback } from './routes/sign-in.ts';
 import { routeServer } from './serve-route.ts';
-import { answerAsSvix, isSvixPath, notProvided } from './svix/errors.ts';
+import { answerAsSvix, isSvixPath } from './svix/errors.ts';
 import { svixRoutes } from './svix/index.ts';
+import { noSuchOperation } from './svix/not-provided.ts';
 
 function refuseUnrouted(ctx: Koa.Context): never {
   const allowed = ((ctx as RouterContext).matched ?? []).flatMap((layer) => layer.methods);
-  if (isSvixPath(ctx.path)) throw notProvided('This operation');
+  if (isSvixPath(ctx.path)) throw noSuchOperation(ctx.path);
   if (allowed.length === 0) throw new Refusal('not_found', 'No such route.');
   ctx.set('Allow', allowed.join(', '));
   throw new Refusal('method_not_allowed', `This route takes ${allowed.join(', ')}.`);

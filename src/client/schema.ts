@@ -1669,6 +1669,8 @@ export interface components {
             probe_seconds: number;
             abandon_after_days: number | null;
             rate_limit: number | null;
+            /** @description Its account's, which holds while `rate_limit` is null. */
+            default_rate_limit: number | null;
             /** @description Names only. */
             headers: {
                 [key: string]: null;
@@ -2056,6 +2058,8 @@ export interface components {
             probe_seconds: number;
             abandon_after_days: number | null;
             rate_limit: number | null;
+            /** @description Its account's, which holds while `rate_limit` is null. */
+            default_rate_limit: number | null;
             /** @description Names only. */
             headers: {
                 [key: string]: null;
@@ -2661,6 +2665,7 @@ export interface components {
                 [key: string]: unknown;
             };
             from_svix: boolean;
+            ordering_key_tag: string | null;
             /** Format: date-time */
             created_at: string;
         };
@@ -2693,6 +2698,7 @@ export interface components {
                     [key: string]: unknown;
                 };
                 from_svix: boolean;
+                ordering_key_tag: string | null;
                 /** Format: date-time */
                 created_at: string;
             } | null;
@@ -5150,6 +5156,8 @@ export interface operations {
                     } | null;
                     /** @description Its new endpoints send as Svix does. By default, whether its id is of Svix's form. */
                     from_svix?: boolean;
+                    /** @description With `order`, the tag `order:42` gives an event the ordering key `42`. */
+                    ordering_key_tag?: string | null;
                     /** @description Answer 409, and change nothing, if it exists. */
                     create_only?: boolean;
                 };
@@ -5289,6 +5297,8 @@ export interface operations {
                     } | null;
                     /** @description Its new endpoints send as Svix does. By default, whether its id is of Svix's form. */
                     from_svix?: boolean;
+                    /** @description With `order`, the tag `order:42` gives an event the ordering key `42`. */
+                    ordering_key_tag?: string | null;
                 };
             };
         };
@@ -5416,6 +5426,7 @@ export interface operations {
     findOwner: {
         parameters: {
             query: {
+                /** @description Also an id that an endpoint had in Svix. */
                 id: string;
             };
             header?: never;

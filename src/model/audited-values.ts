@@ -15,6 +15,7 @@ export const accountValues = (account: Account): Values => ({
   notify_emails: account.notifyEmails ?? [],
   limits: { ...NO_LIMITS, ...account.limits },
   endpoint_defaults: presentDefaults(account.endpointDefaults),
+  ordering_key_tag: account.orderingKeyTag ?? null,
   from_svix: isFromSvix(account),
   // Keep it last: that is how the audit store tells a change to it alone, which customers are not shown.
   metadata: storedJson(account.metadata ?? '{}'),

@@ -85,7 +85,7 @@ export const nextProbeOf = (endpoint: Endpoint) =>
 function throttleOf(endpoint: Endpoint, { events, isAccountAtLimit }: Workload, now: Date): Cause | undefined {
   if (events === 0) return undefined;
   if (askedTime(endpoint, now)) return 'retry_after';
-  const own = endpoint.rate_limit ?? Number.POSITIVE_INFINITY;
+  const own = endpoint.rate_limit ?? endpoint.defaultRateLimit ?? Number.POSITIVE_INFINITY;
   const shared = endpoint.accountRateLimit ?? Number.POSITIVE_INFINITY;
   const attempts = endpoint.format === 'batch' ? events / endpoint.max_batch_events : events;
   if (attempts > own && own <= shared) return 'rate_limit';

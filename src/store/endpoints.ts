@@ -32,6 +32,11 @@ const SUSPECT_FIELDS = ['_id', 'account', 'accountId', 'kind', 'skipThrough', ..
 export function endpointStore(db: Db) {
   const table = new Table<Endpoint>(db, 'endpoints', [
     { name: 'by_account', key: { account: 1, deletedAt: 1, createdAt: -1, _id: -1 } },
+    {
+      name: 'imported',
+      key: { importedId: 1, deletedAt: 1 },
+      partialFilterExpression: { importedId: { $exists: true } },
+    },
     { name: 'all', key: { deletedAt: 1, createdAt: -1, _id: -1 } },
     ...Object.entries(SUSPECT).map(([name, partialFilterExpression]) => ({
       name,
@@ -135,6 +140,9 @@ export function endpointStore(db: Db) {
     },
 
     acrossAccounts: {
+      /** Prefers one that is not deleted. */
+      findImported: (importedId: string) => rows.findOne({ importedId }, { hint: 'imported', sort: { deletedAt: 1 } }),
+
       list: (selection: EndpointSelection) => list({}, selection, selection.status === 'paused' ? 'paused' : 'all'),
 
       chatIdsAmong: async (ids: string[]) =>

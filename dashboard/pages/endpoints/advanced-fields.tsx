@@ -72,7 +72,7 @@ const NUMBERS = {
   max_in_flight: undefined,
   max_batch_events: undefined,
   probe_seconds: undefined,
-  rate_limit: 'No limit',
+  rate_limit: 'No limit of its own',
   abandon_after_days: 'Never',
 };
 

@@ -14,6 +14,7 @@ import { checkTogether } from '../../model/endpoint-settings.ts';
 import { notifyEmails } from '../../model/mail.ts';
 import { metadata } from '../../model/metadata.ts';
 import { SCOPES } from '../../model/operator-key.ts';
+import { orderingKeyTag } from '../../model/ordering-key.ts';
 import { found } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
@@ -35,6 +36,7 @@ const accountReply = z
     metadata: jsonObject.describe("The operator's own. The account's keys and portal links get `{}`."),
     endpoint_defaults: jsonObject.describe("What it lays over the installation's defaults for new endpoints."),
     from_svix: z.boolean(),
+    ordering_key_tag: z.string().nullable(),
     created_at: time,
   })
   .meta({ id: 'Account' });
@@ -48,6 +50,7 @@ const present = ({ settings }: Engine, account: Account) => ({
   metadata: presentJson(account.metadata ?? '{}'),
   endpoint_defaults: presentDefaults(ownDefaultsOf(account, settings.endpointDefaults)),
   from_svix: isFromSvix(account),
+  ordering_key_tag: account.orderingKeyTag ?? null,
   created_at: account.createdAt,
 });
 
@@ -62,6 +65,9 @@ const accountChange = z.strictObject({
     .boolean()
     .optional()
     .describe("Its new endpoints send as Svix does. By default, whether its id is of Svix's form."),
+  ordering_key_tag: orderingKeyTag
+    .nullish()
+    .describe('With `order`, the tag `order:42` gives an event the ordering key `42`.'),
 });
 
 function fieldsOf({ settings }: Engine, body: z.output<typeof accountChange>) {
@@ -74,6 +80,7 @@ function fieldsOf({ settings }: Engine, body: z.output<typeof accountChange>) {
     metadata: body.metadata,
     endpointDefaults: body.endpoint_defaults === null ? {} : body.endpoint_defaults,
     fromSvix: body.from_svix,
+    orderingKeyTag: body.ordering_key_tag,
   };
 }
 
@@ -215,10 +222,11 @@ export const accountRoutes = [
     name: 'findOwner',
     summary: 'Find the account of an endpoint or a delivery',
     access: 'operatorRead',
-    query: z.strictObject({ id: z.string() }),
+    query: z.strictObject({ id: z.string().describe('Also an id that an endpoint had in Svix.') }),
     reply: z.object({ account_id: z.string().nullable() }),
     async handle({ engine: { store }, query: { id } }) {
-      const [row] = await (id.startsWith('we_') ? store.leases.withIds([id]) : store.openDeliveries.withIds([id]));
+      const [own] = await (id.startsWith('we_') ? store.leases.withIds([id]) : store.openDeliveries.withIds([id]));
+      const row = own ?? (await store.endpoints.acrossAccounts.findImported(id));
       return { account_id: (row && (await store.accounts.find(row.account)))?.id ?? null };
     },
   }),

@@ -11,16 +11,8 @@ import { validate } from '../../model/validate.ts';
 import type { Caller } from '../access.ts';
 import { route } from '../route.ts';
 import { accountSeenBy } from '../seen-by.ts';
-import {
-  presentMetadata,
-  presentRate,
-  rateFields,
-  rateOf,
-  refuseGiven,
-  someJson,
-  truth,
-  withoutUnset,
-} from './fields.ts';
+import { presentMetadata, presentRate, rateFields, rateOf, someJson, truth, withoutUnset } from './fields.ts';
+import { refuseGiven } from './not-provided.ts';
 import { byTime, orderedPageQuery, readPage } from './pages.ts';
 import { isStillTaken } from './repeats.ts';
 

@@ -15,8 +15,9 @@ import { onApplication } from './applications.ts';
 import { namedEndpoint } from './endpoint-fields.ts';
 import { change } from './endpoints.ts';
 import { examplesIn } from './event-types.ts';
-import { refuseGiven, someJson } from './fields.ts';
+import { someJson } from './fields.ts';
 import { presentPublished } from './message-fields.ts';
+import { refuseGiven } from './not-provided.ts';
 
 const ENDPOINT = '/api/v1/app/{app}/endpoint/{endpoint}';
 const USUAL_STATS_MS = 28 * 86_400_000;
@@ -125,7 +126,7 @@ export const endpointActionRoutes = [
     }),
     async handle(request) {
       const { code, enabled, variables } = request.body;
-      refuseGiven({ variables });
+      refuseGiven({ "A transformation's variables": variables });
       await change(request, await namedEndpoint(request), (endpoint) => {
         const before = transformationOf(endpoint);
         const kept = { code: code === undefined ? before.code : code || null, enabled: enabled ?? before.enabled };

@@ -12,7 +12,8 @@ import { found, invalid } from '../../model/refusal.ts';
 import { words } from '../../model/text.ts';
 import { typePattern } from '../../model/type-pattern.ts';
 import { validate } from '../../model/validate.ts';
-import { presentMetadata, presentRate, rateFields, rateOf, refuseGiven, withoutUnset } from './fields.ts';
+import { presentMetadata, presentRate, rateFields, rateOf, withoutUnset } from './fields.ts';
+import { refuseGiven } from './not-provided.ts';
 
 const SENSITIVE = /^(authorization|www-authenticate|x-amz-security-token|x-api-key|x-auth-token)$/i;
 

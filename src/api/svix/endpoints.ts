@@ -28,7 +28,8 @@ import {
   secret,
   UNSET,
 } from './endpoint-fields.ts';
-import { refuseGiven, someJson } from './fields.ts';
+import { someJson } from './fields.ts';
+import { refuseGiven } from './not-provided.ts';
 import { byTime, orderedPageQuery, readPage } from './pages.ts';
 import { wantsRotationBody } from './rotation-reply.ts';
 

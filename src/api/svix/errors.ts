@@ -1,11 +1,8 @@
 import type { Middleware } from 'koa';
-import { Refusal, STATUS_BY_CODE } from '../../model/refusal.ts';
+import { type Refusal, STATUS_BY_CODE } from '../../model/refusal.ts';
 
 /** All of `/api/v1` but what is our own. */
 export const isSvixPath = (path: string) => /^(\/ingest)?\/api\/v1\/(?!(events|alerts|connection)(\/|$))/i.test(path);
-
-export const notProvided = (what: string) =>
-  new Refusal('not_implemented', `${what} is a part of Svix's API that Postrider does not provide.`);
 
 const CODES: Partial<Record<Refusal['code'], string>> = {
   unauthorized: 'authentication_failed',

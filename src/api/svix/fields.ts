@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { timeBound } from '../../model/instant.ts';
 import { storedJson } from '../../model/raw-json.ts';
-import { notProvided } from './errors.ts';
 
 /** These replies are not in our OpenAPI document, so they need no schema. */
 export const someJson = z.unknown();
@@ -42,14 +41,6 @@ export function presentMetadata(text = '{}') {
   return Object.fromEntries(
     entries.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]),
   );
-}
-
-/** Refuses those of the fields that ask for anything. */
-export function refuseGiven(fields: Record<string, unknown>): void {
-  const asks = (value: unknown) =>
-    Object(value).constructor === Object ? Object.keys(value ?? {}).length > 0 : Boolean(value);
-  const name = Object.keys(fields).find((each) => asks(fields[each]));
-  if (name) throw notProvided(name);
 }
 
 /** An engine's change takes a field that is present as one that is to be set. */

@@ -12,8 +12,7 @@ import { rawJson, unsetIfNull } from '../replies/fields.ts';
 import { route } from '../route.ts';
 import { ENVELOPE_BYTES } from '../routes/publish.ts';
 import { applicationIn, onApplication, onApplicationOrNew } from './applications.ts';
-import { notProvided } from './errors.ts';
-import { refuseGiven, someJson } from './fields.ts';
+import { someJson } from './fields.ts';
 import {
   messagePresenter,
   messageQuery,
@@ -23,6 +22,7 @@ import {
   presentPublished,
   withContent,
 } from './message-fields.ts';
+import { notProvided, refuseGiven } from './not-provided.ts';
 import { readPage } from './pages.ts';
 
 const HOUR_MS = 3_600_000;

@@ -72,7 +72,8 @@ export async function changeAccount(
 ) {
   const { accounts, endpoints } = parts.store;
   const rate = limits?.attempts_per_second;
-  const options = { onlyAdds: rate === undefined && fields.uid === undefined, writesEveryEndpoint: rate !== undefined };
+  const onlyAdds = rate === undefined && fields.uid === undefined && fields.orderingKeyTag === undefined;
+  const options = { onlyAdds, writesEveryEndpoint: rate !== undefined };
   const changed = await commitChange(parts, account._id, options, async (change) => {
     const before = change.account;
     await checkUid(parts, { _id: before._id, uid: fields.uid }, change.tx);
