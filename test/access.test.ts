@@ -17,7 +17,7 @@ function rolesFor({ method, path }) {
   if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me'].includes(path))
     return ['read', 'publish', 'manage'];
   if (
-    /^\/(metrics|v1\/(accounts|imports|event_types|operator_keys|backlog|owner|events\/erase))/.test(path) ||
+    /^\/(metrics|v1\/(accounts|imports|event_types|operator_keys|operations|backlog|owner|events\/erase))/.test(path) ||
     `${method} ${path}` === 'delete /v1/events/{id}'
   )
     return [];
@@ -35,6 +35,7 @@ function scopesFor(route) {
   const isForSupport = roles.includes('read') || /\/(retry|replay|skip|pause|resume|test)$/.test(path);
   if (roles.length > 0) return isForSupport ? [...roles, 'support'] : roles;
   if (path === '/metrics') return ['metrics'];
+  if (method === 'post' && path.startsWith('/v1/operations')) return ['support', 'manage'];
   if (path.includes('portal_sessions')) return ['portal'];
   if (/keys|export|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}') return [];
   return method === 'get' ? ['read', 'support', 'manage'] : ['manage'];

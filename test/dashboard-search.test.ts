@@ -37,7 +37,8 @@ describe.runIf(browser.available)('a search', () => {
     await sees(row(page, other.accountId), 'Ordering key: pay-7042');
     await sees(row(page, api.accountId), 'Tag: order:7042');
 
-    await page.getByLabel('Account', { exact: true }).selectOption(other.accountId);
+    await page.getByLabel('Account', { exact: true }).fill(other.accountId);
+    await page.getByRole('option', { name: other.accountId }).click();
     await sees(card(page, `In the data, text, tags and keys of ${other.accountId}`), 'Searched all 1 event');
     await search(page, 'order:7042');
     await follow(page, `All with this tag in ${api.accountId}`);

@@ -10,7 +10,12 @@ import { useService } from './support/service.ts';
 const service = useService();
 
 const document = JSON.parse(JSON.stringify(apiDocument()));
-const operationsFor = (reader) => groupsFor(document, reader, '').flatMap(({ operations }) => operations);
+/** These need an identity provider, and are tried with one elsewhere. */
+const SIGNING_IN = ['startSignIn', 'finishSignIn', 'signOut'];
+const operationsFor = (reader) =>
+  groupsFor(document, reader, '')
+    .flatMap(({ operations }) => operations)
+    .filter(({ operationId }) => !SIGNING_IN.includes(operationId));
 
 /** Fills in the sample as its reader would, and has a shell split it, so that its quoting is tried too. */
 async function run(sample, key, blanks) {

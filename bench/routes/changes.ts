@@ -35,6 +35,14 @@ async function events({ watch, erasableIds }: Fixture): Promise<void> {
   await watch.time('DELETE /v1/events/{id}', { at: erasableIds.splice(0, 1) });
 }
 
+async function operations({ watch }: Fixture): Promise<void> {
+  const body = { action: 'retry', select: { accounts: [watch.account] }, per_second: 0.1 };
+  await watch.time('POST /v1/operations', { body: { ...body, dry_run: true }, note: 'dry_run' });
+  const at = [(await watch.time('POST /v1/operations', { body })).id];
+  await watch.time('POST /v1/operations/{id}/cancel', { at });
+  for (const path of ['', '/{id}', '/{id}/failures']) await watch.time(`GET /v1/operations${path}`, { at });
+}
+
 /** The replays find nothing undelivered, so they time the search alone. */
 async function replays({ watch, endpointId }: Fixture): Promise<void> {
   const spans = { 'since now': new Date(), 'the whole history': new Date(0) };
@@ -86,4 +94,4 @@ async function connection({ watch }: Fixture, receiver: Receiver): Promise<void>
 }
 
 /** Each removes what it made, so it can run again. Those that give Temporal work come last. */
-export const CHANGES = [accountsAndKeys, events, replays, alert, connection, endpointAndDelivery];
+export const CHANGES = [accountsAndKeys, events, operations, replays, alert, connection, endpointAndDelivery];

@@ -9,6 +9,7 @@ import {
   pacedCrowdOfWorkflows,
   tls,
 } from './crowd.ts';
+import { accountSearch, fleet } from './fleet.ts';
 import { importing } from './import.ts';
 import { isolation } from './isolation.ts';
 import { orderPerKey } from './keys.ts';
@@ -25,7 +26,7 @@ export const GROUPS: Record<string, Scenario[]> = {
   fast: [crowd, crowdAt10, crowdAt60, lone, fanOut, bulk, acrossAccounts, single, failures, scale],
   shapes: [tls, largeEvents, slowReceiver, orderPerKey],
   features: [transformation, proxy, svixApi, tracing],
-  management: [routes, importing],
+  management: [routes, accountSearch, fleet, importing],
   costs: [sizing],
   default: [crowdOfWorkflows, pacedCrowdOfWorkflows, bulkOfWorkflows],
   neighbours: [besideReaders, ...isolation],

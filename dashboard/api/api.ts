@@ -5,7 +5,7 @@ import { Problem } from './problem.ts';
 import type { Page } from './types.ts';
 
 /** Members that hold users' JSON. They stay text both ways, so that their numbers keep their digits. */
-const USERS_JSON = ['data', 'example', 'schema', 'filter', 'old', 'new'];
+const USERS_JSON = ['data', 'example', 'schema', 'filter', 'old', 'new', 'with'];
 const ROW_DEPTH = 3;
 /** Longer than the slowest test send. */
 const TIMEOUT_MS = 75_000;

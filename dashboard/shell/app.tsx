@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { Api } from '../api/api.ts';
 import type { Caller } from '../api/types.ts';
 import { SELDOM_MS, useResource } from '../api/use-resource.ts';
@@ -14,21 +14,24 @@ import { SignIn } from './sign-in.tsx';
 import { useKey } from './use-key.ts';
 
 const REFUSED = 'That key or link is unknown, revoked or expired. Ask for a new one.';
+const SIGN_IN_ENDED = 'Your sign-in has ended. Sign in again.';
 const PUBLISH_ONLY = 'That key can only publish events. Use one that can read or manage.';
 const CANNOT_READ = 'That key has neither the scope read nor manage. Use one that has.';
 
 function rightsOf({ role, scopes }: Caller) {
   const isAdmin = role === 'admin';
-  const may = (what: 'read' | 'manage' | 'portal') => isAdmin || role === what || scopes.includes(what);
-  if (!may('read') && !may('manage')) return undefined;
+  const may = (what: 'read' | 'support' | 'manage' | 'portal') => isAdmin || role === what || scopes.includes(what);
+  if (!may('read') && !may('support') && !may('manage')) return undefined;
   return { isAdmin, isOperator: scopes.length > 0, mayManage: may('manage'), mayMakeLinks: may('portal') };
 }
 
 function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): void }) {
   const { path, query } = usePlace();
-  const api = new Api(apiKey, () => signOut(REFUSED));
+  const isPerson = useRef(false);
+  const api = new Api(apiKey, () => signOut(isPerson.current ? SIGN_IN_ENDED : REFUSED));
   const me = useResource('', () => api.get<Caller>('/v1/me'), SELDOM_MS);
   const caller = me.value;
+  isPerson.current = Boolean(caller?.person);
   const rights = caller && rightsOf(caller);
   useEffect(() => {
     if (caller && !rights) signOut(caller.role === 'publish' ? PUBLISH_ONLY : CANNOT_READ);
@@ -41,9 +44,14 @@ function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): 
       </main>
     );
   }
+  async function leave() {
+    // If the service is away, the key is forgotten all the same, and ends by itself.
+    if (isPerson.current) await api.write('DELETE', '/v1/sign_in').catch(() => {});
+    signOut();
+  }
   const accountId = caller.account?.id ?? query.account ?? 'default';
   return (
-    <SessionContext.Provider value={{ api: api.on(accountId), caller, accountId, signOut, ...rights }}>
+    <SessionContext.Provider value={{ api: api.on(accountId), caller, accountId, signOut: leave, ...rights }}>
       <Overlays page={`${accountId}${path}`}>
         <Layout path={path}>
           <CurrentPage key={`${accountId}${path}`} path={path} />

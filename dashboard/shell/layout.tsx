@@ -1,9 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import type { Account } from '../api/types.ts';
-import { SELDOM_MS, useResource } from '../api/use-resource.ts';
 import { textOf } from '../ui/form-values.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { Time } from '../ui/values.tsx';
+import { AccountSwitcher } from './account-switcher.tsx';
 import { Wordmark } from './brand.tsx';
 import { changeQuery, go, href } from './place.ts';
 import { useSession } from './session.ts';
@@ -33,21 +32,10 @@ const ACCESS = {
   publish: 'Publish only',
 };
 
-function AccountSwitcher({ path }: { path: string }) {
-  const { api, accountId } = useSession();
-  const { value } = useResource('', () => api.list<Account>('/v1/accounts', { limit: 200 }), SELDOM_MS);
-  const names = new Map([[accountId, ''], ...(value?.data ?? []).map(({ id, name }) => [id, name] as const)]);
-  const section = SECTIONS.findLast(([start]) => path.startsWith(start))?.[0] ?? '/';
-  const switchAccount = (account: string) => (path === '/search' ? changeQuery({ account }) : go(section, { account }));
-  return (
-    <select aria-label="Account" value={accountId} onChange={(e) => switchAccount(e.currentTarget.value)}>
-      {[...names].map(([id, name]) => (
-        <option key={id} value={id}>
-          {name ? `${name} (${id})` : id}
-        </option>
-      ))}
-    </select>
-  );
+/** Another account opens at the same section, or with the same search. */
+function switchAccount(path: string, account: string): void {
+  if (path === '/search') changeQuery({ account });
+  else go(SECTIONS.findLast(([start]) => path.startsWith(start))?.[0] ?? '/', { account });
 }
 
 function SearchBox() {
@@ -86,7 +74,11 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
       <header class="sidebar">
         <Wordmark />
         <div class="account">
-          {isOperator ? <AccountSwitcher path={path} /> : <strong>{caller.account?.name || caller.account?.id}</strong>}
+          {isOperator ? (
+            <AccountSwitcher onChoose={(id) => switchAccount(path, id)} />
+          ) : (
+            <strong>{caller.account?.name || caller.account?.id}</strong>
+          )}
         </div>
         <SearchBox />
         <nav aria-label="Sections">
@@ -100,10 +92,10 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
         </nav>
         <div class="sidebar-foot">
           <small>
-            {ACCESS[caller.role]}
+            {caller.person ?? ACCESS[caller.role]}
             {caller.expires_at && (
               <span>
-                {isOperator ? 'Key' : 'Link'} ends <Time value={caller.expires_at} />
+                {caller.person ? 'Sign-in' : isOperator ? 'Key' : 'Link'} ends <Time value={caller.expires_at} />
               </span>
             )}
           </small>

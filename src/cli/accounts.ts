@@ -1,5 +1,45 @@
 import { type ApiOptions, connect } from './connect.ts';
-import { printResult } from './output.ts';
+import { UsageError } from './failure.ts';
+import { fieldsFrom } from './fields.ts';
+import { type ListOptions, pageSize, printList } from './listing.ts';
+import { printFields, printResult } from './output.ts';
+
+export const list = (options: ListOptions & { search?: string }) =>
+  printList(
+    options,
+    connect(options).list('GET /v1/accounts', { query: { q: options.search, limit: pageSize(options) } }),
+    {
+      ID: (account) => account.id,
+      NAME: (account) => account.name,
+      UID: (account) => account.uid,
+      CREATED: (account) => account.created_at,
+    },
+  );
+
+export async function show(id: string, options: ApiOptions): Promise<void> {
+  printFields(options, await connect(options).request('GET /v1/accounts/{id}', { path: { id } }));
+}
+
+export async function create(id: string, fields: string[], options: ApiOptions): Promise<void> {
+  const body = { ...fieldsFrom(fields), create_only: true };
+  const account = await connect(options).request('PUT /v1/accounts/{id}', { path: { id }, body });
+  printResult(options, account, `Created ${account.id}.`);
+}
+
+export async function set(id: string, fields: string[], options: ApiOptions): Promise<void> {
+  const client = connect(options);
+  const body = fieldsFrom(fields);
+  // Read first, as a PUT would create an account whose id was mistyped.
+  const path = { id: (await client.request('GET /v1/accounts/{id}', { path: { id } })).id };
+  printResult(options, await client.request('PUT /v1/accounts/{id}', { path, body }), `Changed ${path.id}.`);
+}
+
+export async function remove(id: string, options: ApiOptions & { yes?: true }): Promise<void> {
+  if (!options.yes)
+    throw new UsageError(`This erases the endpoints, events and log of ${id} for good. Add --yes to do it.`);
+  await connect(options).request('DELETE /v1/accounts/{id}', { path: { id } });
+  printResult(options, { deleted: 1 }, `Deleted ${id}.`);
+}
 
 export async function notify(addresses: string[], options: ApiOptions & { nobody?: true }): Promise<void> {
   const client = connect(options);

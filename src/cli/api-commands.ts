@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { apiCommand, examples, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
+import { apiCommand, examples, FIELDS_HELP, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
 
 function addPublish(program: Command): void {
   const fileOption = new Option('--file <path>', 'a JSON Lines file of {"type", "data", ...}; - is standard input');
@@ -21,7 +21,7 @@ function addPublish(program: Command): void {
 function addEndpoints(program: Command): void {
   const endpoints = program
     .command('endpoints')
-    .description('list, change, pause, resume, retry, test and replay endpoints');
+    .description('list, create, change, pause, resume, retry, test and replay endpoints');
   const load = () => import('./endpoints.ts');
   listCommand(endpoints, 'list endpoints, newest first')
     .addOption(new Option('--status <status>', 'only these').choices(['active', 'paused']))
@@ -30,17 +30,34 @@ function addEndpoints(program: Command): void {
       'only those that are failing, retrying, abandoned, or paused by trouble or the operator',
     )
     .option('--failing', 'only enabled ones that are failing')
+    .option('--host <host>', 'only at this host; * stands for any text')
     .option('--all-accounts', 'of every account (operators)')
     .action(async (options) => (await load()).list(options));
-  apiCommand(endpoints, 'set <id>', 'change how it keeps order, and what it does in an outage')
+  apiCommand(endpoints, 'create <url> [fields...]', 'create an endpoint, and print its id and secret')
+    .addHelpText(
+      'after',
+      FIELDS_HELP + examples("endpoints create https://acme.example/hooks 'events=order.*' --account acme"),
+    )
+    .action(async (url, fields, options) => (await load()).create(url, fields, options));
+  apiCommand(endpoints, 'show <id>', 'show its fields').action(async (id, options) => (await load()).show(id, options));
+  apiCommand(endpoints, 'delete <id>', 'delete it; what waits is logged as failed').action(async (id, options) =>
+    (await load()).remove(id, options),
+  );
+  listCommand(endpoints, 'list the events in its queue, oldest first', 'backlog <id>').action(async (id, options) =>
+    (await load()).backlog(id, options),
+  );
+  apiCommand(endpoints, 'set <id> [fields...]', 'change any of its fields')
     .addOption(
       new Option('--ordered <how>', '"key" keeps order for each ordering key').choices(['true', 'key', 'false']),
     )
     .addOption(new Option('--on-exhausted <what>', 'when retries run out').choices(['probe', 'pause', 'continue']))
     .option('--probe-seconds <seconds>', 'between the tries of a held delivery', wholeNumberFrom(1))
     .option('--abandon-after-days <days>', 'of failing, or "never"')
-    .addHelpText('after', examples('endpoints set we_... --on-exhausted probe --abandon-after-days 7'))
-    .action(async (id, options) => (await load()).set(id, options));
+    .addHelpText(
+      'after',
+      FIELDS_HELP + examples('endpoints set we_... rate_limit=20 retry_schedule=5,60,3600 transformation@script.js'),
+    )
+    .action(async (id, fields, options) => (await load()).set(id, fields, options));
   listCommand(endpoints, 'list the ordering keys that a failed delivery holds up', 'blocked-keys <id>').action(
     async (id, options) => (await load()).blockedKeys(id, options),
   );
@@ -84,6 +101,7 @@ function addDeliveries(program: Command): void {
     .option('--type <pattern>', 'of events of this type; * stands for any text')
     .option('--endpoint <id>', 'to this endpoint')
     .option('--event <id>', 'of this event')
+    .option('--all-accounts', 'the failures of every account (operators)')
     .option('--status <status>', 'pending, retrying, held, sent, failed or skipped')
     .action(async (options) => (await load()).list(options));
   apiCommand(deliveries, 'show <id>', 'show a delivery and its attempts').action(async (id, options) =>
@@ -91,6 +109,9 @@ function addDeliveries(program: Command): void {
   );
   apiCommand(deliveries, 'retry <id>', 'try it now').action(async (id, options) =>
     (await load()).act('retry', id, options),
+  );
+  apiCommand(deliveries, 'replay <id>', "queue a final delivery's events again").action(async (id, options) =>
+    (await load()).replay(id, options),
   );
   apiCommand(deliveries, 'skip <id>', 'end it, so that the next can go').action(async (id, options) =>
     (await load()).act('skip', id, options),

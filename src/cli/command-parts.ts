@@ -32,3 +32,7 @@ export const withSpan = (command: Command) =>
   command.option('--since <time>', 'inclusive; ISO 8601 with a zone').option('--until <time>', 'exclusive');
 
 export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  postrider ${line}`).join('\n')}`;
+
+export const FIELDS_HELP = `
+Fields have the API's names. Give each as name=value, or as name@file to read it from a file (- is standard input).
+A value is JSON or plain text, and a list may be written with commas.`;

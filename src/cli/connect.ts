@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type ClientOptions, Postrider } from '../client/index.ts';
+import { type ClientOptions, Postrider, PostriderError } from '../client/index.ts';
 import { adminKeyFile } from '../runtime/generated-keys.ts';
 import { UsageError } from './failure.ts';
 import { note } from './output.ts';
@@ -8,7 +8,7 @@ import { savedSignIn } from './saved-sign-ins.ts';
 export interface ApiOptions {
   url?: string;
   key?: string;
-  account?: string;
+  account?: string | undefined;
   json?: boolean;
 }
 
@@ -64,3 +64,16 @@ export const connect = (options: ApiOptions, patience: Pick<ClientOptions, 'retr
     onRetry: ({ error, waitMs }) => note(`${error.message} (trying again in ${(waitMs / 1000).toFixed(1)} s)`),
     ...patience,
   });
+
+/** For a call about an endpoint or a delivery. An operator who has named no account gets that of the id. */
+export async function connectFor(id: string, options: ApiOptions): Promise<Postrider> {
+  if (options.account || !/^(we|dlv)_/.test(id)) return connect(options);
+  const owner = await connect(options)
+    .request('GET /v1/owner', { query: { id } })
+    .catch((error) => {
+      // An account's own key may not ask, and need not.
+      if (!(error instanceof PostriderError && error.status === 403)) throw error;
+    });
+  if (owner?.account_id === null) throw new Error(`No account has ${id}.`);
+  return connect({ ...options, account: owner?.account_id });
+}

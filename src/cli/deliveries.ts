@@ -1,11 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import type { Schemas } from '../client/index.ts';
-import { type ApiOptions, connect } from './connect.ts';
+import { counted } from '../model/text.ts';
+import { type ApiOptions, connect, connectFor } from './connect.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
 import { print, printJson, printResult, printTable } from './output.ts';
 
 interface Filters {
   endpoint?: string;
   event?: string;
+  allAccounts?: true;
   tag?: string;
   type?: string;
   status?: Schemas['Delivery']['status'];
@@ -16,6 +19,7 @@ interface Filters {
 export function list(options: ListOptions & Filters) {
   const { endpoint, event, tag, type, status, since, until } = options;
   const query = {
+    all_accounts: options.allAccounts,
     endpoint_id: endpoint,
     event_id: event,
     tag,
@@ -28,6 +32,7 @@ export function list(options: ListOptions & Filters) {
   return printList(options, connect(options).list('GET /v1/deliveries', { query }), {
     ID: (delivery) => delivery.id,
     CREATED: (delivery) => delivery.created_at,
+    ...(options.allAccounts && { ACCOUNT: (delivery: Schemas['Delivery']) => delivery.account_id ?? null }),
     ENDPOINT: (delivery) => delivery.endpoint_id,
     TYPE: (delivery) => delivery.event_type,
     STATUS: (delivery) => delivery.status,
@@ -37,7 +42,7 @@ export function list(options: ListOptions & Filters) {
 }
 
 export async function show(id: string, options: ApiOptions): Promise<void> {
-  const delivery = await connect(options).request('GET /v1/deliveries/{id}', { path: { id } });
+  const delivery = await (await connectFor(id, options)).request('GET /v1/deliveries/{id}', { path: { id } });
   if (options.json) return printJson(delivery);
 
   printTable([
@@ -57,6 +62,14 @@ export async function show(id: string, options: ApiOptions): Promise<void> {
 }
 
 export async function act(action: 'retry' | 'skip', id: string, options: ApiOptions): Promise<void> {
-  const delivery = await connect(options).request(`POST /v1/deliveries/{id}/${action}`, { path: { id } });
+  const delivery = await (await connectFor(id, options)).request(`POST /v1/deliveries/{id}/${action}`, {
+    path: { id },
+  });
   printResult(options, delivery, `${id} is ${delivery.status}.`);
+}
+
+export async function replay(id: string, options: ApiOptions): Promise<void> {
+  const call = { path: { id }, idempotencyKey: randomUUID() };
+  const result = await (await connectFor(id, options)).request('POST /v1/deliveries/{id}/replay', call);
+  printResult(options, result, `Queued ${counted(result.queued, 'event')}.`);
 }

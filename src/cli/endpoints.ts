@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { Schemas } from '../client/index.ts';
 import type { ReplaySelection } from '../model/replay.ts';
 import { counted } from '../model/text.ts';
-import { type ApiOptions, connect } from './connect.ts';
+import { type ApiOptions, connect, connectFor } from './connect.ts';
 import { AdvisedError, EXIT, UsageError } from './failure.ts';
+import { fieldsFrom } from './fields.ts';
 import { type ListOptions, pageSize, printList } from './listing.ts';
-import { printResult } from './output.ts';
+import { note, printFields, printResult } from './output.ts';
 
 type Endpoint = Schemas['Endpoint'];
 
@@ -24,12 +25,19 @@ function printState(options: ApiOptions, endpoint: Endpoint, more = ''): void {
 }
 
 export function list(
-  options: ListOptions & { status?: Endpoint['status']; failing?: true; needsAttention?: true; allAccounts?: true },
+  options: ListOptions & {
+    host?: string;
+    status?: Endpoint['status'];
+    failing?: true;
+    needsAttention?: true;
+    allAccounts?: true;
+  },
 ) {
   const { status, failing, needsAttention, allAccounts } = options;
   const query = {
     status,
     failing,
+    host: options.host,
     needs_attention: needsAttention,
     all_accounts: allAccounts,
     limit: pageSize(options),
@@ -57,20 +65,60 @@ function daysOf(text: string | undefined): number | null | undefined {
   return Number(text);
 }
 
-export async function set(id: string, options: SetOptions): Promise<void> {
+export async function create(url: string, fields: string[], options: ApiOptions): Promise<void> {
+  const call = { body: { ...fieldsFrom(fields), url }, idempotencyKey: randomUUID() };
+  const endpoint = await connect(options).request('POST /v1/webhook_endpoints', call);
+  if (!options.json)
+    note(endpoint.secret ? `Its signing secret is ${endpoint.secret}` : `Its public key is ${endpoint.public_key}`);
+  printResult(options, endpoint, endpoint.id);
+}
+
+export async function show(id: string, options: ApiOptions): Promise<void> {
+  printFields(
+    options,
+    await (await connectFor(id, options)).request('GET /v1/webhook_endpoints/{id}', { path: { id } }),
+  );
+}
+
+export async function remove(id: string, options: ApiOptions): Promise<void> {
+  const call = { path: { id }, query: { report: true } };
+  const { dropped = 0 } =
+    (await (await connectFor(id, options)).request('DELETE /v1/webhook_endpoints/{id}', call)) ?? {};
+  printResult(options, { dropped }, `Deleted ${id}, and dropped ${counted(dropped, 'waiting event')}.`);
+}
+
+export async function backlog(id: string, options: ListOptions) {
+  const call = { path: { id }, query: { limit: pageSize(options), preview: !options.json } };
+  return printList(
+    options,
+    (await connectFor(id, options)).list('GET /v1/webhook_endpoints/{id}/backlog', call),
+    {
+      ID: (event) => event.id,
+      CREATED: (event) => event.created_at,
+      TYPE: (event) => event.type,
+    },
+    'oldest',
+  );
+}
+
+export async function set(id: string, fields: string[], options: SetOptions): Promise<void> {
   const body = {
     ordered: options.ordered && ({ true: true, key: 'key', false: false } as const)[options.ordered],
     on_exhausted: options.onExhausted,
     probe_seconds: options.probeSeconds,
     abandon_after_days: daysOf(options.abandonAfterDays),
+    ...fieldsFrom(fields),
   };
   if (Object.values(body).every((value) => value === undefined)) throw new UsageError('Give at least one setting.');
-  printState(options, await connect(options).request('PATCH /v1/webhook_endpoints/{id}', { path: { id }, body }));
+  printState(
+    options,
+    await (await connectFor(id, options)).request('PATCH /v1/webhook_endpoints/{id}', { path: { id }, body }),
+  );
 }
 
-export function blockedKeys(id: string, options: ListOptions) {
+export async function blockedKeys(id: string, options: ListOptions) {
   const call = { path: { id }, query: { limit: pageSize(options) } };
-  return printList(options, connect(options).list('GET /v1/webhook_endpoints/{id}/blocked_keys', call), {
+  return printList(options, (await connectFor(id, options)).list('GET /v1/webhook_endpoints/{id}/blocked_keys', call), {
     KEY: (key) => key.ordering_key,
     BACKLOG: (key) => key.backlog,
     DELIVERY: (key) => key.delivery.id,
@@ -80,19 +128,24 @@ export function blockedKeys(id: string, options: ListOptions) {
 }
 
 export async function secret(id: string, options: ApiOptions): Promise<void> {
-  const result = await connect(options).request('GET /v1/webhook_endpoints/{id}/secret', { path: { id } });
+  const result = await (await connectFor(id, options)).request('GET /v1/webhook_endpoints/{id}/secret', {
+    path: { id },
+  });
   if (!result.secret)
     throw new Error('It signs with a private key, which is never shown. Receivers use its public_key.');
   printResult(options, result, result.secret);
 }
 
 export async function pause(id: string, options: ApiOptions): Promise<void> {
-  printState(options, await connect(options).request('POST /v1/webhook_endpoints/{id}/pause', { path: { id } }));
+  printState(
+    options,
+    await (await connectFor(id, options)).request('POST /v1/webhook_endpoints/{id}/pause', { path: { id } }),
+  );
 }
 
 export async function resume(id: string, options: ApiOptions & { from?: 'stopped' | 'now' }): Promise<void> {
   const call = { path: { id }, body: { from: options.from } };
-  const endpoint = await connect(options).request('POST /v1/webhook_endpoints/{id}/resume', call);
+  const endpoint = await (await connectFor(id, options)).request('POST /v1/webhook_endpoints/{id}/resume', call);
   const skipped = endpoint.resumed
     ? ` Skipped ${counted(endpoint.dropped, 'event')}.`
     : ' It was not paused, so nothing was skipped.';
@@ -100,13 +153,15 @@ export async function resume(id: string, options: ApiOptions & { from?: 'stopped
 }
 
 export async function retry(id: string, options: ApiOptions): Promise<void> {
-  const result = await connect(options).request('POST /v1/webhook_endpoints/{id}/retry', { path: { id } });
+  const result = await (await connectFor(id, options)).request('POST /v1/webhook_endpoints/{id}/retry', {
+    path: { id },
+  });
   printResult(options, result, `Deliveries made due: ${result.retried}.`);
 }
 
 export async function test(id: string, options: ApiOptions & { type?: string }): Promise<void> {
   const call = { path: { id }, body: { type: options.type } };
-  const result = await connect(options).request('POST /v1/webhook_endpoints/{id}/test', call);
+  const result = await (await connectFor(id, options)).request('POST /v1/webhook_endpoints/{id}/test', call);
   const { delivered, status_code, seconds, error } = result;
   printResult(options, result, delivered ? `Delivered: ${status_code} in ${seconds} s.` : `Not delivered: ${error}`);
   if (!delivered) process.exitCode = EXIT.failed;
@@ -116,7 +171,7 @@ export async function replay(
   id: string,
   options: ApiOptions & { since: string; until?: string; only?: ReplaySelection; dryRun?: true },
 ): Promise<void> {
-  const client = connect(options);
+  const client = await connectFor(id, options);
   const { since, until, only, dryRun } = options;
   let queued = 0;
   let cursor: string | null = null;

@@ -14,6 +14,7 @@ export async function printList<Row>(
   options: ListOptions,
   rows: AsyncIterable<Row>,
   columns: Record<string, (row: Row) => string | number | null>,
+  first: 'newest' | 'oldest' = 'newest',
 ): Promise<void> {
   const table = [];
   let count = 0;
@@ -24,5 +25,5 @@ export async function printList<Row>(
   }
   if (table.length > 0) printTable([Object.keys(columns), ...table]);
   if (count === 0) note('None.');
-  if (count > options.limit) note(`These are the newest ${options.limit}. Raise --limit for more.`);
+  if (count > options.limit) note(`These are the ${first} ${options.limit}. Raise --limit for more.`);
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '#package' with { type: 'json' };
 import { addApiCommands } from './api-commands.ts';
 import { EXIT, reportFailure } from './failure.ts';
+import { addFleetCommands } from './fleet-commands.ts';
 import { addOperatorCommands } from './operator-commands.ts';
 import { addSignInCommands } from './sign-in-commands.ts';
 
@@ -29,6 +30,7 @@ program
 
 addSignInCommands(program);
 addApiCommands(program);
+addFleetCommands(program);
 addOperatorCommands(program);
 
 program

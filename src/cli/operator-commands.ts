@@ -1,12 +1,28 @@
 import { type Command, Option } from 'commander';
-import { apiCommand, examples, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
+import { apiCommand, examples, FIELDS_HELP, listCommand, wholeNumberFrom, withSpan } from './command-parts.ts';
 import { addImportAndExport, addMoved } from './import/commands.ts';
 
 const numberOrNone = (text: string) => (text === 'none' ? text : wholeNumberFrom(0)(text));
 
 function addAccounts(program: Command): void {
-  const accounts = program.command('accounts').description("change an account's settings");
+  const accounts = program.command('accounts').description('find, create, change and delete accounts');
   const load = () => import('./accounts.ts');
+  listCommand(accounts, 'list accounts, newest first')
+    .option('--search <text>', 'with this in their name, id or uid')
+    .action(async (options) => (await load()).list(options));
+  apiCommand(accounts, 'show <id>', 'show its fields').action(async (id, options) => (await load()).show(id, options));
+  apiCommand(accounts, 'create <id> [fields...]', 'create an account')
+    .addHelpText(
+      'after',
+      FIELDS_HELP + examples('accounts create acme "name=Acme Inc." notify_emails=ops@acme.example'),
+    )
+    .action(async (id, fields, options) => (await load()).create(id, fields, options));
+  apiCommand(accounts, 'set <id> <fields...>', 'change any of its fields')
+    .addHelpText('after', FIELDS_HELP + examples(`accounts set acme 'metadata={"plan": "pro"}'`))
+    .action(async (id, fields, options) => (await load()).set(id, fields, options));
+  apiCommand(accounts, 'delete <id>', 'delete an account, and erase its data')
+    .option('--yes', 'confirm it')
+    .action(async (id, options) => (await load()).remove(id, options));
   apiCommand(accounts, 'notify [addresses...]', "show or set who is mailed about its endpoints' outages")
     .option('--nobody', 'remove all addresses')
     .action(async (addresses, options) => (await load()).notify(addresses, options));

@@ -33,3 +33,10 @@ export function printTable(rows: Cell[][]): void {
     print(padded.join('  ').trimEnd());
   }
 }
+
+/** An object, one field a line. */
+export function printFields({ json }: { json?: boolean }, fields: object): void {
+  const textOf = (value: unknown) => (typeof value === 'string' || value === null ? value : stringifyExact(value));
+  if (json) printJson(fields);
+  else printTable(Object.entries(fields).map(([name, value]) => [name, textOf(value)]));
+}

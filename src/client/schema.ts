@@ -877,7 +877,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List accounts
+         * List or search accounts, newest first
          * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAccounts"];
@@ -1363,6 +1363,90 @@ export interface paths {
          * @description Keys: admin. Scopes of operator keys: admin, manage.
          */
         post: operations["importEventTypes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the operations of the last 30 days, newest first
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["listOperations"];
+        put?: never;
+        /**
+         * Retry, replay, pause, resume or update endpoints across accounts; `update` needs the scope manage
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support.
+         */
+        post: operations["startOperation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/operations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read an operation's progress
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["getOperation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/operations/{id}/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the endpoints on which an operation failed
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["listOperationFailures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/operations/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop an operation; what it has done stays
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support.
+         */
+        post: operations["cancelOperation"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2215,6 +2299,8 @@ export interface components {
                 next_attempt_at: string | null;
                 /** Format: date-time */
                 created_at: string;
+                /** @description With `all_accounts`. */
+                account_id?: string;
             };
         };
         Delivery: {
@@ -2269,6 +2355,8 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             created_at: string;
+            /** @description With `all_accounts`. */
+            account_id?: string;
         };
         DeliveryDetail: {
             id: string;
@@ -2702,6 +2790,8 @@ export interface components {
                 /** Format: date-time */
                 created_at: string;
             } | null;
+            /** @description Who is signed in, if this is a single sign-on. */
+            person: string | null;
             /** Format: date-time */
             expires_at: string | null;
             brand: string;
@@ -2867,6 +2957,214 @@ export interface components {
             fields: {
                 [key: string]: unknown;
             };
+        };
+        Operation: {
+            id: string;
+            /** @enum {string} */
+            action: "retry" | "replay" | "pause" | "resume" | "update";
+            select: {
+                [key: string]: unknown;
+            };
+            /** @description Without credentials. */
+            with: {
+                [key: string]: unknown;
+            };
+            per_second: number;
+            /** @enum {string} */
+            status: "running" | "finished" | "cancelled";
+            /** @description Those that were selected when it began. */
+            endpoints: number;
+            done: number;
+            failed_count: number;
+            /** @description Those that a replay has queued, or a resume from now has skipped. */
+            events: number;
+            started_by: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            ended_at: string | null;
+            /** @description The first 100. */
+            failed: components["schemas"]["OperationFailure"][];
+        };
+        OperationFailure: {
+            endpoint_id: string;
+            account_id: string;
+            reason: string;
+        };
+        OperationCounts: {
+            endpoints: number;
+            /** @description Those that a replay would queue. For other actions, those that wait for the endpoints. */
+            events: number;
+        };
+        NewOperation: {
+            /** @enum {string} */
+            action: "retry" | "replay" | "pause" | "resume" | "update";
+            select: components["schemas"]["Selection"];
+            /** @description The fields of the action's own route. */
+            with?: Record<string, never> | {
+                /** Format: date-time */
+                since: string;
+                /** Format: date-time */
+                until?: string | null;
+                /**
+                 * @description `missed` is what it was owed at the time and nobody chose to skip. `unsent` also takes what was skipped by hand.
+                 * @default undelivered
+                 * @enum {string}
+                 */
+                only?: "undelivered" | "missed" | "unsent" | "failed" | "all";
+            } | Record<string, never> | {
+                /**
+                 * @description `now` skips all that waits.
+                 * @default stopped
+                 * @enum {string}
+                 */
+                from?: "stopped" | "now";
+            } | {
+                /** @description An https:// URL on a public address, at most 2048 characters. */
+                url?: string;
+                /** @description Your own name for it, unique in the account. It works wherever its id does. */
+                uid?: string | null;
+                description?: string;
+                /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
+                metadata?: {
+                    [key: string]: unknown;
+                };
+                /** @description null: every event. A list: only those types; `*` stands for any text, as in `order.*` or `*.created`. */
+                events?: string[] | null;
+                /** @description A MongoDB-style test of the event's data. */
+                filter?: {
+                    [key: string]: unknown;
+                } | null;
+                /** @description null: events of any channel or none. A list: only events in one of these. */
+                channels?: string[] | null;
+                enabled?: boolean;
+                /** @description `"key"` keeps order among the events of each `ordering_key`. */
+                ordered?: boolean | "key";
+                max_in_flight?: number;
+                max_batch_events?: number;
+                timeout_seconds?: number;
+                /** @description Seconds to wait after each failure. */
+                retry_schedule?: number[];
+                /** @enum {string} */
+                on_exhausted?: "probe" | "pause" | "continue";
+                /** @description Between the tries of a held delivery. */
+                probe_seconds?: number;
+                /** @description Disable it, and fail its backlog, once it has failed for so long. */
+                abandon_after_days?: number | null;
+                /** @description Most attempts a second, across all workers. */
+                rate_limit?: number | null;
+                /**
+                 * @description For operators.
+                 * @enum {string}
+                 */
+                workflow_per?: "delivery" | "failure";
+                /**
+                 * @description A change also applies to what waits, and to retries.
+                 * @enum {string}
+                 */
+                format?: "event" | "raw" | "batch" | "cloudevents" | "slack" | "discord";
+                /**
+                 * @description If the secret does not suit a new one, the reply has a new secret.
+                 * @enum {string}
+                 */
+                signature?: "timestamped" | "sha256" | "standard" | "svix" | "ed25519";
+                /** @description Statuses that count as delivered, besides any 2xx. */
+                success_statuses?: number[];
+                /** @description JavaScript with a `function handler(webhook)` that changes each request. */
+                transformation?: string | null;
+                /** @description Extra request headers. Their values are stored encrypted and never shown again. */
+                headers?: {
+                    [key: string]: string;
+                };
+                /** @description Replaced whole, but a password or secret that is left out stays. Null removes it. */
+                auth?: {
+                    /** @enum {string} */
+                    type: "basic";
+                    username: string;
+                    password?: string;
+                } | {
+                    /** @enum {string} */
+                    type: "oauth2";
+                    token_url: string;
+                    client_id: string;
+                    client_secret?: string;
+                    /**
+                     * @default header
+                     * @enum {string}
+                     */
+                    client_secret_in?: "header" | "body";
+                    scope?: string;
+                    audience?: string;
+                } | null;
+                /** @description In PEM. Replaced whole; null removes it. */
+                tls?: {
+                    /** @description The only authorities to trust for the receiver. */
+                    ca?: string;
+                    /** @description A client certificate, with any intermediate ones after it. */
+                    cert?: string;
+                    /** @description That certificate's private key. */
+                    key?: string;
+                } | null;
+            };
+            /**
+             * @description Answer with the counts, and do nothing.
+             * @default false
+             */
+            dry_run?: boolean;
+            /**
+             * @description The most endpoints to act on each second.
+             * @default 50
+             */
+            per_second?: number;
+        };
+        Selection: {
+            /** @description Ids or uids. */
+            accounts?: string[];
+            needs_attention?: boolean;
+            paused_reason?: ("gone" | "exhausted" | "user" | "operator") | ("gone" | "exhausted" | "user" | "operator")[];
+            /**
+             * @description Its latest failure, or with `failed_since` any of those failures.
+             * @enum {string}
+             */
+            error?: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal";
+            /** @description `*` stands for any text, as in `*.example.com`. */
+            host?: string;
+            /**
+             * Format: date-time
+             * @description It has failed since then, even if it has recovered.
+             */
+            failed_since?: string;
+            /**
+             * @description Needed if nothing else is given.
+             * @enum {boolean}
+             */
+            all?: true;
+        };
+        ListedOperation: {
+            id: string;
+            /** @enum {string} */
+            action: "retry" | "replay" | "pause" | "resume" | "update";
+            select: {
+                [key: string]: unknown;
+            };
+            /** @description Without credentials. */
+            with: {
+                [key: string]: unknown;
+            };
+            per_second: number;
+            /** @enum {string} */
+            status: "running" | "finished" | "cancelled";
+            /** @description Those that were selected when it began. */
+            endpoints: number;
+            done: number;
+            failed_count: number;
+            /** @description Those that a replay has queued, or a resume from now has skipped. */
+            events: number;
+            started_by: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            ended_at: string | null;
         };
         Ok: {
             /** @enum {string} */
@@ -3432,6 +3730,8 @@ export interface operations {
                 needs_attention?: boolean;
                 /** @description Those that need attention because attempts fail, and are enabled. */
                 failing?: boolean;
+                /** @description `*` stands for any text, as in `*.example.com`. */
+                host?: string;
                 /** @description For operators. */
                 all_accounts?: boolean;
                 /** @description Also list the addresses of alerts, and the connection. */
@@ -4128,6 +4428,8 @@ export interface operations {
                 tag?: string;
                 /** @description `*` stands for any text. Follow `next_cursor`, even from an empty page. */
                 event_type?: string;
+                /** @description For operators: those that are retrying, held or failed, in every account. */
+                all_accounts?: boolean;
                 /** @description Inclusive. */
                 since?: string;
                 /** @description Exclusive. */
@@ -5020,6 +5322,8 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
+                /** @description A part of its name, id or uid, in any letter case. An account with just this id or uid comes first. */
+                q?: string;
             };
             header?: never;
             path?: never;
@@ -6495,6 +6799,187 @@ export interface operations {
                             }[];
                         }[];
                     };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listOperations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ListedOperation"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    startOperation: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat within 24 hours gives the first answer. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewOperation"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"] | components["schemas"]["OperationCounts"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"] | components["schemas"]["OperationCounts"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getOperation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listOperationFailures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `next_cursor` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["OperationFailure"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    cancelOperation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
                 };
             };
             /** @description A refusal or a failure. */

@@ -50,6 +50,20 @@ export async function listDeliveries(
   return { ...page, rows: await withEndpoints(engine, account, page.rows) };
 }
 
+/** Deleted accounts' are left out, so a page may be short. */
+export async function listAllFailures(
+  { store }: { store: Store },
+  selection: Parameters<Store['deliveries']['acrossAccounts']['listFailures']>[0],
+) {
+  const page = await store.deliveries.acrossAccounts.listFailures(selection);
+  const endpoints = byId(await store.endpoints.table.withIds([...new Set(page.rows.map(({ endpoint }) => endpoint))]));
+  const rows = page.rows.flatMap((delivery): Addressed[] => {
+    const to = endpoints.get(delivery.endpoint);
+    return to && !to.accountDeleted ? [{ ...delivery, to }] : [];
+  });
+  return { ...page, rows, last: page.rows.at(-1) };
+}
+
 /** Whether Temporal has, or had, a workflow for the delivery. One that ended before its first attempt may have none. */
 export function hasWorkflow({ hasWorkflow: noted, to, tries, attempts }: Addressed): boolean {
   const last = attempts.at(-1);

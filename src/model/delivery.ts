@@ -6,6 +6,8 @@ import type { AccountKey } from './ids.ts';
 
 export const OPEN_STATUSES = ['pending', 'retrying', 'held'] as const;
 export const FINAL_STATUSES = ['sent', 'failed', 'skipped'] as const;
+/** Its latest attempt failed, and nobody has skipped it. */
+export const FAILURE_STATUSES = ['retrying', 'held', 'failed'] as const;
 export const STATUSES = [...OPEN_STATUSES, ...FINAL_STATUSES] as const;
 export type Status = (typeof STATUSES)[number];
 

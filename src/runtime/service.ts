@@ -7,6 +7,7 @@ import { BUILT_IN_ACCOUNTS, createAccounts } from '../engine/control/accounts.ts
 import { eraseDueEvents, finishErasures } from '../engine/control/erase.ts';
 import { finishTasks } from '../engine/control/tasks.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
+import { startOperationWorkflows } from '../engine/fleet/advance.ts';
 import { reviewOutages } from '../engine/outage/review.ts';
 import type { Scheduler } from '../engine/scheduler.ts';
 import { SignIns } from '../engine/sign-ins.ts';
@@ -116,6 +117,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     engine.background.every(10_000, 'looking for expiring certificates', () => noticeExpiringCertificates(engine));
     engine.background.every(2000, 'finishing erasures', () => finishErasures(engine));
     engine.background.every(1000, 'relaying the audit log', () => relayAuditLog(engine));
+    engine.background.every(1000, 'starting operations', () => startOperationWorkflows(engine, scheduler));
     engine.background.every(5000, 'finishing tasks', () => finishTasks(engine));
     engine.background.every(60_000, 'erasing events whose time is up', () => eraseDueEvents(engine));
   }
@@ -181,9 +183,13 @@ async function workOnTemporal(
   const { createActivities } = await import('../../activities/index.ts');
   const { createMailer } = await import('../wire/mailer.ts');
   const { createMailActivities } = await import('../../activities/mail.ts');
+  const { createOperationActivities } = await import('../../activities/operation.ts');
   const { store, background, log } = engine;
   const mailActivities = mail && createMailActivities({ store, log, mailer: createMailer(mail, brand) });
-  const activitiesFor = (client: Client) => createActivities({ ...worker, control: engine, client });
+  const activitiesFor = (client: Client) => ({
+    ...createActivities({ ...worker, control: engine, client }),
+    ...createOperationActivities(engine),
+  });
   const temporalWorker = new TemporalWorker({ background, log, activitiesFor, mailActivities }, temporal, scheduler);
   background.run('working on Temporal', temporalWorker.run());
   return temporalWorker;

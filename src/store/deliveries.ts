@@ -3,6 +3,7 @@ import { clock } from '../model/clock.ts';
 import {
   type Delivery,
   ERASED_FIELDS,
+  FAILURE_STATUSES,
   FINAL_STATUSES,
   OPEN_STATUSES,
   STATUSES,
@@ -35,6 +36,7 @@ const MOST_EXAMINED_FOR_TYPE = 3000;
 const LATEST_ATTEMPT = { attempts: { $slice: -1 } };
 
 export const OPEN = { $in: [...OPEN_STATUSES] };
+export const FAILURE = { $in: [...FAILURE_STATUSES] };
 export const FINAL = { $in: [...FINAL_STATUSES] };
 const FAILED_BEFORE = { status: OPEN, tries: { $gt: 0 } };
 
@@ -56,6 +58,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
     },
     { name: 'failed_before', key: { account: 1, endpoint: 1 }, partialFilterExpression: FAILED_BEFORE },
     { name: 'replays', key: { endpoint: 1, seqs: 1 }, partialFilterExpression: { isReplay: true } },
+    { name: 'failures', key: { createdAt: 1, _id: 1 }, partialFilterExpression: { status: FAILURE } },
     { name: 'marked', key: { checkAt: 1 }, partialFilterExpression: { checkAt: IS_SET } },
   ]);
   const { rows } = table;
@@ -308,6 +311,14 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
       ),
 
     acrossAccounts: {
+      async listFailures({ status, ...page }: PageRequest & Pick<Selection, 'status' | 'since' | 'until'>) {
+        const found = await table.page({ status: status ?? FAILURE }, page, {
+          hint: 'failures',
+          projection: LATEST_ATTEMPT,
+        });
+        return { ...found, rows: await erasures.hideInDeliveries(found.rows) };
+      },
+
       /** The earliest due time among those whose marks fall before `horizon`. */
       async earliestDue(horizon: Date): Promise<Date | undefined> {
         const marked = { $match: { checkAt: { ...IS_SET, $lte: horizon } } };

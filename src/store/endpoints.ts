@@ -1,6 +1,7 @@
 import type { Db, Filter } from 'mongodb';
 import { TROUBLE_FIELDS } from '../model/condition.ts';
 import type { Endpoint, EndpointKind, EndpointRef } from '../model/endpoint.ts';
+import { urlsAt } from '../model/host-pattern.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { byId } from '../model/lists.ts';
 import { isChatFormat } from '../model/masked-url.ts';
@@ -13,6 +14,7 @@ export interface EndpointSelection extends PageRequest {
   kinds: EndpointKind[];
   status?: 'active' | 'paused' | undefined;
   enabled?: boolean | undefined;
+  host?: string | undefined;
   /** Ids. */
   among?: string[];
   except?: string[];
@@ -38,6 +40,7 @@ export function endpointStore(db: Db) {
       partialFilterExpression: { importedId: { $exists: true } },
     },
     { name: 'all', key: { deletedAt: 1, createdAt: -1, _id: -1 } },
+    { name: 'urls', key: { deletedAt: 1, createdAt: -1, _id: -1, url: 1 } },
     ...Object.entries(SUSPECT).map(([name, partialFilterExpression]) => ({
       name,
       key: { createdAt: -1, _id: -1 } as const,
@@ -50,11 +53,12 @@ export function endpointStore(db: Db) {
 
   function list(
     scope: Filter<Endpoint>,
-    { kinds, status, enabled, among, except, ...page }: EndpointSelection,
+    { kinds, status, enabled, host, among, except, ...page }: EndpointSelection,
     hint: string,
   ) {
     const filter: Filter<Endpoint> = { ...scope, deletedAt: null, kind: { $in: kinds }, enabled };
     if (status) filter.pausedReason = status === 'paused' ? PAUSED : null;
+    if (host) filter.url = urlsAt(host);
     if (among || except) filter._id = { $in: among, $nin: except };
     return table.page(filter, page, { hint: among ? '_id_' : hint });
   }
@@ -143,7 +147,8 @@ export function endpointStore(db: Db) {
       /** Prefers one that is not deleted. */
       findImported: (importedId: string) => rows.findOne({ importedId }, { hint: 'imported', sort: { deletedAt: 1 } }),
 
-      list: (selection: EndpointSelection) => list({}, selection, selection.status === 'paused' ? 'paused' : 'all'),
+      list: (selection: EndpointSelection) =>
+        list({}, selection, selection.status === 'paused' ? 'paused' : selection.host ? 'urls' : 'all'),
 
       chatIdsAmong: async (ids: string[]) =>
         (await table.withIds(ids, { projection: { format: 1 } }))

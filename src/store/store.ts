@@ -11,6 +11,7 @@ import { endpointStore } from './endpoints.ts';
 import { erasureStore } from './erasures.ts';
 import { eventTypeStore } from './event-types.ts';
 import { eventStore } from './events.ts';
+import { fleetStore } from './fleet.ts';
 import { hintStore } from './hints.ts';
 import { importStore, moveStore } from './imports.ts';
 import { installationStore, SCHEMA_VERSION } from './installation.ts';
@@ -113,6 +114,7 @@ export async function openStore(uri: string, keyId: string) {
       ...transactions(client, APP_NAME),
       leases: leaseStore(owned.endpoints.table),
       openDeliveries: openDeliveryStore(owned.deliveries.table),
+      fleet: fleetStore(owned.endpoints.table, owned.deliveries.table),
       routing: routingStore(owned.endpoints.table, owned.alerts.table),
       hints,
       installation,

@@ -43,7 +43,13 @@ export function recordRequest(
   { method = 'POST', url, contentType, brand, bodyBytes, signatures, customNames }: Sent,
 ): string {
   const stored: Stored = [url, brand, endpoint.format, endpoint.signature, bodyBytes, signatures, customNames];
-  if (endpoint.transformation) stored.push(transformationDigest(endpoint), url === endpoint.url ? null : endpoint.url, method, contentType ?? null);
+  if (endpoint.transformation)
+    stored.push(
+      transformationDigest(endpoint),
+      url === endpoint.url ? null : endpoint.url,
+      method,
+      contentType ?? null,
+    );
   return JSON.stringify(stored);
 }
 

@@ -2,6 +2,7 @@ import { isYetToCome } from '../../api/clock.ts';
 import type { Attempt, DeliveryDetail } from '../../api/types.ts';
 import { dateAndTime, milliseconds } from '../../text/format.ts';
 import { CodeBlock } from '../../ui/code.tsx';
+import { Withheld } from '../../ui/withheld.tsx';
 import { outcomeOf } from './delivery-table.tsx';
 import { DueTime } from './next-try.tsx';
 import { headerLines, NOT_RECORDED, RequestHead } from './sent-request.tsx';
@@ -34,6 +35,7 @@ function whatFollows({ status, ended_by, waits_for, next_try_at }: DeliveryDetai
 
 function Exchange({ attempt }: { attempt: Attempt }) {
   const { id, url, request_headers, response_code, response_headers, response_body, response_truncated } = attempt;
+  if (attempt.withheld) return <Withheld what="Seeing what was sent and answered" />;
   return (
     <>
       {response_body ? (

@@ -8,12 +8,14 @@ import { Copyable } from '../../ui/code.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead } from '../../ui/page.tsx';
 import { WorkflowLink } from '../../ui/values.tsx';
+import { useSeesPayloads, Withheld } from '../../ui/withheld.tsx';
 import { AttemptTimeline } from './attempt-timeline.tsx';
 import { deliveryActions } from './delivery-actions.tsx';
 import { DeliveredSince, EndpointName, StatusBadge, titleOf } from './delivery-table.tsx';
 import { SentRequest } from './sent-request.tsx';
 
 export function DeliveryPage({ id }: { id: string }) {
+  const seesPayloads = useSeesPayloads();
   const { api, caller } = useSession();
   return (
     <Loaded resource={useResource(id, () => api.get<DeliveryDetail>(`/v1/deliveries/${id}`))}>
@@ -55,7 +57,7 @@ export function DeliveryPage({ id }: { id: string }) {
               <AttemptTimeline delivery={delivery} />
             </Card>
             <Card title={delivery.tries > 1 ? 'Latest request' : 'Request'}>
-              <SentRequest delivery={delivery} />
+              {seesPayloads ? <SentRequest delivery={delivery} /> : <Withheld what="Seeing the request" />}
             </Card>
           </div>
         </>

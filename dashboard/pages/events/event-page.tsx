@@ -11,6 +11,7 @@ import { CodeBlock, Copyable } from '../../ui/code.tsx';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Badge } from '../../ui/notice.tsx';
 import { Card, Facts, PageHead } from '../../ui/page.tsx';
+import { Withheld } from '../../ui/withheld.tsx';
 import { isFinal } from '../deliveries/delivery-actions.tsx';
 import { DeliveryTable } from '../deliveries/delivery-table.tsx';
 import { EndpointLinks } from '../endpoints/directory.tsx';
@@ -45,7 +46,10 @@ export function EventPage({ id }: { id: string }) {
   const event = useResource(id, () => api.getEvent<EventDetail>(`/v1/events/${id}`));
   const { q } = usePlace().query;
   const data = event.value?.data;
-  const match = useMemo(() => q && event.value && !event.value.erased && eventFinder(q)(event.value), [q, data]);
+  const match = useMemo(
+    () => q && event.value && !event.value.erased && !event.value.withheld && eventFinder(q)(event.value),
+    [q, data],
+  );
   return (
     <Loaded resource={event}>
       {({ type, seq, created_at, occurred_at, tags, channels, idempotency_key, ordering_key, queued_for, erased }) => (
@@ -83,6 +87,8 @@ export function EventPage({ id }: { id: string }) {
             />
             {erased ? (
               <p class="muted">Erased. Its data is gone, and it is never sent again.</p>
+            ) : event.value?.withheld ? (
+              <Withheld what="Seeing its data" />
             ) : (
               <CodeBlock text={data as string} what="the data" kind="json" />
             )}

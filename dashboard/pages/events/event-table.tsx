@@ -32,7 +32,7 @@ function DataCell({ row }: { row: Event | FeedItem }) {
   const data = match ? <Matched match={match} /> : <code class="muted">{row.data_preview}</code>;
   return (
     <>
-      {row.erased ? <span>Erased</span> : data}
+      {row.erased || row.withheld ? <span>{row.erased ? 'Erased' : 'Withheld'}</span> : data}
       {tags.length > 0 && <Chips values={tags} most={3} />}
     </>
   );

@@ -8,6 +8,8 @@ import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { Table } from '../../ui/table.tsx';
+import { useSeesPayloads, Withheld } from '../../ui/withheld.tsx';
+import { AccountMatches, HostMatches } from './customer-matches.tsx';
 import { eventColumns, idOf } from './event-table.tsx';
 import { TextSearch } from './text-search.tsx';
 
@@ -66,11 +68,14 @@ function TagLinks({ tag, events }: { tag: string; events: Event[] }) {
 
 function Results({ text }: { text: string }) {
   const { api, isOperator } = useSession();
+  const seesPayloads = useSeesPayloads();
   const place = useResource(text, () => placeOf(api, text, isOperator)).value;
   const exact = useResource(text, () => findExact(api, text, isOperator));
   return (
     <>
       {place && <Notice tone="plain" title={<a href={place.link}>{place.label}</a>} />}
+      {isOperator && <AccountMatches text={text} />}
+      <HostMatches text={text} />
       <Card title={`With this tag, key or id${isOperator ? ', in any account' : ''}`}>
         <Loaded resource={exact}>
           {({ events, hasMore }) => (
@@ -89,7 +94,7 @@ function Results({ text }: { text: string }) {
           )}
         </Loaded>
       </Card>
-      <TextSearch text={text} />
+      {seesPayloads ? <TextSearch text={text} /> : <Withheld what="Searching events’ data" />}
     </>
   );
 }

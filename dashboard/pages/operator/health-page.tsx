@@ -4,10 +4,13 @@ import { href } from '../../shell/place.ts';
 import { useSession } from '../../shell/session.ts';
 import { count } from '../../text/format.ts';
 import type { Query } from '../../text/query-string.ts';
+import { ActionButton } from '../../ui/actions.tsx';
 import { Empty, Loaded } from '../../ui/loaded.tsx';
 import { Card, Facts, PageHead } from '../../ui/page.tsx';
 import { Time } from '../../ui/values.tsx';
 import { EndpointTable } from '../endpoints/endpoint-table.tsx';
+import { OperationDialog } from './operation-dialog.tsx';
+import { OperationsCard } from './operations-card.tsx';
 
 const section = (name: string, title: string, none: string, query: Query) => (
   <Card title={title}>
@@ -43,7 +46,10 @@ function WholeBacklog() {
 
 export const HealthPage = () => (
   <>
-    <PageHead title="Health" about="Endpoints that are not delivering, across all accounts." />
+    <PageHead title="Health" about="Endpoints that are not delivering, across all accounts.">
+      <ActionButton label="Act on many" look="primary" does={<OperationDialog />} />
+    </PageHead>
+    <OperationsCard />
     <WholeBacklog />
     {section('attention', 'Need attention', 'No endpoint needs attention', { needs_attention: true })}
     {section('paused', 'Paused by their accounts', 'No other endpoint is paused', {

@@ -70,7 +70,9 @@ const attemptReply = z
   })
   .meta({ id: 'Attempt' });
 
-export const deliveryReply = z.object(deliveryFields).meta({ id: 'Delivery' });
+export const deliveryReply = z
+  .object({ ...deliveryFields, account_id: z.string().optional().describe('With `all_accounts`.') })
+  .meta({ id: 'Delivery' });
 export const deliveryDetailReply = z
   .object({ ...deliveryFields, attempts: z.array(attemptReply) })
   .meta({ id: 'DeliveryDetail' });

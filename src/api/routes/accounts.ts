@@ -89,9 +89,13 @@ export const accountRoutes = [
     method: 'get',
     path: '/v1/accounts',
     name: 'listAccounts',
-    summary: 'List accounts',
+    summary: 'List or search accounts, newest first',
     access: 'operatorRead',
-    query: pageQuery,
+    query: pageQuery.extend({
+      q: words(256)
+        .describe('A part of its name, id or uid, in any letter case. An account with just this id or uid comes first.')
+        .optional(),
+    }),
     reply: listOf(accountReply),
     handle: async ({ engine, query }) =>
       presentPage(await engine.store.accounts.list(query), (account) => present(engine, account)),
@@ -178,6 +182,7 @@ export const accountRoutes = [
           .describe('`operator` is an operator key without the scope `admin`.'),
         scopes: z.array(z.enum(SCOPES)).describe("Empty for an account's key."),
         account: accountReply.nullable().describe('Null for an operator.'),
+        person: z.string().nullable().describe('Who is signed in, if this is a single sign-on.'),
         expires_at: time.nullable(),
         brand: z.string(),
         show_alerts: z.boolean().describe('Whether the dashboard offers alerts.'),
@@ -204,6 +209,7 @@ export const accountRoutes = [
         role: key?.role ?? (may(caller, 'operator') ? ('admin' as const) : ('operator' as const)),
         scopes: operator?.scopes ?? [],
         account: account ? present(engine, accountSeenBy(caller, account)) : null,
+        person: operator?.subject ? operator.name : null,
         expires_at: (key ?? operator)?.expiresAt ?? null,
         brand: engine.settings.brand,
         show_alerts: showAlerts && !(account && isFromSvix(account)),

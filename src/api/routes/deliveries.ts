@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import { retryDelivery, skipDelivery } from '../../engine/control/deliveries.ts';
 import { replayDelivery } from '../../engine/control/replay.ts';
-import { findDelivery, listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
+import { findDelivery, listAllFailures, listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
 import { maskedRequest } from '../../engine/masked.ts';
 import { previewRequest } from '../../engine/preview.ts';
-import { STATUSES } from '../../model/delivery.ts';
+import { FAILURE_STATUSES, STATUSES } from '../../model/delivery.ts';
+import { invalid } from '../../model/refusal.ts';
 import { tag } from '../../model/text.ts';
 import { typePattern } from '../../model/type-pattern.ts';
-import { listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
+import { validate } from '../../model/validate.ts';
+import { requireOperator } from '../access.ts';
+import { flag, listOf, pageQuery, presentPage, spanFields } from '../paging.ts';
 import {
   deliveryDetailReply,
   deliveryReply,
@@ -34,12 +37,28 @@ export const deliveryRoutes = [
       event_type: typePattern
         .describe('`*` stands for any text. Follow `next_cursor`, even from an empty page.')
         .optional(),
+      all_accounts: flag
+        .describe('For operators: those that are retrying, held or failed, in every account.')
+        .optional(),
       ...spanFields,
     }),
+    spansAccounts: (query) => Boolean(query.all_accounts),
     scans: (query) => query.event_type !== undefined,
     reply: listOf(deliveryReply),
-    async handle({ engine, caller, account, query: { endpoint_id, event_id, event_type, ...query } }) {
-      const page = await listDeliveries(engine, account._id, {
+    async handle(request) {
+      const { engine, caller } = request;
+      const { endpoint_id, event_id, event_type, all_accounts, ...query } = request.query;
+      if (all_accounts) {
+        requireOperator(caller, 'all_accounts');
+        const stray = (['endpoint_id', 'event_id', 'event_type', 'tag'] as const).find((name) => request.query[name]);
+        if (stray) throw invalid(stray, 'cannot be given with all_accounts; name the account');
+        validate(z.enum(FAILURE_STATUSES).optional(), query.status, 'status');
+        return presentPage(await listAllFailures(engine, query), (row) => ({
+          ...presentDelivery(deliverySeenBy(caller, row)),
+          account_id: row.to.accountId,
+        }));
+      }
+      const page = await listDeliveries(engine, request.account._id, {
         ...query,
         endpoint: endpoint_id,
         event: event_id,

@@ -6,6 +6,7 @@ import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../engine/con
 import { listEndpoints } from '../../engine/troubled.ts';
 import { ENDPOINT_KINDS } from '../../model/endpoint.ts';
 import { endpointChange, newEndpoint } from '../../model/endpoint-settings.ts';
+import { hostPattern } from '../../model/host-pattern.ts';
 import { found } from '../../model/refusal.ts';
 import { actorOf, requireOperator } from '../access.ts';
 import { checkUnlockedInNew, ifUnlocked } from '../locked-fields.ts';
@@ -28,6 +29,7 @@ export const endpointRoutes = [
       enabled: flag.optional(),
       needs_attention: flag.describe('As in its `condition`.').optional(),
       failing: flag.describe('Those that need attention because attempts fail, and are enabled.').optional(),
+      host: hostPattern.optional(),
       all_accounts: flag.describe('For operators.').optional(),
       include_alerts: flag.describe('Also list the addresses of alerts, and the connection.').optional(),
     }),

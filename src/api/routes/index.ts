@@ -14,6 +14,7 @@ import { feedRoutes } from './feed.ts';
 import { healthRoutes } from './health.ts';
 import { importRoutes } from './imports.ts';
 import { keyRoutes } from './keys.ts';
+import { operationRoutes } from './operations.ts';
 import { operatorKeyRoutes } from './operator-keys.ts';
 import { publishRoutes } from './publish.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -44,6 +45,7 @@ const routesByTag: Record<string, Route[]> = {
   Alerts: [...alertRoutes, ...connectionRoutes],
   Accounts: [...accountRoutes, ...keyRoutes, ...operatorKeyRoutes, ...signInRoutes, ...auditRoutes],
   'Import and export': importRoutes,
+  Fleet: [...operationRoutes],
   Service: [...healthRoutes, openApiRoute],
 };
 

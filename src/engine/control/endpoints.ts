@@ -281,13 +281,14 @@ export async function changeEndpoint(
   id: string,
   asked: Asked | ((before: Endpoint) => Asked),
   by: Actor,
+  idempotencyKey?: IdempotencyKey,
 ): Promise<Changed> {
   const { store } = parts;
   const givenFor = typeof asked === 'function' ? asked : () => asked;
   const current = found(await store.endpoints.find(account, id), 'endpoint');
   await admitAll(parts, account, givenFor(current), current);
 
-  return commitChange(parts, account, { reroutes: true }, async (change) => {
+  return commitChange(parts, account, { reroutes: true, idempotencyKey }, async (change) => {
     const before = await change.endpoint(id);
     return applyEndpointChange(change, before, givenFor(before), by);
   });

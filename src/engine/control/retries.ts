@@ -8,6 +8,7 @@ import { conflict } from '../../model/refusal.ts';
 import { soonerTime } from '../../model/retry-times.ts';
 import { askedWaitMs } from '../../model/room.ts';
 import type { NewTime } from '../../store/deliveries.ts';
+import type { IdempotencyKey } from '../idempotency.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
 import { isCorrection } from './corrections.ts';
@@ -58,8 +59,13 @@ export async function retryEvents(change: Change, endpoint: Endpoint, seqs: numb
   return sumOf(waiting, (delivery) => delivery.seqs.length);
 }
 
-export const retryEndpoint = (parts: ChangeDependencies, account: AccountKey, id: string) =>
-  commitChange(parts, account, { onlyAdds: true }, async (change) => {
+export const retryEndpoint = (
+  parts: ChangeDependencies,
+  account: AccountKey,
+  id: string,
+  idempotencyKey?: IdempotencyKey,
+) =>
+  commitChange(parts, account, { onlyAdds: true, idempotencyKey }, async (change) => {
     const endpoint = await endAskedWait(change, await change.revise(requireSending(await change.endpoint(id))));
     const result = { retried: await retryAll(change, endpoint) };
     await change.record({ action: 'endpoint.retried', objectId: id, new: result });

@@ -5,7 +5,7 @@ import {
   isGrpcServiceError,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import type { delivery, endpoint, mail } from '../../../workflows/index.ts';
+import type { delivery, endpoint, mail, operation } from '../../../workflows/index.ts';
 import type { DeliveryStart, Scheduler } from '../../engine/scheduler.ts';
 import { oneAtATime } from '../../engine/support/batcher.ts';
 import type { EndpointRef } from '../../model/endpoint.ts';
@@ -92,6 +92,11 @@ export class TemporalScheduler implements Scheduler {
     await this.#call(({ workflow }) =>
       workflow.start<typeof mail>('mail', { ...options, workflowIdConflictPolicy: 'USE_EXISTING' }),
     );
+  }
+
+  async startOperation(workflowId: string): Promise<void> {
+    const options = { workflowId, taskQueue: this.taskQueue, workflowIdConflictPolicy: 'USE_EXISTING' } as const;
+    await this.#call(({ workflow }) => workflow.start<typeof operation>('operation', options));
   }
 
   /** The cheapest call there is. */

@@ -1,0 +1,94 @@
+import { newAccountKey } from '../../src/model/ids.ts';
+import { audienceOf, FAST } from '../contenders/audience.ts';
+import { postrider } from '../contenders/postrider.ts';
+import { latency } from '../load/entries.ts';
+import { observe } from '../load/measure.ts';
+import { finding, ratio, type Sample } from '../results/result.ts';
+import { alternate } from '../results/rounds.ts';
+import { now } from '../support/clock.ts';
+import { makeDead } from '../support/dead-endpoints.ts';
+import { median, range } from '../support/lists.ts';
+import type { Scenario } from './scenario.ts';
+
+const PER_SECOND = 30;
+
+interface Operation {
+  id: string;
+  status: string;
+  done: number;
+  created_at: string;
+  ended_at: string;
+}
+
+export const fleet: Scenario = {
+  name: 'fleet',
+  about: `One operation resumes 4,000 accounts' paused endpoints, which are owed 2 events each, beside an endpoint at ${PER_SECOND} events a second.`,
+  async run(rig) {
+    const installation = postrider(rig, 'fleet');
+    const healthy = await audienceOf(rig, installation, { settings: FAST, size: 1 });
+    const [alone] = await alternate(rig, [{ ...latency(rig, healthy, PER_SECOND), label: 'Alone' }]);
+    const plan = { settings: FAST, size: 2 * rig.options.crowd, accountEach: true, always: 200 } as const;
+    const { contender, endpoints } = await audienceOf(rig, installation, plan);
+    const { api, db } = contender;
+    await makeDead(
+      db,
+      endpoints.map(({ id }) => id),
+      2,
+    );
+    // A probe would resume some by itself.
+    await db.collection('endpoints').updateMany({}, { $unset: { probeAt: '' } });
+
+    const body = { action: 'resume', select: { paused_reason: 'exhausted' } };
+    let operation = await api.call<Operation>('POST', '/v1/operations', { body });
+    const samples: Sample[] = [];
+    while (operation.status === 'running') {
+      const count = PER_SECOND * rig.options.seconds;
+      const { p50, p99, latencies } = await observe(
+        rig,
+        healthy,
+        {},
+        (load) => load.pace(count, PER_SECOND),
+        async () => {},
+      );
+      samples.push({ p50, p99, latencies });
+      operation = await api.call<Operation>('GET', `/v1/operations/${operation.id}`);
+    }
+    await contender.stop();
+
+    const beside = { label: 'Beside the operation', samples };
+    const seconds = (Date.parse(operation.ended_at) - Date.parse(operation.created_at)) / 1000;
+    const findings = [
+      finding(`Resuming ${operation.done} endpoints`, seconds, ' s', { atMost: 120 }),
+      ratio('p99', beside, alone, { atMost: 3 }),
+    ];
+    return { series: [alone, beside], shown: ['p50', 'p99'], findings };
+  },
+};
+
+export const accountSearch: Scenario = {
+  name: 'account-search',
+  about: 'A search among 50,000 accounts, for text that only the oldest of them has.',
+  async run(rig) {
+    const contender = await postrider(rig, 'account-search');
+    const accounts = contender.db.collection<{ _id: string; id: string }>('accounts');
+    await contender.api.call('PUT', '/v1/accounts/oldest', { body: { name: 'Needle Ltd' } });
+    const oldest = await accounts.findOne({ id: 'oldest' });
+    await accounts.insertMany(
+      range(25 * rig.options.crowd).map((index) => ({
+        ...{ ...oldest, _id: newAccountKey(), id: `customer-${index}` },
+        ...{ name: `Customer number ${index} Ltd`, createdAt: new Date() },
+      })),
+    );
+    await rig.settle();
+    const times: number[] = [];
+    for (const _ of range(21)) {
+      const startedAt = now();
+      await contender.api.call('GET', '/v1/accounts?q=NEEDLE');
+      times.push(now() - startedAt);
+    }
+    await contender.stop();
+    const p50 = median(times);
+    const findings = [finding('A search', p50, ' ms', { atMost: 100 })];
+    return { series: [{ label: 'Postrider', samples: [{ p50 }] }], shown: ['p50'], findings };
+  },
+};

@@ -1,0 +1,12 @@
+import { useSession } from '../shell/session.ts';
+
+export function useSeesPayloads(): boolean {
+  const { caller, isOperator, isAdmin } = useSession();
+  return !isOperator || isAdmin || caller.scopes.includes('payloads');
+}
+
+export const Withheld = ({ what }: { what: string }) => (
+  <p class="muted">
+    {what} needs the scope <code>payloads</code>.
+  </p>
+);
