@@ -149,7 +149,7 @@ describe.skipIf(!tinyproxy || !microsocks)('an egress proxy', () => {
 });
 
 describe("a proxy's refusal", () => {
-  /** `denies` gives a port's answer, or nothing to let it through. Receivers close each connection, so every request asks. */
+  /** `denies` gives a port's answer, null for silence, or nothing to let it through. Receivers close each connection, so every request asks. */
   async function setUp() {
     const closing = (_, response) => void response.writeHead(200, { connection: 'close' }).end();
     const receivers = await Promise.all([1, 2, 3, 4].map(() => startReceiver(closing)));
@@ -158,6 +158,7 @@ describe("a proxy's refusal", () => {
       const port = Number(url.split(':')[1]);
       const denial = proxy.denies(port);
       socket.on('error', () => {});
+      if (denial === null) return;
       if (denial !== undefined) return socket.end(denial && `HTTP/1.1 ${denial}\r\n\r\n`);
       socket.write('HTTP/1.1 200 OK\r\n\r\n');
       socket.pipe(connect(port, '127.0.0.1').on('error', () => socket.destroy())).pipe(socket);
@@ -192,6 +193,19 @@ describe("a proxy's refusal", () => {
     expect(sender.isProxyDown).toBe(true);
     proxy.denies = () => undefined;
     expect(await errorsAt(receivers)).toEqual(Array(4).fill(null));
+  });
+
+  test('may be silence, which is ours only if it is to all', async () => {
+    const { proxy, receivers, errorsAt, sender } = await setUp();
+    const { url, port } = receivers[0];
+    const errorWithin = async (timeoutSeconds) =>
+      (await sender.post({ url, headers: {}, body: Buffer.from('{}'), timeoutSeconds })).failure.error;
+    await errorsAt(receivers);
+    proxy.denies = () => null;
+    expect(await errorWithin(12)).toBe('proxy');
+    proxy.denies = (asked) => (asked === port ? null : undefined);
+    await errorsAt(receivers.slice(1));
+    expect(await errorWithin(2)).toBe('timeout');
   });
 
   test("is the destination's in a process that knows no other, until three have had it", async () => {

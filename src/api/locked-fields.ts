@@ -15,17 +15,21 @@ interface Call {
 
 export const lockedFor = ({ caller, engine }: Call) => (caller.operator ? [] : engine.settings.portal.lockedFields);
 
-function whyNot(call: Call, field: string): string | undefined {
-  if (lockedFor(call).includes(field)) return 'can be set only by the operator';
-  const capabilities = call.caller.key?.capabilities;
+function checkCapability({ key }: Caller, field: string): void {
   const needed = field === 'transformation' ? 'edit_transformations' : 'edit_endpoints';
-  return capabilities && !capabilities.includes(needed) ? `needs a link with the capability ${needed}` : undefined;
+  if (key?.capabilities && !key.capabilities.includes(needed))
+    throw new Refusal('forbidden', `${field} needs a link with the capability ${needed}`, { field });
 }
+
+const locked = (field: string) => new Refusal('forbidden', `${field} can be set only by the operator`, { field });
 
 function checkAgainst(call: Call, given: object, present: Record<string, unknown>): void {
   for (const [field, value] of Object.entries(given)) {
-    const why = value !== undefined && Object.hasOwn(newEndpoint.shape, field) && whyNot(call, field);
-    if (why && !isDeepStrictEqual(value, present[field])) throw new Refusal('forbidden', `${field} ${why}`, { field });
+    if (value === undefined || !Object.hasOwn(newEndpoint.shape, field)) continue;
+    const isChange = !isDeepStrictEqual(value, present[field]);
+    // `enabled: true` also resumes.
+    if (isChange || field === 'enabled') checkCapability(call.caller, field);
+    if (isChange && lockedFor(call).includes(field)) throw locked(field);
   }
 }
 
@@ -58,6 +62,5 @@ export function checkUnlockedInNew(
 
 /** For a rotation that brings its own secret. */
 export function checkMayImport(call: Call, secret: string | null | undefined): void {
-  if (secret && lockedFor(call).includes('secret'))
-    throw new Refusal('forbidden', 'secret can be set only by the operator', { field: 'secret' });
+  if (secret && lockedFor(call).includes('secret')) throw locked('secret');
 }

@@ -10,6 +10,8 @@ const GATHERING_MS = 200;
 const CHECK_MS = 2000;
 const REMEMBERED_MS = 10 * 60_000;
 
+export const SILENCE = 'no answer';
+
 /**
  * Tells a proxy's trouble with one destination from its trouble with all, which its words do not. The test is whether
  * it opens a tunnel to anywhere else afterwards. Destinations go by `host:port`, however many addresses they have.
@@ -74,15 +76,19 @@ export class ProxyBlame {
   }
 
   async #try(name: string, target: Target): Promise<void> {
+    let isLate = false;
     try {
       const socket = await this.proxy.tunnel(target, CHECK_MS, (own) => {
         own.on('error', () => own.destroy());
-        setTimeout(() => own.destroy(new Error('late')), CHECK_MS).unref();
+        setTimeout(() => {
+          isLate = true;
+          own.destroy(new Error(SILENCE));
+        }, CHECK_MS).unref();
       });
       socket.destroy();
       this.noteOpened(name, target);
     } catch (error) {
-      if (error instanceof ProxyRefused) this.#unexplained.set(name, error.verdict);
+      if (error instanceof ProxyRefused) this.#unexplained.set(name, isLate ? SILENCE : error.verdict);
       throw error;
     }
   }

@@ -1,6 +1,7 @@
 import { isIP, type Socket } from 'node:net';
-import { type EgressProxy, ProxyRefused, type Target } from './proxy.ts';
-import { ProxyBlame } from './proxy-blame.ts';
+import { orLate } from '../model/or-late.ts';
+import { type EgressProxy, ProxyDown, ProxyRefused, type Target } from './proxy.ts';
+import { ProxyBlame, SILENCE } from './proxy-blame.ts';
 
 /** A verdict on the proxy must come before the attempt's time runs out, which would count against the receiver. */
 const SHARE_OF_TIME = 0.7;
@@ -30,7 +31,8 @@ export class Tunnels {
       for (const address of addresses.toSorted((one, other) => isIP(one) - isIP(other))) {
         const target = { host: address, port };
         try {
-          const socket = await this.proxy.tunnel(target, Math.max(LEAST_REACH_MS, patienceMs()), own);
+          const opening = this.proxy.tunnel(target, Math.max(LEAST_REACH_MS, patienceMs()), own);
+          const socket = (await orLate(opening, patienceMs() / 2)) ?? (await this.#waitOn(opening, name, patienceMs()));
           this.#blame.noteOpened(name, target);
           return socket;
         } catch (error) {
@@ -43,5 +45,14 @@ export class Tunnels {
       if (judged !== 'mayBeFluke') throw judged;
       signal.throwIfAborted();
     }
+  }
+
+  /** A proxy is silent while it waits for a slow destination, and also when it has hung. */
+  #waitOn(opening: Promise<Socket>, name: string, withinMs: number): Promise<Socket> {
+    const judging = this.#blame.judge(name, new ProxyRefused('could not reach', SILENCE), withinMs, true);
+    return Promise.race([
+      opening,
+      judging.then((judged) => (judged instanceof ProxyDown ? Promise.reject(judged) : opening)),
+    ]);
   }
 }
