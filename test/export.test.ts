@@ -105,7 +105,7 @@ test('splits off the accounts that are named, with their ids, and imports nothin
   expect(await clone.admin.list('/v1/accounts')).toHaveLength(2);
 
   // As if it came from an installation with a Temporal of its own.
-  const elsewhere = JSON.stringify({ ...JSON.parse(header), temporal: undefined });
+  const elsewhere = JSON.stringify({ ...JSON.parse(header), temporal_namespace: null });
   expect(await runAt(clone, ['import', 'file', '-'], PASSPHRASE, [elsewhere, ...lines].join('\n'))).toMatchObject({
     code: 0,
   });

@@ -147,6 +147,10 @@ test('lists and disables what would not work as before, as its dry run said, and
   const { auth } = await endpointOf(app, broken['client secret']);
   expect(auth).toMatchObject({ token_url: url, client_id: 'me', scope: 'a b', client_secret_in: 'body' });
   expect((await importFrom(svix, service)).problems).toEqual(real.problems);
+  // A run in which Svix tells less neither enables nor disables anything.
+  svix.refusals.push([/-config|headers|secret|transformation|destination/, 403]);
+  expect((await importFrom(svix, service)).changes).toEqual([]);
+  svix.refusals.length = 0;
 
   const api = service.admin.on(app.id);
   await clientAt(service).endpoint.patchHeaders(app.id, broken['x-api-key'].id, { headers: { 'X-Api-Key': 'mine' } });
@@ -411,4 +415,33 @@ test('--reverse writes back what was made or changed here, once', async () => {
     'description: "" → "Changed there"',
     'uid: null → "theirs"',
   ]);
+});
+
+test('takes over from version 0.3.0, which remembered nothing, and overwrites nothing that was changed since', async () => {
+  const [svix, { url }] = [await startSvix(), await startReceiver()];
+  const [app, deleted] = [svix.addApp(), svix.addApp()];
+  const add = (to) => svix.addEndpoint(to, { url });
+  const [untouched, edited, gone] = [add(app), add(app), add(deleted)];
+  for (const { id, name, endpoints } of svix.apps) {
+    await service.admin.put(`/v1/accounts/${id}`, { name });
+    for (const each of endpoints)
+      await fetch(`${service.url}/api/v1/app/${id}/endpoint`, {
+        method: 'POST',
+        headers: { Authorization: `Bearer ${ADMIN_KEY}` },
+        body: JSON.stringify({ id: each.id, url, secret: each.parts.secret }),
+      });
+  }
+  await service.admin.on(app.id).patch(pathOf(edited), { description: 'Ours' });
+  untouched.parts.mtls = {};
+  svix.apps.pop();
+  const { problems } = await importFrom(svix, service);
+  const kinds = Object.fromEntries(problems.map(({ endpoint_id = deleted.id, kind }) => [endpoint_id, kind]));
+  expect(kinds).toEqual({
+    [untouched.id]: 'incomplete',
+    [edited.id]: 'conflict',
+    [gone.id]: 'deleted',
+    [deleted.id]: 'deleted',
+  });
+  expect([await enabledIn(app), await enabledIn(deleted)]).toEqual([[edited.id], []]);
+  expect(await endpointOf(app, edited)).toMatchObject({ description: 'Ours' });
 });

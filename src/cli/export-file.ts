@@ -15,7 +15,13 @@ const SCRYPT = { N: 2 ** 17, r: 8, p: 1, maxmem: 2 ** 28 };
 const SHORTEST_PASSPHRASE = 12;
 const ASK = 'Set POSTRIDER_EXPORT_PASSPHRASE or give --passphrase-file';
 
-const header = z.object({ postrider_export: z.int(), salt: z.string().optional(), temporal: z.string().optional() });
+const header = z.object({
+  postrider_export: z.int(),
+  salt: z.string().optional(),
+  installation: z.string().optional(),
+  temporal_namespace: z.string().nullish(),
+});
+type Origin = Pick<z.output<typeof header>, 'installation' | 'temporal_namespace'>;
 
 const entry = z.discriminatedUnion('kind', [
   eventTypeRecord.extend({ kind: z.literal('event_type') }),
@@ -34,7 +40,7 @@ const passphraseOf = async ({ passphraseFile: file }: PassphraseFlags) =>
 const vaultOf = (passphrase: string, salt: string) => new Vault([scryptSync(passphrase.normalize(), salt, 32, SCRYPT)]);
 
 /** Gives the header, and what makes each further line. The last entry must be the end. */
-export async function startExport(flags: PassphraseFlags & { plain?: boolean }, temporal: string | undefined) {
+export async function startExport(flags: PassphraseFlags & { plain?: boolean }, origin: Origin) {
   const passphrase = flags.plain ? undefined : await passphraseOf(flags);
   if (!flags.plain && (passphrase?.length ?? 0) < SHORTEST_PASSPHRASE)
     throw new UsageError(
@@ -44,7 +50,7 @@ export async function startExport(flags: PassphraseFlags & { plain?: boolean }, 
   const vault = passphrase && salt && vaultOf(passphrase, salt);
   let count = 0;
   return {
-    header: `${JSON.stringify({ postrider_export: VERSION, salt, temporal })}\n`,
+    header: `${JSON.stringify({ postrider_export: VERSION, salt, ...origin })}\n`,
     // Each sealed line holds its number, so that none can be dropped or moved unnoticed.
     lineOf: (value: Entry) =>
       `${stringifyExact(vault ? { sealed: vault.seal(stringifyExact([count++, value])) } : value)}\n`,
@@ -103,5 +109,5 @@ export async function readExport(path: string, flags: PassphraseFlags) {
     throw new Error(`Line ${number} of the export cannot be read: ${(error as Error).message}. Nothing was imported.`);
   }
   if (entries.at(-1)?.kind !== 'end') throw new Error('The export is cut short. Nothing was imported.');
-  return { temporal: head?.temporal, entries };
+  return { origin: head as Origin, entries };
 }

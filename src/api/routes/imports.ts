@@ -42,9 +42,13 @@ export const importRoutes = [
     summary: 'What an import must know of this installation',
     access: 'operatorRead',
     reply: z.object({
+      installation: z.string(),
       temporal_namespace: z.string().nullable().describe('A digest of its address and name. Null if it is embedded.'),
     }),
-    handle: async ({ settings }) => ({ temporal_namespace: settings.temporalDigest ?? null }),
+    handle: async ({ engine, settings }) => ({
+      installation: engine.store.installation.id,
+      temporal_namespace: settings.temporalDigest ?? null,
+    }),
   }),
   route({
     method: 'get',

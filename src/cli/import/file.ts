@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { type PassphraseFlags, readExport } from '../export-file.ts';
 import { Report } from './report.ts';
 import { selectedAccounts, selectedNames } from './selection.ts';
-import { accountStates, type ImportFlags, Target, temporalOf } from './target.ts';
+import { accountStates, type ImportFlags, Target } from './target.ts';
 
 interface Flags extends ImportFlags, PassphraseFlags {
   only?: string[];
@@ -12,7 +12,7 @@ interface Flags extends ImportFlags, PassphraseFlags {
 
 export async function importFile(path: string, flags: Flags): Promise<void> {
   const names = await selectedNames(flags.only ?? (flags.account ? [flags.account] : undefined), flags.accountsFile);
-  const { temporal, entries } = await readExport(path, flags);
+  const { origin, entries } = await readExport(path, flags);
   const all = entries.filter((entry) => entry.kind === 'account').map((each) => ({ ...each, uid: each.fields.uid }));
   const accounts = selectedAccounts(all, names);
   const target = new Target(flags, 'file');
@@ -22,7 +22,8 @@ export async function importFile(path: string, flags: Flags): Promise<void> {
   async function work(): Promise<void> {
     const moved = new Set((await accountStates(target.client)).flatMap((state) => (state.moved ? state.id : [])));
     // An endpoint's id is also that of its workflow, which two installations cannot share.
-    const isShared = temporal !== undefined && temporal === (await temporalOf(target.client));
+    const { temporal_namespace: ours } = await target.client.request('GET /v1/imports');
+    const isShared = ours !== null && ours === origin.temporal_namespace;
     const new_ids = isShared || Boolean(flags.newIds);
     if (isShared)
       report.note(
@@ -37,7 +38,12 @@ export async function importFile(path: string, flags: Flags): Promise<void> {
     async function copy({ id, uid, fields, endpoints }: (typeof accounts)[number]): Promise<void> {
       const subject = { account_id: id, name: String(fields.name ?? ''), uid: uid as string | null };
       if (moved.has(id)) report.total('accounts that have moved, and were left alone', 1);
-      else report.addAccount('accounts', subject, await target.importAccount(id, { fields, endpoints, new_ids }));
+      else
+        report.addAccount(
+          'accounts',
+          subject,
+          await target.importAccount(id, { fields, endpoints, new_ids, environment: origin.installation }),
+        );
       done++;
     }
     await pMap(accounts, copy, { concurrency: flags.concurrency });

@@ -69,7 +69,3 @@ export class Target {
     }
   }
 }
-
-/** Tells whether two installations share their workflows' ids. */
-export const temporalOf = async (client: Postrider) =>
-  (await client.request('GET /v1/imports')).temporal_namespace ?? undefined;

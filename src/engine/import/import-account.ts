@@ -89,7 +89,7 @@ export async function importAccount(engine: Engine, id: string, given: AccountIm
   try {
     if (existing && existing.id !== id) throw conflict(`Its id is the uid of the account ${existing.id} here`);
     const blank = () => ({ account: accounts.blank(id, {}), endpoints: [], stored: null, baseline: undefined });
-    const standing = existing ? await standingOf(engine, existing) : blank();
+    const standing = existing ? await standingOf(engine, existing, given) : blank();
     const plan = await planAccount(engine, standing, !existing, given);
     if (!given.dry_run) await write(engine, standing, !existing, plan, given);
     const { result, changes, problems, endpoints } = plan;

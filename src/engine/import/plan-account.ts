@@ -55,7 +55,8 @@ function plansForDeleted(engine: Engine, { endpoints, baseline }: Standing, pair
     // Version 0.3.0 kept no baseline, but its endpoints have Svix's ids.
     const [id = given.source === 'svix' && present.importedId?.startsWith('ep_') && present.importedId, last] =
       lasts.find(([, each]) => each.id === present._id) ?? [];
-    return id && !paired.has(present) ? planDeleted(engine, id, present, last) : [];
+    const isUnlisted = id && given.unlisted && id.startsWith(given.unlisted);
+    return id && !isUnlisted && !paired.has(present) ? planDeleted(engine, id, present, last) : [];
   });
 }
 
@@ -108,7 +109,7 @@ export async function planAccount(engine: Engine, standing: Standing, isNew: boo
   if (refused.has('uid')) throw conflict(refused.get('uid') as string);
   const isFreed = given.deleted && !stored?.isDeleted;
   // Nobody has changed it since it was made, by the service itself or by an import of version 0.3.0.
-  const isBlank = !baseline && !account.updatedAt && (account.name === '' || given.source === 'svix');
+  const isBlank = !stored && !account.updatedAt && (account.name === '' || given.source === 'svix');
   const merged = merge(isBlank || isFreed ? baseOf(here) : baseline?.base, here, source, given.prefer);
   const { values, base, taken: written } = merged;
 

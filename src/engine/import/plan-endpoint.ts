@@ -4,7 +4,7 @@ import type { Endpoint } from '../../model/endpoint.ts';
 import { defaultsFor } from '../../model/endpoint-defaults.ts';
 import { checkTogether, type EndpointSettings, type Signature, withDefaults } from '../../model/endpoint-settings.ts';
 import type { EndpointBaseline } from '../../model/import/baseline.ts';
-import { baseOf, fieldOf, hasChanged, merge, partsOf, type Values } from '../../model/import/merge.ts';
+import { baseOf, fieldOf, hasChanged, type Merged, merge, partsOf, type Values } from '../../model/import/merge.ts';
 import {
   AT_THE_SOURCE,
   changeInWords,
@@ -13,7 +13,7 @@ import {
   type Problem,
   sentence,
 } from '../../model/import/outcome.ts';
-import type { EndpointRecord, ImportOptions, Need } from '../../model/import/records.ts';
+import { type EndpointRecord, type ImportOptions, type Need, WITHHELD } from '../../model/import/records.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { checkCustomHeaders } from '../../wire/custom-headers.ts';
 import { parseDestination } from '../../wire/guard.ts';
@@ -22,6 +22,7 @@ import type { Engine } from '../engine.ts';
 import type { Checked } from './checked-values.ts';
 import { checkEndpoint, givenOf, valuesOfEndpoint } from './endpoint-values.ts';
 import { faultsOf } from './faults.ts';
+import type { Pair } from './standing.ts';
 
 /** An endpoint works as before without these. */
 const COSMETIC = new Set(['description', 'metadata', 'kept_transformation']);
@@ -40,11 +41,6 @@ export interface EndpointPlan extends Outcome {
 export function comparedValues(engine: Engine, present: Endpoint, last: EndpointBaseline | undefined): Values {
   return { ...valuesOfEndpoint(engine, present), enabled: present.enabled || Boolean(last?.isHeld) };
 }
-
-/** It is new, or as an import of version 0.3.0 made it. Then there is nothing to lose. */
-const isUntouched = (present: Endpoint | undefined) =>
-  !present ||
-  (present.importedId !== undefined && !present.updatedAt && !present.lastDisabled && present.secrets.length === 1);
 
 function startingValues(engine: Engine, account: Account, source: Values): Values {
   const { headers, ...defaults } = defaultsFor(account, engine.settings.endpointDefaults);
@@ -94,28 +90,49 @@ const needsOf = ({ refused }: Checked): Need[] =>
     advice: `Set it here${COSMETIC.has(field) ? '' : ' and enable the endpoint'}. Or m${AT_THE_SOURCE.slice(1)}`,
   }));
 
+/** Where the source would not tell this time, what it told last time still holds. */
+function givenNeeds({ record: { needs = [], unread = [] }, last }: Pair) {
+  if (!last) return { needs, unchecked: [] };
+  const isUnread = (field: string) => unread.includes(field) || unread.includes(fieldOf(field));
+  const earlier = last.needs.filter(isUnread).map((field) => ({
+    field,
+    problem: `Its ${field} was lacking at the last run, and could not be checked now.`,
+    advice: 'Run the import again.',
+  }));
+  return {
+    needs: [...needs.filter(({ field }) => !unread.includes(field)), ...earlier],
+    unchecked: needs.filter(({ field }) => unread.includes(field)),
+  };
+}
+
+function isMet({ field }: Need, present: Endpoint | undefined, { base, values }: Merged): boolean {
+  if (field === 'enabled') return Boolean(present?.enabled);
+  const value = values[field] ?? null;
+  return value !== null && Object(value).client_secret !== WITHHELD && hasChanged(base, values, field);
+}
+
 /** Throws a refusal if the endpoint cannot be stored at all. */
 export async function planEndpoint(
   engine: Engine,
   account: Account,
-  { record, present, last }: { record: EndpointRecord; present?: Endpoint; last?: EndpointBaseline },
+  pair: Pair,
   { prefer }: ImportOptions,
 ): Promise<EndpointPlan> {
+  const { record, present, last, isUntouched } = pair;
   const stored = present && comparedValues(engine, present, last);
   const checked = checkEndpoint(engine, record, Object.keys(stored ?? {}));
   const source = checked.values;
   if (!stored && source.url === undefined)
     throw new Refusal('invalid', checked.refused.get('url') ?? 'url is required');
   const here = stored ?? startingValues(engine, account, source);
-  const merged = merge(last?.base ?? (isUntouched(present) ? baseOf(here) : undefined), here, source, prefer);
+  const merged = merge(last?.base ?? (isUntouched ? baseOf(here) : undefined), here, source, prefer);
   const { values, base, taken } = merged;
   const dropped = present ? dropOwnCredentials(values, here, source) : [];
   for (const name of dropped) base[name] = baseOf({ [name]: values[name] })[name] as string;
   checkWhole(engine, values);
 
-  const unmet = [...(record.needs ?? []), ...needsOf(checked)].filter(({ field }) =>
-    field === 'enabled' ? !present?.enabled : (values[field] ?? null) === null || !hasChanged(base, values, field),
-  );
+  const given = givenNeeds(pair);
+  const unmet = [...given.needs, ...needsOf(checked)].filter((need) => !isMet(need, present, merged));
   const isSettled = present?.enabled && last?.needs.length === 0 && taken.length === 0;
   const settings = givenOf(values, Object.keys(values), [], []) as Partial<Endpoint> & { url: string };
   const faults = isSettled ? [] : await faultsOf(engine, account._id, settings, record.examples);
@@ -135,6 +152,7 @@ export async function planEndpoint(
     : Object.keys(values);
   const problems: Problem[] = [
     ...needs.map(({ problem, advice }) => ({ kind: 'incomplete' as const, problem, advice })),
+    ...given.unchecked.map(({ problem, advice }) => ({ kind: 'unchecked' as const, problem, advice })),
     ...conflictsIn(merged, here, source),
   ];
   return {

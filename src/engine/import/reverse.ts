@@ -78,11 +78,14 @@ function stepFor(engine: Engine, { record, present, last }: Pair, { prefer, writ
 
 /** Unless it is a dry run, it also remembers which endpoints belong together, and in what the two sides now agree. */
 export async function planReverse(engine: Engine, account: Account, given: ReverseRequest) {
-  const standing = await standingOf(engine, account);
+  const standing = await standingOf(engine, account, { source: 'svix' });
   const pairs = pairUp(standing, given.endpoints);
   const paired = pairs.map((pair) => ({ id: pair.record.id, ...stepFor(engine, pair, given) }));
   const lasts = Object.values(standing.baseline?.endpoints ?? {});
-  const unpaired = standing.endpoints.filter((each) => !pairs.some(({ present }) => present === each));
+  // Svix's FIFO endpoints are not among those that it lists, and cannot be written as one of them.
+  const unpaired = standing.endpoints.filter(
+    (each) => !each.importedId?.startsWith('sink_') && !pairs.some(({ present }) => present === each),
+  );
   const steps = unpaired.map((endpoint): ReverseStep => {
     const here = recordOfEndpoint(engine, endpoint);
     const wasThere = endpoint.importedId?.startsWith('ep_') || lasts.some(({ id }) => id === endpoint._id);

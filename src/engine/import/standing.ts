@@ -12,20 +12,24 @@ export interface Standing {
   baseline: Baseline | undefined;
 }
 
+type Origin = Pick<StoredImport, 'source' | 'environment'>;
+
 export interface Pair {
   record: EndpointRecord;
   present?: Endpoint;
   last?: EndpointBaseline;
+  /** It is new, or as an import of version 0.3.0 made it. Then there is nothing to lose. */
+  isUntouched: boolean;
 }
 
-export async function standingOf({ store, vault }: Engine, account: Account): Promise<Standing> {
+/** What another source left says nothing of this one. Every installation has the account `default`, for one. */
+const isOfSource = (stored: StoredImport, { source, environment }: Origin) =>
+  stored.source === source && (source === 'svix' || stored.environment === environment);
+
+export async function standingOf({ store, vault }: Engine, account: Account, origin: Origin): Promise<Standing> {
   const [endpoints, stored] = await Promise.all([store.endpoints.plain(account._id), store.imports.find(account._id)]);
-  return {
-    account,
-    endpoints,
-    stored,
-    baseline: stored ? JSON.parse(vault.open(stored.sealed).toString()) : undefined,
-  };
+  const baseline = stored && isOfSource(stored, origin) ? JSON.parse(vault.open(stored.sealed).toString()) : undefined;
+  return { account, endpoints, stored, baseline };
 }
 
 /** An endpoint that was written back to Svix has a new id there, and its uid or its id here as its uid. */
@@ -36,7 +40,10 @@ function withoutOurId(record: EndpointRecord): EndpointRecord {
     : record;
 }
 
-export function pairUp({ endpoints, baseline }: Standing, records: EndpointRecord[]): Pair[] {
+const isAsImported = ({ importedId, updatedAt, lastDisabled, secrets }: Endpoint) =>
+  importedId !== undefined && !updatedAt && !lastDisabled && secrets.length === 1;
+
+export function pairUp({ endpoints, baseline, stored }: Standing, records: EndpointRecord[]): Pair[] {
   const lasts = new Map(Object.entries(baseline?.endpoints ?? {}));
   const linked = new Set([...lasts.values()].map(({ id }) => id));
   return records.map((record) => {
@@ -45,9 +52,10 @@ export function pairUp({ endpoints, baseline }: Standing, records: EndpointRecor
     const { uid } = record.fields;
     const present = last
       ? endpoints.find(({ _id }) => _id === last.id)
-      : (free.find(({ _id, importedId }) => [_id, importedId].includes(record.id)) ??
-        free.find((each) => uid && !each.importedId && [each._id, each.uid].includes(uid as string)));
+      : (free.find(({ _id, importedId }) =>
+          [_id, importedId].some((id) => id && [record.id, record.alias].includes(id)),
+        ) ?? free.find((each) => uid && !each.importedId && [each._id, each.uid].includes(uid as string)));
     if (present) linked.add(present._id);
-    return { record: withoutOurId(record), present, last };
+    return { record: withoutOurId(record), present, last, isUntouched: !present || (!stored && isAsImported(present)) };
   });
 }

@@ -10,6 +10,9 @@ export type Source = (typeof SOURCES)[number];
 const fields = z.record(z.string(), z.unknown());
 export const foreignId = z.string().regex(/^[a-z]{2,8}_\w{1,64}$/, 'must be like ep_ and letters or digits');
 
+/** Stands in for a secret that the source does not give, so that the settings around it can be stored. */
+export const WITHHELD = 'withheld-by-the-source';
+
 const need = z.strictObject({
   field: words(200).describe('Setting this here meets the need.'),
   problem: words(2000),
@@ -31,6 +34,7 @@ export const endpointRecord = z
     open_headers: z.array(z.string()).optional().describe("Those whose values Svix's API may show."),
     paused_reason: z.enum(PAUSE_REASONS).nullish(),
     needs: z.array(need).max(100).optional().describe('What it lacks. It is disabled until each is met.'),
+    unread: z.array(words(200)).max(20).optional().describe('Fields that the source would not tell of this time.'),
     examples: z
       .array(z.strictObject({ type: storedTypeName, data: z.string(), about: words(400) }))
       .max(10)
@@ -57,6 +61,7 @@ export const accountImport = importOptions.extend({
   ...accountRecord.shape,
   source_id: foreignId.optional().describe("The application's id, if it is not the account's."),
   environment: words(256).optional().describe('Which part of the source it is from.'),
+  unlisted: words(10).optional().describe('Endpoints whose ids start so could not be listed, and are not deleted.'),
   digest: words(64).optional().describe('Given back by the list, if nothing was left to do.'),
   deleted: z.boolean().default(false).describe('The source no longer has it.'),
   uid_is_free: z.boolean().default(false).describe('For a dry run: an earlier step would have freed its uid.'),

@@ -25,6 +25,7 @@ interface Destination extends Omit<SvixEndpoint, 'url'> {
 export interface ApplicationReading extends AccountRecord {
   /** What only the reader can know. */
   problems: [Subject, Problem][];
+  unlisted: string | undefined;
 }
 
 /** An ordered endpoint is the nearest that we have, but its receiver has to be asked. */
@@ -85,5 +86,6 @@ export async function readApplication(
     limits: { attempts_per_second: rateOf(app) },
     endpoint_defaults: environment.sending,
   };
-  return { fields, endpoints: readings.map(({ record }) => record), problems };
+  const unlisted = destinations instanceof Refused ? 'sink_' : undefined;
+  return { fields, endpoints: readings.map(({ record }) => record), problems, unlisted };
 }

@@ -9,6 +9,7 @@ import { type Environment, sendingFor } from './environment.ts';
 import { type Oauth, oauthOf } from './oauth.ts';
 
 const MOST_EXAMPLES = 5;
+const LONGEST_EXAMPLE = 100_000;
 
 export interface Throttled {
   rateLimit?: number | null;
@@ -52,7 +53,7 @@ const typesOf = ({ eventTypes, filterTypes }: SvixEndpoint) =>
   [eventTypes, filterTypes].find((types) => types?.length) ?? null;
 
 export class EndpointReading {
-  readonly record: EndpointRecord & Required<Pick<EndpointRecord, 'needs'>>;
+  readonly record: EndpointRecord & Required<Pick<EndpointRecord, 'needs' | 'unread'>>;
   /** What Svix would not tell, and most endpoints do not have. */
   readonly unchecked: Problem[] = [];
 
@@ -73,13 +74,14 @@ export class EndpointReading {
       rate_limit: rateOf(source),
       ...sendingFor(environment, typesOf(source)),
     };
-    this.record = { id: source.id, fields, needs: [] };
+    this.record = { id: source.id, fields, needs: [], unread: [] };
   }
 
   async readAll(): Promise<this> {
     await Promise.all([this.readSecret(), this.#readHeaders(), this.#readScript(), this.#readOauth(), this.#readTls()]);
     // The answers come in any order, and the record's digest must not depend on it.
     this.record.needs.sort((one, other) => one.field.localeCompare(other.field));
+    this.record.unread.sort();
     return this;
   }
 
@@ -92,15 +94,21 @@ export class EndpointReading {
     const reply = await orRefused(call);
     if (!(reply instanceof Refused)) return reply;
     const problem = `Its ${field} could not be read. ${sentence(reply.message.slice(0, 500))}`;
+    this.record.unread.push(field);
     this.need(field, problem, 'Run the import again, with a token that may read it.');
     return null;
   }
 
   /** Undefined if it has none, and null if Svix will not say. */
-  async #optional<Reply>(what: string, call: Promise<Reply | undefined>): Promise<Reply | undefined | null> {
+  async #optional<Reply>(
+    field: string,
+    what: string,
+    call: Promise<Reply | undefined>,
+  ): Promise<Reply | undefined | null> {
     const reply = await orRefused(call);
     if (!(reply instanceof Refused)) return reply;
     const problem = `Whether it has ${what} could not be checked. ${sentence(reply.message)}`;
+    this.record.unread.push(field);
     this.unchecked.push({ kind: 'unchecked', problem, advice: 'Look in Svix before you switch.' });
     return null;
   }
@@ -160,7 +168,7 @@ export class EndpointReading {
       this.api.get<{ data?: Message[] }>(`${this.path}/msg?status=0&with_content=true&limit=20`),
     );
     const messages = (read instanceof Refused ? [] : (read.data ?? [])).filter(
-      ({ payload }) => payload && !payload.expired,
+      ({ payload }) => payload && !payload.expired && stringifyExact(payload).length < LONGEST_EXAMPLE,
     );
     const real = [...keyBy(messages.toReversed(), ({ eventType }) => eventType).values()].map((message) => ({
       type: message.eventType,
@@ -180,7 +188,7 @@ export class EndpointReading {
   }
 
   async #readOauth(): Promise<void> {
-    const config = await this.#optional('OAuth', this.#configOf<Oauth>('oauth'));
+    const config = await this.#optional('auth', 'OAuth', this.#configOf<Oauth>('oauth'));
     if (config === undefined) this.record.fields.auth = null;
     if (!config) return;
     const { auth, need } = oauthOf(config);
@@ -190,8 +198,12 @@ export class EndpointReading {
 
   async #readTls(): Promise<void> {
     const [mutual, authority] = await Promise.all([
-      this.#optional('mutual TLS', this.#configOf<object>('mtls')),
-      this.#optional('an authority of its own', this.api.getIfThere<{ cert?: string | null }>(`${this.path}/ca`)),
+      this.#optional('tls.cert', 'mutual TLS', this.#configOf<object>('mtls')),
+      this.#optional(
+        'tls.ca',
+        'an authority of its own',
+        this.api.getIfThere<{ cert?: string | null }>(`${this.path}/ca`),
+      ),
     ]);
     if (authority !== null) this.record.fields.tls = { ca: authority?.cert || null };
     if (mutual)

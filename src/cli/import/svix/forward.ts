@@ -112,19 +112,19 @@ export class Forward {
     const reading = await orRefused(readApplication(this.api, application, environment));
     if (reading instanceof Refused)
       return report.add('applications', subject, leftOut(reading.message, 'Run the import again.'));
-    const { problems, fields, endpoints } = reading;
+    const { problems, fields, endpoints, unlisted } = reading;
     for (const [about, problem] of problems) report.problem({ ...subject, ...about }, problem);
     // One that was written back to Svix without a uid has its id here as its uid there.
     if (fields.uid === id) fields.uid = null;
 
-    const digest = digestOf([fields, endpoints.map(({ examples: _, ...record }) => record)]);
+    const digest = digestOf([fields, unlisted, endpoints.map(({ examples: _, ...record }) => record)]);
     if (digest === state?.digest) {
       report.count('applications', 'unchanged');
       report.count('endpoints', 'unchanged', endpoints.length);
       return;
     }
     const outcome = await this.#target.importAccount(id, {
-      ...{ fields, endpoints, digest, environment: environment.id },
+      ...{ fields, endpoints, unlisted, digest, environment: environment.id },
       uid_is_free: this.#freedUids.has(fields.uid),
     });
     report.addAccount('applications', subject, outcome);

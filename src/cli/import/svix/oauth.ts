@@ -1,9 +1,6 @@
 /** Svix's OAuth settings in our words, and back. */
 import type { Auth } from '../../../model/credentials.ts';
-import type { Need } from '../../../model/import/records.ts';
-
-/** Stands in for the client secret, so that the other settings can be stored. */
-export const WITHHELD = 'withheld-by-svix';
+import { type Need, WITHHELD } from '../../../model/import/records.ts';
 
 export interface Oauth {
   grantType?: string;
