@@ -2945,6 +2945,8 @@ export interface components {
                 problem: string;
                 advice: string;
             }[];
+            /** @description Fields that the source would not tell of this time. */
+            unread?: string[];
             /** @description Its transformation must work on these. `data` is JSON text. */
             examples?: {
                 type: string;
@@ -6374,6 +6376,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
+                        installation: string;
                         /** @description A digest of its address and name. Null if it is embedded. */
                         temporal_namespace: string | null;
                     };
@@ -6469,6 +6472,8 @@ export interface operations {
                     source_id?: string;
                     /** @description Which part of the source it is from. */
                     environment?: string;
+                    /** @description Endpoints whose ids start so could not be listed, and are not deleted. */
+                    unlisted?: string;
                     /** @description Given back by the list, if nothing was left to do. */
                     digest?: string;
                     /**
@@ -6695,6 +6700,8 @@ export interface operations {
                                     problem: string;
                                     advice: string;
                                 }[];
+                                /** @description Fields that the source would not tell of this time. */
+                                unread?: string[];
                                 /** @description Its transformation must work on these. `data` is JSON text. */
                                 examples?: {
                                     type: string;
