@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { clock } from '../src/model/clock.ts';
-import { card, fromMenu, press, sees, submit, copied, useDashboard } from './support/dashboard.ts';
+import { card, copied, fromMenu, press, sees, submit, useDashboard } from './support/dashboard.ts';
 import { eventually } from './support/eventually.ts';
 import { startReceiver } from './support/receiver.ts';
 import { signersOf } from './support/signatures.ts';

@@ -28,7 +28,13 @@ export function BlockedKeys({ endpoint }: { endpoint: Endpoint }) {
           {
             title: 'Key',
             cell: ({ ordering_key }) =>
-              ordering_key === null ? 'Events with no key' : <code class="clipped">{ordering_key}</code>,
+              ordering_key === null ? (
+                'Events with no key'
+              ) : (
+                <div class="wrapped">
+                  <code>{ordering_key}</code>
+                </div>
+              ),
           },
           {
             title: 'Cause',

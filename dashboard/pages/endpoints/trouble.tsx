@@ -51,6 +51,8 @@ export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boole
   const skip = culprit && endpoint.ordered !== 'key' && deliveryActions(api, culprit).skip;
   // With nothing left to retry, what failed can only be replayed.
   const replay = failing_since && endpoint.backlog === 0 ? can.replay : undefined;
+  // What a script threw may quote the event, so only the delivery keeps it.
+  const quotesScript = last_failure?.error === 'transformation' && culprit?.error === 'transformation';
   const since = failing_since ?? condition.since;
   const title = named ? (
     <>
@@ -63,7 +65,7 @@ export function Trouble({ endpoint, named }: { endpoint: Endpoint; named?: boole
     <Notice tone={tone} title={title}>
       <Facts
         facts={{
-          'Last error': last_failure?.error_message ?? culprit?.error_message,
+          'Last error': (quotesScript ? culprit : (last_failure ?? culprit))?.error_message,
           [failing_since ? 'Failing since' : 'Since']: since && <Time value={since} />,
           [blocked_by ? 'Blocked by' : 'Latest failure']: culprit && (
             <a href={href(`/deliveries/${culprit.id}`)}>
