@@ -121,7 +121,7 @@ describe.concurrent('an operation', () => {
     await waiting.api.logBecomes(waiting.endpoint, ['sent']);
     expect(await waiting.api.list('/v1/audit_log?action=endpoint.retried')).toMatchObject([{ key_name: 'On call' }]);
     expect((await service.temporal.workflow.getHandle(id).describe()).type).toBe('operation');
-    expect(await support.refusal('POST', `${PATH}/${id}/cancel`)).toMatchObject({ status: 409 });
+    expect(await support.post(`${PATH}/${id}/cancel`)).toMatchObject({ status: 'finished' });
     const update = { ...body, action: 'update', with: { enabled: false } };
     expect(await support.refusal('POST', PATH, update)).toMatchObject({ status: 403 });
   });

@@ -21,10 +21,7 @@ export async function furnishedAccount(admin) {
     keys: key.id,
     portal_sessions: (await api.post(`/v1/accounts/${api.accountId}/portal_sessions`)).id,
     operator_keys: (await admin.post('/v1/operator_keys', { name: 'a', scopes: ['read'] })).id,
-    // Slow, so that it is still there to be cancelled.
-    operations: (
-      await admin.post('/v1/operations', { action: 'retry', select: { accounts: [api.accountId] }, per_second: 0.1 })
-    ).id,
+    operations: (await admin.post('/v1/operations', { action: 'retry', select: { host: 'none.test' } })).id,
     event_types: 'a.type',
     events: event.id,
     webhook_endpoints: endpoint.id,

@@ -62,8 +62,10 @@ export function OperationsCard() {
   const { failures_of } = usePlace().query;
   const { data = [] } = useResource('', () => api.list<ListedOperation>(PATH)).value ?? {};
   const rows = data.filter(({ status }, index) => status === 'running' || index < MOST_SHOWN);
-  const cancel = (id: string) => () =>
-    api.write('POST', `${PATH}/${id}/cancel`).then(() => 'Cancelled. What it did stays.');
+  const cancel = (id: string) => async () => {
+    const { status } = await api.write<ListedOperation>('POST', `${PATH}/${id}/cancel`);
+    return status === 'cancelled' ? 'Cancelled. What it did stays.' : 'It had finished already.';
+  };
   if (rows.length === 0) return null;
   return (
     <>

@@ -12,7 +12,7 @@ import {
   workOf,
 } from '../../model/operation.ts';
 import { toJsonBytes } from '../../model/raw-json.ts';
-import { conflict, found, ignoreNotFound } from '../../model/refusal.ts';
+import { found, ignoreNotFound } from '../../model/refusal.ts';
 import { describeAll } from '../backlog.ts';
 import { NO_ACCOUNT } from '../control/keys.ts';
 import type { Engine } from '../engine.ts';
@@ -102,7 +102,7 @@ export async function startOperation(engine: Engine, request: OperationRequest, 
 export const findOperation = async ({ store }: Engine, id: string) =>
   found(await store.operations.find(id), 'operation');
 
-/** What is done stays done, and the endpoints that are under way are finished. */
+/** What is done stays done, and the endpoints that are under way are finished. One that has ended stays as it is. */
 export async function cancelOperation(engine: Engine, id: string): Promise<Operation> {
   const { store, author } = engine;
   await store.transaction(async (tx) => {
@@ -110,7 +110,5 @@ export async function cancelOperation(engine: Engine, id: string): Promise<Opera
       await store.audit.insert(newAuditEntry(author, null, { action: 'operation.cancelled', objectId: id }), tx);
   });
   await store.operations.noteProgress(id, await store.targets.progress(id));
-  const operation = await findOperation(engine, id);
-  if (operation.status === 'finished') throw conflict('This operation has finished already.');
-  return operation;
+  return findOperation(engine, id);
 }
