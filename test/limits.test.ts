@@ -54,7 +54,12 @@ describe.concurrent("an account's limits", () => {
       field: 'limits',
     });
     const changed = await apis[0].put(`/v1/accounts/${apis[0].accountId}`, { limits: { events_per_second: 5 } });
-    expect(changed.limits).toEqual({ endpoints: 2, events_per_second: 5, attempts_per_second: null });
+    expect(changed.limits).toEqual({
+      endpoints: 2,
+      events_per_second: 5,
+      attempts_per_second: null,
+      endpoint_rate_limit: null,
+    });
   });
 
   test('on events gives a 429 in any process, and a repeat costs nothing', async () => {

@@ -126,7 +126,7 @@ describe.concurrent("through Svix's API", () => {
       );
       const told = await listenTo(svix, app, ['endpoint.disabled'], onTestFinished);
       await send({ n: 1 });
-      await eventually(told).toMatchObject([{ data: { endpointId: id } }]);
+      await eventually(told).toMatchObject([{ data: { endpointId: id, trigger: 'automatic' } }]);
       expect((await svix.endpoint.get(app, id)).disabled).toBe(true);
       await send({ n: 2 });
       receiver.answer = [200];
@@ -155,6 +155,39 @@ describe.concurrent("through Svix's API", () => {
     await post(`/api/v1/app/${app}/endpoint`, { id, url: receiver.url });
     expect(await service.admin.get(`/v1/owner?id=${id}`)).toEqual({ account_id: app });
     expect(await service.admin.get('/v1/owner?id=ep_none')).toEqual({ account_id: null });
+  });
+
+  test("an application's rate is the default of each endpoint, and no cap on them all", async () => {
+    const { svix, app, id, send, receiver, ours } = await setUp(200, { throttleRate: 1 });
+    const [later, own] = [await startReceiver(), await startReceiver()];
+    await svix.endpoint.create(app, { url: later.url });
+    await svix.endpoint.create(app, { url: own.url, throttleRate: 1000 });
+    expect(await svix.endpoint.get(app, id)).toMatchObject({ throttleRate: null });
+    expect((await ours.get('/v1/account')).limits).toMatchObject({ endpoint_rate_limit: 1, attempts_per_second: null });
+
+    const startedAt = Date.now();
+    await ours.publishNumbers(100);
+    await Promise.all([own.gets(100), receiver.gets(2), later.gets(2)]);
+    for (const { requests } of [receiver, later])
+      expect(requests.length).toBeLessThanOrEqual(2 + (Date.now() - startedAt) / 1000);
+    await svix.application.patch(app, { throttleRate: null });
+    await send({});
+    await Promise.all([receiver.gets(101), later.gets(101)]);
+  });
+
+  test('rotating answers as each client needs, and tells the operator', async ({ onTestFinished }) => {
+    const { svix, app, id } = await setUp();
+    const told = await listenTo(svix, app, ['endpoint.updated'], onTestFinished);
+    const old = await post(
+      `/api/v1/app/${app}/endpoint/${id}/secret/rotate`,
+      {},
+      {
+        'User-Agent': 'svix-libs/1.99.1/java jre/17',
+      },
+    );
+    expect([old.status, await old.text()]).toEqual([204, '']);
+    expect(await svix.endpoint.rotateSecret(app, id)).toEqual(await svix.endpoint.getSecret(app, id));
+    await eventually(told).toMatchObject([{ data: { endpointId: id } }, { data: { endpointId: id } }]);
   });
 });
 

@@ -50,7 +50,7 @@ describe.concurrent.each([
     expect(await application.patch(uid, { throttleRate: 5 })).toMatchObject({ name: 'Acme', throttleRate: 5 });
     expect(await service.admin.get(`/v1/accounts/${uid}`)).toMatchObject({
       id: made.id,
-      limits: { attempts_per_second: 5 },
+      limits: { endpoint_rate_limit: 5 },
     });
     expect(await application[names.put](made.id, { name: 'Bare' })).toMatchObject({
       uid: null,

@@ -52,13 +52,19 @@ export async function notify(addresses: string[], options: ApiOptions & { nobody
 type Limit = number | 'none';
 
 export async function limits(
-  options: ApiOptions & { endpoints?: Limit; eventsPerSecond?: Limit; attemptsPerSecond?: Limit },
+  options: ApiOptions & {
+    endpoints?: Limit;
+    eventsPerSecond?: Limit;
+    attemptsPerSecond?: Limit;
+    endpointRateLimit?: Limit;
+  },
 ) {
   const client = connect(options);
   const given = {
     endpoints: options.endpoints,
     events_per_second: options.eventsPerSecond,
     attempts_per_second: options.attemptsPerSecond,
+    endpoint_rate_limit: options.endpointRateLimit,
   };
   const changes = Object.entries(given).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, value === 'none' ? null : value]],

@@ -30,6 +30,7 @@ function addAccounts(program: Command): void {
     .option('--endpoints <count>', 'the most endpoints', numberOrNone)
     .option('--events-per-second <count>', 'the most events published', numberOrNone)
     .option('--attempts-per-second <count>', 'the most requests to all its endpoints', numberOrNone)
+    .option('--endpoint-rate-limit <count>', 'requests a second to each endpoint without its own limit', numberOrNone)
     .action(async (options) => (await load()).limits(options));
   addMoved(accounts);
 }

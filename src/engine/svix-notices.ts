@@ -48,7 +48,10 @@ function bodiesOf({ type, data, createdAt }: Notice, { account, endpoint, delive
       return [{ type, data: about }];
     case 'endpoint.updated':
       if (data.enabled === undefined) return [{ type, data: about }];
-      return [{ type, data: about }, data.enabled ? { type: 'endpoint.enabled', data: about } : disabled('manual')];
+      return [
+        { type, data: about },
+        data.enabled ? { type: 'endpoint.enabled', data: about } : disabled(data.is_automatic ? 'automatic' : 'manual'),
+      ];
     case 'endpoint.abandoned':
       return [disabled('automatic', data.failing_since)];
     case 'endpoint.paused':

@@ -21,9 +21,15 @@ export const limits = z.strictObject({
   endpoints: z.int().min(0).max(MAX_ENDPOINTS).nullable(),
   events_per_second: perSecond,
   attempts_per_second: perSecond.describe('For all its endpoints together.'),
+  endpoint_rate_limit: perSecond.describe('The `rate_limit` of each endpoint that has none of its own.'),
 });
 export type Limits = z.output<typeof limits>;
-export const NO_LIMITS: Limits = { endpoints: null, events_per_second: null, attempts_per_second: null };
+export const NO_LIMITS: Limits = {
+  endpoints: null,
+  events_per_second: null,
+  attempts_per_second: null,
+  endpoint_rate_limit: null,
+};
 
 /** What a commit to an account's events or queues advances. */
 export interface Counters {
@@ -67,6 +73,12 @@ export type AccountFields = Partial<
     'uid' | 'name' | 'notifyEmails' | 'limits' | 'metadata' | 'endpointDefaults' | 'fromSvix' | 'orderingKeyTag'
   >
 >;
+
+/** What each of its endpoints keeps a copy of. */
+export const ratesOf = ({ limits: own }: Account) => ({
+  accountRateLimit: own?.attempts_per_second ?? null,
+  defaultRateLimit: own?.endpoint_rate_limit ?? null,
+});
 
 export type AccountRef = Pick<Account, '_id' | 'id'>;
 

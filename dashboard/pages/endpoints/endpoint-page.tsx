@@ -44,7 +44,8 @@ const LABELS: Record<string, string> = {
 
 function Settings({ endpoint }: { endpoint: Endpoint }) {
   const hidden = useSession().caller.locked_fields.map((field) => [LABELS[field], null]);
-  const { events, filter, ordered, format, rate_limit, abandon_after_days } = endpoint;
+  const { events, filter, ordered, format, abandon_after_days } = endpoint;
+  const rate = endpoint.rate_limit ?? endpoint.default_rate_limit;
   const headers = Object.keys(endpoint.headers);
   return (
     <Facts
@@ -66,7 +67,7 @@ function Settings({ endpoint }: { endpoint: Endpoint }) {
         Probes:
           (endpoint.on_exhausted === 'probe' || ordered === 'key') && `Every ${exactDuration(endpoint.probe_seconds)}`,
         Abandoned: abandon_after_days ? `After failing for ${count(abandon_after_days, 'day')}` : 'Never',
-        'Rate limit': rate_limit ? `${rate_limit} a second` : 'None',
+        'Rate limit': rate ? `${rate} a second${endpoint.rate_limit ? '' : ", the account's default"}` : 'None',
         'Custom headers': headers.length > 0 && <Chips values={headers} />,
         Authentication: describeAuth(endpoint),
         'Client certificate': describeCertificate(endpoint.tls?.cert),

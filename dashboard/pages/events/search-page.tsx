@@ -19,17 +19,19 @@ const EVENT_ID = /^[a-z]+_\w+$/;
 /** The dashboard's section and the API's. */
 const PLACES_BY_PREFIX: Record<string, [string, string]> = {
   we: ['/endpoints', '/v1/webhook_endpoints'],
+  ep: ['/endpoints', '/v1/webhook_endpoints'],
   dlv: ['/deliveries', '/v1/deliveries'],
 };
 
 /** The page of the endpoint, delivery or account that has this id, if there is one. */
 async function placeOf(api: Api, id: string, isOperator: boolean): Promise<{ label: string; link: string } | null> {
-  const [section, path] = PLACES_BY_PREFIX[/^(we|dlv)_[0-9a-f]+$/.exec(id)?.[1] ?? ''] ?? [];
+  const [section, path] = PLACES_BY_PREFIX[/^(we|ep|dlv)_\w+$/.exec(id)?.[1] ?? ''] ?? [];
   if (section) {
     const account = isOperator && (await api.get<{ account_id: string | null }>('/v1/owner', { id })).account_id;
-    const exists =
-      account !== null && (await (account ? api.on(account) : api).get(`${path}/${id}`).catch(nullIfMissing));
-    return exists ? { label: `Open ${id}`, link: href(`${section}/${id}`, { account }) } : null;
+    const row =
+      account !== null &&
+      (await (account ? api.on(account) : api).get<{ id: string }>(`${path}/${id}`).catch(nullIfMissing));
+    if (row) return { label: `Open ${id}`, link: href(`${section}/${row.id}`, { account }) };
   }
   if (!/^\w[\w.:-]*$/.test(id)) return null;
   const find = (path: string) => api.get<{ id: string }>(`${path}/${id}`).catch(nullIfMissing);

@@ -13,6 +13,7 @@ const LIMITS = Object.entries({
   endpoints: 'Endpoints',
   events_per_second: 'Events a second',
   attempts_per_second: 'Requests a second',
+  endpoint_rate_limit: 'Default rate of each endpoint',
 }) as [keyof Account['limits'], string][];
 
 function LimitsForm({ account }: { account: Account }) {

@@ -32,7 +32,7 @@ const present = (account: Account) => ({
   uid: account.uid ?? null,
   name: account.name,
   metadata: presentMetadata(account.metadata),
-  ...presentRate(account.limits?.attempts_per_second),
+  ...presentRate(account.limits?.endpoint_rate_limit),
   createdAt: account.createdAt,
   updatedAt: account.updatedAt ?? account.createdAt,
 });
@@ -49,13 +49,13 @@ export const onApplication = { findAccount: findApplication };
 /** A rate that stays as it is must not be set again, as that holds up every endpoint for a moment. */
 function fieldsOf(body: z.output<typeof applicationPatch>, before?: Account): AccountFields {
   const rate = rateOf(body);
-  const isNew = rate !== undefined && rate !== (before?.limits?.attempts_per_second ?? null);
+  const isNew = rate !== undefined && rate !== (before?.limits?.endpoint_rate_limit ?? null);
   const uid = (body.uid ?? null) === (before?.uid ?? null) ? undefined : body.uid;
   return withoutUnset({
     name: body.name,
     uid,
     metadata: body.metadata,
-    limits: isNew ? { attempts_per_second: rate } : undefined,
+    limits: isNew ? { endpoint_rate_limit: rate } : undefined,
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Account, type AccountFields, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT } from '../../model/account.ts';
+import { type Account, type AccountFields, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT, ratesOf } from '../../model/account.ts';
 import { differences, newAuditEntry } from '../../model/audit.ts';
 import { accountValues } from '../../model/audited-values.ts';
 import { clock } from '../../model/clock.ts';
@@ -71,9 +71,9 @@ export async function changeAccount(
   { limits, ...fields }: AccountFields,
 ) {
   const { accounts, endpoints } = parts.store;
-  const rate = limits?.attempts_per_second;
-  const onlyAdds = rate === undefined && fields.uid === undefined && fields.orderingKeyTag === undefined;
-  const options = { onlyAdds, writesEveryEndpoint: rate !== undefined };
+  const writesEveryEndpoint = limits?.attempts_per_second !== undefined || limits?.endpoint_rate_limit !== undefined;
+  const onlyAdds = !writesEveryEndpoint && fields.uid === undefined && fields.orderingKeyTag === undefined;
+  const options = { onlyAdds, writesEveryEndpoint };
   const changed = await commitChange(parts, account._id, options, async (change) => {
     const before = change.account;
     await checkUid(parts, { _id: before._id, uid: fields.uid }, change.tx);
@@ -86,7 +86,7 @@ export async function changeAccount(
       await accounts.change(account._id, { ...fields, ...withLimits, updatedAt: clock.date() }, change.tx),
       'account',
     );
-    if (rate !== undefined) await endpoints.reviseAll(account._id, change.tx, { accountRateLimit: rate });
+    if (writesEveryEndpoint) await endpoints.reviseAll(account._id, change.tx, ratesOf(after));
     const values = differences(accountValues(before), accountValues(after));
     if (values) await change.record({ action: 'account.updated', objectId: account.id, ...values });
     return after;

@@ -1,5 +1,5 @@
-import { MAX_ENDPOINTS } from '../../model/account.ts';
-import { differences } from '../../model/audit.ts';
+import { MAX_ENDPOINTS, ratesOf } from '../../model/account.ts';
+import { differences, THE_SERVICE } from '../../model/audit.ts';
 import { endpointValues } from '../../model/audited-values.ts';
 import { clock } from '../../model/clock.ts';
 import { ended, GRACE_MS } from '../../model/delivery.ts';
@@ -91,7 +91,7 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
     createdAt,
     deletedAt: null,
     ...settings,
-    accountRateLimit: account.limits?.attempts_per_second,
+    ...ratesOf(account),
     ...(!settings.enabled && { lastDisabled: { since: createdAt, until: null } }),
     ...{ headerNames: [], sealedHeaders: null },
     ...secretFields(parts, settings.signature, secrets.secret),
@@ -144,7 +144,7 @@ export async function recordUpdate(
   const isChat = isChatFormat(before.format) || isChatFormat(after.format);
   await change.record({ action: 'endpoint.updated', objectId: after._id, ...values, isChat });
   const enabled = before.enabled === after.enabled ? undefined : after.enabled;
-  await change.noticeForSvix(after, 'endpoint.updated', { enabled });
+  await change.noticeForSvix(after, 'endpoint.updated', { enabled, is_automatic: change.parts.author === THE_SERVICE });
 }
 
 export async function createEndpoint(
@@ -321,11 +321,13 @@ export async function rotateEndpoint(
 ) {
   // Counted first, so that a long backlog does not keep the account locked.
   const { backlog } = await describe(parts, found(await parts.store.endpoints.find(account, id), 'endpoint'));
-  return commitChange(parts, account, { idempotencyKey }, async (change): Promise<Revealed> => {
+  // Only a change that reroutes raises notices in Svix's form.
+  return commitChange(parts, account, { reroutes: true, idempotencyKey }, async (change): Promise<Revealed> => {
     const before = await change.endpoint(id);
     const rotated = await rotate(change, before, rotation);
     // A secret that is given may be the one that the receiver expects. One that we made up cannot be.
     const endpoint = rotation.secret ? await bringRetriesForward(change, before, rotated) : rotated;
+    await change.noticeForSvix(endpoint, 'endpoint.updated');
     return { endpoint, backlog, secret: revealSecret(parts, endpoint) };
   });
 }

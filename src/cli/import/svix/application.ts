@@ -83,7 +83,7 @@ export async function readApplication(
   }
   const fields = {
     ...{ name: app.name, uid: app.uid ?? null, metadata: app.metadata ?? {}, from_svix: true },
-    limits: { attempts_per_second: rateOf(app) },
+    limits: { endpoint_rate_limit: rateOf(app) },
     endpoint_defaults: environment.sending,
   };
   const unlisted = destinations instanceof Refused ? 'sink_' : undefined;
