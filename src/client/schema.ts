@@ -2743,6 +2743,8 @@ export interface components {
                 events_per_second: number | null;
                 /** @description For all its endpoints together. */
                 attempts_per_second: number | null;
+                /** @description The `rate_limit` of each endpoint that has none of its own. */
+                endpoint_rate_limit: number | null;
             };
             /** @description The operator's own. The account's keys and portal links get `{}`. */
             metadata: {
@@ -2776,6 +2778,8 @@ export interface components {
                     events_per_second: number | null;
                     /** @description For all its endpoints together. */
                     attempts_per_second: number | null;
+                    /** @description The `rate_limit` of each endpoint that has none of its own. */
+                    endpoint_rate_limit: number | null;
                 };
                 /** @description The operator's own. The account's keys and portal links get `{}`. */
                 metadata: {
@@ -5410,6 +5414,8 @@ export interface operations {
                         events_per_second?: number | null;
                         /** @description For all its endpoints together. */
                         attempts_per_second?: number | null;
+                        /** @description The `rate_limit` of each endpoint that has none of its own. */
+                        endpoint_rate_limit?: number | null;
                     };
                     /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
                     metadata?: {
@@ -5551,6 +5557,8 @@ export interface operations {
                         events_per_second?: number | null;
                         /** @description For all its endpoints together. */
                         attempts_per_second?: number | null;
+                        /** @description The `rate_limit` of each endpoint that has none of its own. */
+                        endpoint_rate_limit?: number | null;
                     };
                     /** @description Your own JSON object, up to 4 KiB. It is replaced whole. */
                     metadata?: {
