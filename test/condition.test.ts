@@ -106,6 +106,20 @@ describe("an endpoint's condition", () => {
     await allAgree(api, endpoint, { state: 'disabled', needs_attention: false });
   });
 
+  test('finding those with failed deliveries reads no delivery, however many have failed', async () => {
+    const { api, endpoint } = await setUp(await startReceiver(503), { ordered: false });
+    await api.publishNumbers(30);
+    await api.logBecomes(endpoint, Array(30).fill('retrying'));
+    await service.db.command({ profile: 2 });
+    for (const scope of ['', '&all_accounts=true']) await api.get(`${LIST}?needs_attention=true${scope}`);
+    await service.db.command({ profile: 0 });
+    const plans = await service.db.collection('system.profile').find({ 'command.hint': 'failed_before' }).toArray();
+    expect(plans).toMatchObject(
+      Array(2).fill({ planSummary: expect.stringMatching(/^DISTINCT_SCAN/), docsExamined: 0 }),
+    );
+    await api.delete(endpoint.path);
+  });
+
   test('it names the limit that holds its queue', async () => {
     const { api, endpoint } = await setUp(await startReceiver(), { rate_limit: 2 });
     await api.publishNumbers(200);

@@ -77,7 +77,7 @@ describe('a URL that is a credential', () => {
     expect(whole.length).toBeGreaterThanOrEqual(17);
     expect(whole).not.toContain('get /v1/audit_log');
     const reader = await api.withKey('read');
-    for (const caller of [reader, (await operatorKey(['read'])).api]) {
+    for (const caller of [reader, (await operatorKey(['read', 'payloads'])).api]) {
       const texts = await readEverything(caller, ids);
       expect(Object.keys(texts)).toEqual(expect.arrayContaining(whole));
       expect(holding(texts, 'hush')).toEqual([]);
@@ -87,6 +87,16 @@ describe('a URL that is a credential', () => {
       endpoint: { url: masked },
       attempts: [{ url: `${masked}?token=********` }, { url: masked }],
     });
+
+    const support = (await operatorKey(['support', 'payloads'])).api.on(api.accountId);
+    for (const path of [
+      ...['test', 'pause', 'resume'].map((action) => `${endpoint.path}/${action}`),
+      ...['retry', 'skip'].map((action) => `/v1/deliveries/${delivery.id}/${action}`),
+      ...[`/api/v1/alerts/${alert.id}/test`, '/api/v1/connection/test'],
+    ]) {
+      const text = JSON.stringify(await support.post(path));
+      expect([path, text.includes('******'), text.includes('hush')]).toEqual([path, true, false]);
+    }
 
     await api.delete(endpoint.path);
     expect(holding(await readEverything(reader, ids), 'hush')).toEqual([]);
@@ -123,7 +133,7 @@ test("the operator's metadata of an account is on no route for that account's ke
 });
 
 describe('a portal link', () => {
-  const holderOf = ({ url }) => new Api(service.url, url.split('#key=')[1]);
+  const holderOf = ({ url, token }) => new Api(service.url, token ?? url.split('#key=')[1]);
   const svixLink = (key, app) => new Svix(key, { serverUrl: service.url }).authentication.appPortalAccess(app, {});
 
   test('names the operator key that made it, and ends with it', async () => {

@@ -1,4 +1,4 @@
-/** What a caller is shown. A URL can be a credential, so every route that `read` keys may call goes through these. */
+/** What a caller is shown. A URL can be a credential, so every route that takes a key without `manage` goes through these. */
 
 import type { Addressed } from '../engine/delivery-log.ts';
 import { maskedDelivery, maskedEndpoint } from '../engine/masked.ts';

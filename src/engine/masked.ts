@@ -1,7 +1,9 @@
 /** Endpoints and deliveries as they are shown to whoever may not read an endpoint's secret. */
+
 import type { Attempt } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import { hiddenPartsOf, isChatFormat, maskedUrl } from '../model/masked-url.ts';
+import type { Outcome } from '../model/outcome.ts';
 import { mask, spellingsOf } from '../wire/mask.ts';
 import { recordedRequest } from '../wire/request-record.ts';
 import type { Addressed } from './delivery-log.ts';
@@ -25,15 +27,22 @@ function destinationOf(delivery: Addressed, attempt: Attempt | undefined) {
 }
 
 /** Receivers echo the URL, in a redirect or in "Cannot POST /…". */
-function maskedAttempt(delivery: Addressed, attempt: Attempt): Attempt {
-  const { whole, url, hidden } = destinationOf(delivery, attempt);
-  const { request, responseHeaders, responseBody, responseTruncated } = attempt;
+function withoutEchoes<Answer extends Omit<Attempt, 'number'>>(answer: Answer, hidden: string[]): Answer {
+  const { responseHeaders, responseBody, responseTruncated } = answer;
   return {
-    ...attempt,
-    request: request?.replace(JSON.stringify(whole), () => JSON.stringify(url)),
+    ...answer,
     responseHeaders: responseHeaders && mask(responseHeaders, hidden),
     responseBody: responseBody && mask(responseBody, hidden, { truncated: responseTruncated }),
   };
+}
+
+export const maskedOutcome = (outcome: Outcome, { url, format }: Endpoint) =>
+  withoutEchoes(outcome, spellingsOf([], hiddenPartsOf(url, isChatFormat(format))));
+
+function maskedAttempt(delivery: Addressed, attempt: Attempt): Attempt {
+  const { whole, url, hidden } = destinationOf(delivery, attempt);
+  const request = attempt.request?.replace(JSON.stringify(whole), () => JSON.stringify(url));
+  return { ...withoutEchoes(attempt, hidden), request };
 }
 
 export const maskedDelivery = <Row extends Addressed>(delivery: Row): Row => ({

@@ -160,16 +160,12 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
 
     /** The endpoints that have such a delivery. It reads one entry of the index for each. */
     endpointsWithFailed: (scope: AccountKey | 'all') =>
-      rows
-        .aggregate<{ _id: { endpoint: string } }>(
-          [
-            { $match: { ...FAILED_BEFORE, account: scope === 'all' ? undefined : scope } },
-            { $group: { _id: { account: '$account', endpoint: '$endpoint' } } },
-          ],
-          { hint: 'failed_before' },
-        )
-        .map(({ _id }) => _id.endpoint)
-        .toArray(),
+      // Without a bound on the account, MongoDB would read every delivery in the index.
+      rows.distinct(
+        'endpoint',
+        { ...FAILED_BEFORE, account: scope === 'all' ? { $gte: '' as AccountKey } : scope },
+        { hint: 'failed_before' },
+      ),
 
     /** The sent deliveries that replayed any of these events to the endpoint. */
     sentReplays: (wanted: { endpoint: string; seqs: number[] }[]) =>

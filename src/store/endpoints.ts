@@ -110,13 +110,12 @@ export function endpointStore(db: Db) {
         rows
           .find<Pick<Endpoint, (typeof SUSPECT_FIELDS)[number]>>({ ...filter, deletedAt: null }, { hint, projection })
           .toArray();
-      const named = { _id: { $in: withFailed } };
-      if (scope !== 'all') return find({ account: scope, $or: [named, ...Object.values(SUSPECT)] }, 'by_account');
-      const found = await Promise.all([
-        find(named, '_id_'),
-        ...Object.entries(SUSPECT).map(([hint, filter]) => find(filter, hint)),
-      ]);
-      return [...byId(found.flat()).values()];
+      const named = (ids: string[]) => ({ _id: { $in: ids } });
+      if (scope !== 'all')
+        return find({ account: scope, $or: [named(withFailed), ...Object.values(SUSPECT)] }, 'by_account');
+      const found = await Promise.all(Object.entries(SUSPECT).map(([hint, filter]) => find(filter, hint)));
+      const indexed = byId(found.flat());
+      return [...indexed.values(), ...(await find(named(withFailed.filter((id) => !indexed.has(id))), '_id_'))];
     },
 
     /** A change that senders must heed: it raises the revision and marks the endpoint. */

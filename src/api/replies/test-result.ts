@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { maskedOutcome } from '../../engine/masked.ts';
 import { causeOf, responseBodyOf } from '../../model/attempt.ts';
 import { ATTEMPT_ERRORS, ENDINGS } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
 import type { Outcome } from '../../model/outcome.ts';
+import type { Caller } from '../access.ts';
+import { seesSecrets } from '../seen-by.ts';
 import { withheld } from './fields.ts';
 
 export const testReply = z
@@ -17,12 +21,19 @@ export const testReply = z
   })
   .meta({ id: 'TestResult' });
 
-export const presentTest = ({ outcome, events }: { outcome: Outcome; events: number }): z.output<typeof testReply> => ({
-  delivered: outcome.error === null && !outcome.isCancelled,
-  status_code: outcome.responseCode,
-  error: outcome.isCancelled ? ENDINGS.cancelled : causeOf(outcome),
-  error_code: outcome.error,
-  response_body: responseBodyOf(outcome),
-  seconds: outcome.durationMs / 1000,
-  events,
-});
+export function presentTest(
+  { outcome: whole, events }: { outcome: Outcome; events: number },
+  endpoint: Endpoint,
+  caller: Caller,
+): z.output<typeof testReply> {
+  const outcome = seesSecrets(caller) ? whole : maskedOutcome(whole, endpoint);
+  return {
+    delivered: outcome.error === null && !outcome.isCancelled,
+    status_code: outcome.responseCode,
+    error: outcome.isCancelled ? ENDINGS.cancelled : causeOf(outcome),
+    error_code: outcome.error,
+    response_body: responseBodyOf(outcome),
+    seconds: outcome.durationMs / 1000,
+    events,
+  };
+}

@@ -165,9 +165,10 @@ export const alertRoutes = [
     summary: "Send one signed test to an alert's address",
     access: 'support',
     reply: testReply,
-    async handle({ engine, account, path }) {
+    async handle({ engine, caller, account, path }) {
       const view = await findAlert(engine, account._id, path.id);
-      return presentTest(await sendTest(engine, addressOf(view), { alert: labelOf(view.alert) }));
+      const address = addressOf(view);
+      return presentTest(await sendTest(engine, address, { alert: labelOf(view.alert) }), address, caller);
     },
   }),
   route({

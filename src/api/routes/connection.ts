@@ -103,8 +103,10 @@ export const connectionRoutes = [
     summary: 'Send one signed test to the connection',
     access: 'support',
     reply: testReply,
-    handle: async ({ engine, account }) =>
-      presentTest(await sendTest(engine, (await findConnection(engine, account._id)).address, {})),
+    async handle({ engine, caller, account }) {
+      const { address } = await findConnection(engine, account._id);
+      return presentTest(await sendTest(engine, address, {}), address, caller);
+    },
   }),
   route({
     method: 'post',

@@ -97,8 +97,10 @@ export const deliveryRoutes = [
     summary: 'Try a delivery now that is retrying or holds up its key, using no step of its schedule',
     access: 'support',
     reply: deliveryDetailReply,
-    handle: async ({ engine, account, path }) =>
-      presentDeliveryDetail(await withEndpoint(engine, await retryDelivery(engine, account._id, path.id))),
+    async handle({ engine, caller, account, path }) {
+      const delivery = await withEndpoint(engine, await retryDelivery(engine, account._id, path.id));
+      return presentDeliveryDetail(deliverySeenBy(caller, delivery));
+    },
   }),
   route({
     method: 'post',
@@ -107,8 +109,10 @@ export const deliveryRoutes = [
     summary: 'End an unfinished delivery, so that the next can go',
     access: 'support',
     reply: deliveryDetailReply,
-    handle: async ({ engine, account, path }) =>
-      presentDeliveryDetail(await withEndpoint(engine, await skipDelivery(engine, account._id, path.id))),
+    async handle({ engine, caller, account, path }) {
+      const delivery = await withEndpoint(engine, await skipDelivery(engine, account._id, path.id));
+      return presentDeliveryDetail(deliverySeenBy(caller, delivery));
+    },
   }),
   route({
     method: 'post',

@@ -23,7 +23,7 @@ import { listedEventReply, presentListedEvent, preview } from '../replies/event.
 import { unsetIfNull } from '../replies/fields.ts';
 import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
-import { deliverySeenBy } from '../seen-by.ts';
+import { deliverySeenBy, endpointSeenBy } from '../seen-by.ts';
 import { dryRun } from './shared.ts';
 
 export const rotation = z
@@ -72,9 +72,9 @@ export const endpointActionRoutes = [
     access: 'support',
     body: z.strictObject({ type: eventTypeName.optional().describe('A type from the catalogue.') }),
     reply: testReply,
-    async handle({ engine, account, path, body }) {
+    async handle({ engine, caller, account, path, body }) {
       const endpoint = found(await engine.store.endpoints.find(account._id, path.id), 'endpoint');
-      return presentTest(await sendTest(engine, endpoint, body));
+      return presentTest(await sendTest(engine, endpoint, body), endpoint, caller);
     },
   }),
   route({
@@ -134,8 +134,10 @@ export const endpointActionRoutes = [
     summary: 'Stop sending; events keep queueing',
     access: 'support',
     reply: endpointReply,
-    handle: async ({ engine, caller, account, path }) =>
-      presentEndpoint(await describe(engine, await pauseEndpoint(engine, account._id, path.id, actorOf(caller)))),
+    async handle({ engine, caller, account, path }) {
+      const endpoint = await pauseEndpoint(engine, account._id, path.id, actorOf(caller));
+      return presentEndpoint(await describe(engine, endpointSeenBy(caller, endpoint)));
+    },
   }),
   route({
     method: 'post',
@@ -147,7 +149,7 @@ export const endpointActionRoutes = [
     reply: z.object({ ...endpointReply.shape, ...resumeReply }).meta({ id: 'ResumedEndpoint' }),
     async handle({ engine, caller, account, path, body }) {
       const { endpoint, ...report } = await resumeEndpoint(engine, account._id, path.id, actorOf(caller), body.from);
-      return { ...presentEndpoint(await describe(engine, endpoint)), ...report };
+      return { ...presentEndpoint(await describe(engine, endpointSeenBy(caller, endpoint))), ...report };
     },
   }),
   route({
