@@ -44,7 +44,7 @@ describe("an endpoint's condition", () => {
 
     const times = { since: waiting.created_at, next_try_at: waiting.next_attempt_at };
     await allAgree(api, endpoint, { state, needs_attention: true, cause, ...times });
-    expect(await api.list(`${LIST}?failing=true`)).toHaveLength(1);
+    expect(await api.list(`${LIST}?failing=true`)).toMatchObject([{ last_failure: { response_code: 503 } }]);
     expect((await service.admin.get('/v1/backlog')).events).toBe(before + 1);
     await api.post(`/v1/deliveries/${waiting.id}/skip`);
     await allAgree(api, endpoint, { state: 'active', needs_attention: false });

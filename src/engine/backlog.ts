@@ -3,6 +3,7 @@ import type { Workload } from '../model/condition.ts';
 import { endingAt } from '../model/delivery.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import type { EventHead } from '../model/event.ts';
+import type { LastFailure } from '../model/health.ts';
 import { latest } from '../model/instant.ts';
 import { byId, keyBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
@@ -21,6 +22,8 @@ export interface Backlog {
   nextAttemptAt: Date | null;
   /** Of the whole endpoint. An answer that version 0.3.0 stored for repeats lacks it. */
   workload?: Workload;
+  /** Of an unfinished delivery, where a later success has cleared the endpoint's own. */
+  earlierFailure?: LastFailure | undefined;
 }
 
 export interface Described {
@@ -47,16 +50,27 @@ async function countQueued(store: Store, { endpoint, alert }: Waiting, tx: Tx): 
   return coming + (alerts.length > 0 ? await store.queue.count(endpoint, skipThrough, alerts, tx) : 0);
 }
 
+async function latestOpenFailure(store: Store, endpoint: Endpoint, tx: Tx): Promise<LastFailure | undefined> {
+  const attempt = (await store.deliveries.listFailing(endpoint, { limit: 1 }, tx)).rows[0]?.attempts.at(-1);
+  if (!attempt?.error) return undefined;
+  const { error, errorMessage, responseCode, startedAt } = attempt;
+  return { error, errorMessage, responseCode, at: startedAt };
+}
+
 export async function describeAll({ store }: { store: Store }, endpoints: Endpoint[]): Promise<Described[]> {
   const ids = endpoints.map(({ _id }) => _id);
   // Otherwise an event that left the queue meanwhile would be counted twice.
-  const { unfinished, queued } = await store.atOneInstant(async (instant) => {
+  const { unfinished, queued, failures } = await store.atOneInstant(async (instant) => {
     const lastHeads = await store.queue.acrossAccounts.lastHeads(ids, instant);
     const count = (endpoint: Endpoint) =>
       (lastHeads.get(endpoint._id) ?? 0) > endpoint.skipThrough ? countQueued(store, { endpoint }, instant) : 0;
+    const open = byId(await store.deliveries.unfinished(ids, instant));
+    const explain = (endpoint: Endpoint) =>
+      open.get(endpoint._id)?.failed && !endpoint.lastFailure ? latestOpenFailure(store, endpoint, instant) : undefined;
     return {
       queued: await pMap(endpoints, count, { concurrency: 4 }),
-      unfinished: byId(await store.deliveries.unfinished(ids, instant)),
+      unfinished: open,
+      failures: await pMap(endpoints, explain, { concurrency: 4 }),
     };
   });
   const limited = endpoints.filter(
@@ -74,7 +88,10 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
     );
     const isAccountAtLimit = atLimit.includes(endpoint.account);
     const workload = { events, failedSince: open?.failedSince, dueAt: open?.nextAttemptAt, isAccountAtLimit };
-    return { endpoint, backlog: { events, blockedBy, blockedKeys, nextAttemptAt, workload } };
+    return {
+      endpoint,
+      backlog: { events, blockedBy, blockedKeys, nextAttemptAt, workload, earlierFailure: failures[index] },
+    };
   });
 }
 

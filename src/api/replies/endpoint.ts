@@ -30,14 +30,15 @@ export const progressReply = {
   blocked_by: z.string().nullable().describe('The delivery that has failed and holds up an ordered queue.'),
   next_attempt_at: time.nullable().describe('When the earliest unfinished delivery is due.'),
   failing_since: time.nullable(),
-  last_failure: z.union([failureReply, z.null()]).describe('The latest failed attempt, while it is failing.'),
+  last_failure: z
+    .union([failureReply, z.null()])
+    .describe('The latest failed attempt, while it is failing or a failed delivery waits.'),
 };
 
 export function presentProgress(endpoint: Endpoint | undefined, backlog: Backlog) {
   const { workload = backlog } = backlog;
-  const { failingSince = null, lastFailure: last = null } = endpoint
-    ? standingHealth(endpoint, workload.events > 0)
-    : {};
+  const { failingSince = null, lastFailure } = endpoint ? standingHealth(endpoint, workload.events > 0) : {};
+  const last = lastFailure ?? backlog.earlierFailure ?? null;
   const condition = endpoint
     ? conditionOf(endpoint, workload, clock.date())
     : { ...NO_TROUBLE, since: null, nextTryAt: null };
