@@ -1820,7 +1820,7 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
-            /** @description The latest failed attempt, while it is failing. */
+            /** @description The latest failed attempt, while it is failing or a failed delivery waits. */
             last_failure: components["schemas"]["Failure"] | null;
             /** @description With order per key: how many keys a failed delivery holds up. */
             blocked_keys: number;
@@ -2209,7 +2209,7 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
-            /** @description The latest failed attempt, while it is failing. */
+            /** @description The latest failed attempt, while it is failing or a failed delivery waits. */
             last_failure: components["schemas"]["Failure"] | null;
             /** @description With order per key: how many keys a failed delivery holds up. */
             blocked_keys: number;
@@ -2495,7 +2495,7 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
-            /** @description The latest failed attempt, while it is failing. */
+            /** @description The latest failed attempt, while it is failing or a failed delivery waits. */
             last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
@@ -2563,7 +2563,7 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
-            /** @description The latest failed attempt, while it is failing. */
+            /** @description The latest failed attempt, while it is failing or a failed delivery waits. */
             last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
@@ -2693,7 +2693,7 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
-            /** @description The latest failed attempt, while it is failing. */
+            /** @description The latest failed attempt, while it is failing or a failed delivery waits. */
             last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
@@ -2724,7 +2724,7 @@ export interface components {
             next_attempt_at: string | null;
             /** Format: date-time */
             failing_since: string | null;
-            /** @description The latest failed attempt, while it is failing. */
+            /** @description The latest failed attempt, while it is failing or a failed delivery waits. */
             last_failure: components["schemas"]["Failure"] | null;
             /** Format: date-time */
             created_at: string;
