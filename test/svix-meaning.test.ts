@@ -58,6 +58,17 @@ describe.concurrent("through Svix's API", () => {
     expect(await send({ n: 3 }, {}, options)).toMatchObject({ id: message.id, payload: { expired: true } });
   });
 
+  test("a key is the caller's own, under either name of the application", async () => {
+    const uid = randomUUID();
+    const { svix, app } = await setUp(200, { uid });
+    const { key } = await service.admin.post('/v1/operator_keys', { name: 'Billing', scopes: ['publish'] });
+    const send = async (client, name) =>
+      (await client.message.create(name, { eventType: 'a', payload: {} }, { idempotencyKey: 'order-1' })).id;
+    const first = await send(svix, app);
+    expect(await send(svix, uid)).toBe(first);
+    expect(await send(new Svix(key, { serverUrl: service.url }), app)).not.toBe(first);
+  });
+
   test('a key is free again after 12 hours', async () => {
     const { svix, app } = await setUp();
     const options = { idempotencyKey: randomUUID() };

@@ -30,6 +30,7 @@ const digest = (content: string | Buffer) => createHash('sha256').update(content
 function idempotencyKeyOf(
   ctx: RouterContext,
   route: Route,
+  caller: Caller,
   account: Account | undefined,
   body: Buffer,
 ): IdempotencyKey | undefined {
@@ -38,8 +39,12 @@ function idempotencyKeyOf(
   if (key.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
     throw invalid('Idempotency-Key', `must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`);
   }
+  if (isSvixPath(route.path)) {
+    // Each caller has its own keys there, or one's message would be taken for a repeat of another's.
+    const { app: _idOrUid, ...path } = ctx.params;
+    return svixKey(digest(JSON.stringify([account?._id, route.name, path, key, (caller.operator ?? caller.key)?._id])));
+  }
   const id = digest(JSON.stringify([account?._id, route.name, ctx.params, key]));
-  if (isSvixPath(route.path)) return svixKey(id);
   return { id, fingerprint: digest(body.length > 0 ? body : '{}') };
 }
 
@@ -135,7 +140,7 @@ export function routeServer(engine: Engine, settings: ApiSettings) {
         },
       };
       if (route.createAccount) account ??= found(await route.createAccount(request), 'account');
-      if (route.idempotent) request.idempotencyKey = idempotencyKeyOf(ctx, route, account, bytes);
+      if (route.idempotent) request.idempotencyKey = idempotencyKeyOf(ctx, route, caller, account, bytes);
       return inTurn(async () => {
         if (account) await resolveUids(engine, account, route, request);
         const handle = (traceparent?: string) => route.handle(Object.assign(request, { traceparent }));
