@@ -29,6 +29,14 @@ test('an account is found by any part of its name, id or uid, and the text stays
   for (const q of ['.*', 'z.ta', '[', '\\', '\0', '^zeta']) expect([q, await found(q)]).toEqual([q, []]);
 });
 
+test('a renamed account is found by its new name alone, and one that an older version stored is found too', async () => {
+  await service.admin.put('/v1/accounts/renamed', { name: 'Formerly' });
+  await service.admin.put('/v1/accounts/renamed', { name: 'Straße' });
+  expect([await found('formerly'), await found('STRASSE')]).toEqual([[], ['renamed']]);
+  await service.db.collection('accounts').updateOne({ id: 'renamed' }, { $unset: { searchText: '' } });
+  expect(await found('straß')).toEqual(['renamed']);
+});
+
 test('the account with just that id comes first, and once, however the pages fall', async () => {
   const all = await found('zeta', 100);
   expect([all[0], all.length, new Set(all).size]).toEqual(['zeta', 211, 211]);

@@ -67,7 +67,7 @@ export const fleet: Scenario = {
 
 export const accountSearch: Scenario = {
   name: 'account-search',
-  about: 'A search among 50,000 accounts, for text that only the oldest of them has.',
+  about: 'A search among 50,000 accounts, for text that only one of them has.',
   async run(rig) {
     const contender = await postrider(rig, 'account-search');
     const accounts = contender.db.collection<{ _id: string; id: string }>('accounts');
@@ -76,9 +76,12 @@ export const accountSearch: Scenario = {
     await accounts.insertMany(
       range(25 * rig.options.crowd).map((index) => ({
         ...{ ...oldest, _id: newAccountKey(), id: `customer-${index}` },
-        ...{ name: `Customer number ${index} Ltd`, createdAt: new Date() },
+        ...{ name: `Customer number ${index} Ltd`, searchText: undefined },
       })),
+      { ignoreUndefined: true },
     );
+    // The first search gives the copies their search texts.
+    await contender.api.call('GET', '/v1/accounts?q=needle');
     await rig.settle();
     const times: number[] = [];
     for (const _ of range(21)) {

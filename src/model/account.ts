@@ -46,6 +46,8 @@ export interface Account extends Counters {
   /** A second name, which unlike the id can be changed. */
   uid?: string | null;
   name: string;
+  /** Its name, id and uid, as a search reads them. */
+  searchText?: string;
   notifyEmails?: string[];
   limits?: Partial<Limits>;
   /** Events with a tag `<this>:<key>` get that ordering key. */

@@ -3,21 +3,19 @@ import type { Account, AccountFields, Counters } from '../model/account.ts';
 import { clock } from '../model/clock.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
 import { groupBy, keyBy } from '../model/lists.ts';
-import type { Page, PageRequest } from '../model/page.ts';
-import { escapedForRegExp } from '../model/text.ts';
+import type { PageRequest } from '../model/page.ts';
+import { accountSearch, SEARCH_INDEX, searchTextOf } from './account-search.ts';
 import { IS_SET, LOCK, Table } from './table.ts';
 import type { Tx, Write } from './transaction.ts';
 
 const HAS_UID = { $gt: '' };
-const BEFORE_ALL = { createdAt: new Date('2999-01-01'), _id: '~' };
 
 export function accountStore(db: Db) {
   const table = new Table<Account & { locks?: number; erasingUntil?: Date }>(db, 'accounts', [
     { key: { id: 1, deletedAt: 1 }, unique: true },
     { key: { uid: 1, deletedAt: 1 }, unique: true, partialFilterExpression: { uid: HAS_UID } },
     { key: { deletedAt: 1, createdAt: -1, _id: -1 } },
-    // A search reads only this index, which is many times faster than reading the rows.
-    { name: 'names', key: { deletedAt: 1, createdAt: -1, _id: -1, id: 1, uid: 1, name: 1 } },
+    SEARCH_INDEX,
   ]);
   const { rows } = table;
   const live = (filter: Filter<Account>, count: number, tx?: Tx) =>
@@ -35,6 +33,7 @@ export function accountStore(db: Db) {
         id,
         name,
         ...fields,
+        searchText: searchTextOf({ id, name, uid: fields.uid }),
         createdAt: now,
         deletedAt: null,
         lastEventAt: now,
@@ -42,8 +41,14 @@ export function accountStore(db: Db) {
       };
     },
 
-    change: (account: AccountKey, fields: Partial<Account>, tx: Tx) =>
-      rows.findOneAndUpdate({ _id: account }, { $set: fields }, { session: tx, returnDocument: 'after' }),
+    async change(account: AccountKey, fields: Partial<Account>, tx: Tx) {
+      const set = ($set: Partial<Account>) =>
+        rows.findOneAndUpdate({ _id: account }, { $set }, { session: tx, returnDocument: 'after' });
+      const changed = await set(fields);
+      return changed && changed.searchText !== searchTextOf(changed)
+        ? set({ searchText: searchTextOf(changed) })
+        : changed;
+    },
 
     find: (account: AccountKey) => rows.findOne({ _id: account, deletedAt: null }),
 
@@ -58,23 +63,11 @@ export function accountStore(db: Db) {
       return found;
     },
 
-    async list({ q, ...page }: PageRequest & { q?: string | undefined }): Promise<Page<Account>> {
-      if (q === undefined) return table.page({ deletedAt: null }, page);
-      const [exact] = await live({ $or: [{ id: q }, { uid: { ...HAS_UID, $eq: q } }] }, 1);
-      const first = exact && !page.cursor ? [exact] : [];
-      const part = { $regex: escapedForRegExp(q), $options: 'i' };
-      const filter = {
-        deletedAt: null,
-        $or: [{ id: part }, { uid: part }, { name: part }],
-        _id: exact && { $ne: exact._id },
-      };
-      const others = await table.page(
-        filter as object,
-        { ...page, limit: page.limit - first.length },
-        { hint: 'names' },
-      );
-      // With room for the exact match alone, the next page starts at the newest account.
-      return { ...others, rows: [...first, ...others.rows], last: others.rows.at(-1) ?? BEFORE_ALL };
+    list: (page: PageRequest) => table.page({ deletedAt: null }, page),
+
+    async search(text: string, page: PageRequest) {
+      const [exact] = await live({ $or: [{ id: text }, { uid: { ...HAS_UID, $eq: text } }] }, 1);
+      return accountSearch(rows)(text, exact, page);
     },
 
     /** Writing the account orders a transaction against its publishes. */

@@ -89,16 +89,22 @@ export const accountRoutes = [
     method: 'get',
     path: '/v1/accounts',
     name: 'listAccounts',
-    summary: 'List or search accounts, newest first',
+    summary: 'List accounts, newest first, or search them',
     access: 'operatorRead',
     query: pageQuery.extend({
       q: words(256)
-        .describe('A part of its name, id or uid, in any letter case. An account with just this id or uid comes first.')
+        .describe(
+          'A part of its name, id or uid, in any letter case. Matches come by name, after one with just this id or uid.',
+        )
         .optional(),
     }),
     reply: listOf(accountReply),
-    handle: async ({ engine, query }) =>
-      presentPage(await engine.store.accounts.list(query), (account) => present(engine, account)),
+    async handle({ engine, query: { q, ...page } }) {
+      const { accounts } = engine.store;
+      return presentPage(await (q ? accounts.search(q, page) : accounts.list(page)), (account) =>
+        present(engine, account),
+      );
+    },
   }),
   route({
     method: 'put',
