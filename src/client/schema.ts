@@ -877,7 +877,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List or search accounts, newest first
+         * List accounts, newest first, or search them
          * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
          */
         get: operations["listAccounts"];
@@ -5328,7 +5328,7 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
-                /** @description A part of its name, id or uid, in any letter case. An account with just this id or uid comes first. */
+                /** @description A part of its name, id or uid, in any letter case. Matches come by name, after one with just this id or uid. */
                 q?: string;
             };
             header?: never;
