@@ -3,7 +3,7 @@ import { Svix, Webhook } from 'svix';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeCertificates } from './support/certificates.ts';
 import { importFrom, runAt, temporaryFile } from './support/importer.ts';
-import { ADMIN_KEY, newInstallation } from './support/installation.ts';
+import { ADMIN_KEY, newEncryptionKey, newInstallation } from './support/installation.ts';
 import { startReceiver } from './support/receiver.ts';
 import { runService, useService } from './support/service.ts';
 import { newSecret, startSvix } from './support/svix-server.ts';
@@ -419,11 +419,11 @@ test('--reverse writes back what was made or changed here, once', async () => {
 
 test('takes over from version 0.3.0, which remembered nothing, and overwrites nothing that was changed since', async () => {
   const [svix, { url }] = [await startSvix(), await startReceiver()];
-  const [app, deleted] = [svix.addApp(), svix.addApp()];
+  const [app, deleted] = [svix.addApp({ throttleRate: 7 }), svix.addApp({ throttleRate: 7 })];
   const add = (to) => svix.addEndpoint(to, { url });
   const [untouched, edited, gone] = [add(app), add(app), add(deleted)];
   for (const { id, name, endpoints } of svix.apps) {
-    await service.admin.put(`/v1/accounts/${id}`, { name });
+    await service.admin.put(`/v1/accounts/${id}`, { name, limits: { attempts_per_second: 7 } });
     for (const each of endpoints)
       await fetch(`${service.url}/api/v1/app/${id}/endpoint`, {
         method: 'POST',
@@ -442,6 +442,31 @@ test('takes over from version 0.3.0, which remembered nothing, and overwrites no
     [gone.id]: 'deleted',
     [deleted.id]: 'deleted',
   });
+  expect((await service.admin.on(app.id).get('/v1/account')).limits).toMatchObject({
+    attempts_per_second: null,
+    endpoint_rate_limit: 7,
+  });
   expect([await enabledIn(app), await enabledIn(deleted)]).toEqual([[edited.id], []]);
   expect(await endpointOf(app, edited)).toMatchObject({ description: 'Ours' });
+});
+
+test('what an import remembers outlasts a change of the encryption key', async () => {
+  const [svix, { url }, { env, drop }] = [
+    await startSvix(),
+    await startReceiver(),
+    newInstallation({}, { mayBeUsed: true }),
+  ];
+  onTestFinished(drop);
+  const endpoint = svix.addEndpoint(svix.addApp(), { url });
+  async function importUnder(key) {
+    const running = await runService({ ...env, POSTRIDER_ENCRYPTION_KEY: key }, { only: 'api' });
+    return importFrom(svix, running).finally(running.stop);
+  }
+  const [old, key] = [env.POSTRIDER_ENCRYPTION_KEY, newEncryptionKey()];
+  await importUnder(old);
+  expect(await runAt({}, ['reencrypt'], { ...env, POSTRIDER_ENCRYPTION_KEY: `${key},${old}` })).toMatchObject({
+    code: 0,
+  });
+  endpoint.description = 'Changed';
+  expect(await importUnder(key)).toMatchObject({ code: 0, counts: { endpoints: { updated: 1 } } });
 });

@@ -5,6 +5,7 @@ const PLAIN_READS = [
   ...['/healthz', '/readyz', '/openapi.json', '/metrics', '/v1/me', '/v1/accounts', '/v1/event_types'],
   ...['/v1/webhook_endpoints', '/v1/events', '/v1/deliveries', '/v1/stats', '/api/v1/events', '/api/v1/alerts'],
   ...['/v1/account', '/v1/backlog', '/v1/operator_keys', '/v1/audit_log', '/v1/event_types/openapi.json'],
+  ...['/v1/imports', '/v1/imports/accounts', '/v1/imports/event_types'],
 ];
 
 /** Filters that match nothing are here too: without an index, they are the ones that read the whole history. */

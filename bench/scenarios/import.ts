@@ -28,7 +28,13 @@ async function startSource({ receiver, cleanup }: Rig, applications: number): Pr
       secret: () => ({ key: `whsec_${'A'.repeat(32)}` }),
       headers: () => ({ headers: { 'X-Tenant': app }, sensitive: [] }),
       transformation: () => ({ enabled: false }),
+      'oauth-config': () => ({ enabled: false }),
+      'mtls-config': () => ({ enabled: false }),
+      ca: () => ({ cert: null }),
+      destination: () => page(0, Object),
       'event-type': () => page(0, Object),
+      export: () => ({ settings: {} }),
+      whoami: () => ({ envId: 'env_1' }),
     };
     response.setHeader('Content-Type', 'application/json').end(JSON.stringify(replies[String(last)]?.()));
   });

@@ -2,6 +2,7 @@ import { finding, medianOf, type Sample, type Series } from '../results/result.t
 import { type Rig, report } from '../rig.ts';
 import { CHANGES } from '../routes/changes.ts';
 import { buildFixture, type Fixture } from '../routes/fixture.ts';
+import { importAndExport } from '../routes/imports.ts';
 import { timeReads } from '../routes/reads.ts';
 import { SVIX_CHANGES } from '../routes/svix-changes.ts';
 import { median, range } from '../support/lists.ts';
@@ -17,7 +18,7 @@ async function timeEveryRoute(rig: Rig, fixtures: Fixture[], reads: number): Pro
   for (const { watch } of fixtures) watch.times.clear();
   await rig.settle();
   for (const _ of range(reads)) for (const fixture of fixtures) await timeReads(fixture);
-  for (const change of [...CHANGES, ...SVIX_CHANGES]) {
+  for (const change of [importAndExport, ...CHANGES, ...SVIX_CHANGES]) {
     for (const fixture of fixtures) {
       await change(fixture, rig.receiver);
       await rig.settle();

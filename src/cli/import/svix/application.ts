@@ -83,7 +83,8 @@ export async function readApplication(
   }
   const fields = {
     ...{ name: app.name, uid: app.uid ?? null, metadata: app.metadata ?? {}, from_svix: true },
-    limits: { endpoint_rate_limit: rateOf(app) },
+    // Version 0.3.0 took the rate for a limit on all its endpoints together.
+    limits: { endpoint_rate_limit: rateOf(app), attempts_per_second: null },
     endpoint_defaults: environment.sending,
   };
   const unlisted = destinations instanceof Refused ? 'sink_' : undefined;
