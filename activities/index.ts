@@ -1,24 +1,25 @@
 import type { Client } from '@temporalio/client';
-import type { DeliveryWorkflows } from '../src/engine/attempt/delivery-workflows.ts';
 import type { ChangeDependencies } from '../src/engine/control/change.ts';
-import type { Drains } from '../src/engine/drain/drains.ts';
+import type { DeliveryWorkflows } from '../src/engine/sending/delivery-workflows.ts';
+import type { Turns } from '../src/engine/sending/turns.ts';
+import type { AccountKey } from '../src/model/ids.ts';
+import type { Standing } from '../src/model/standing.ts';
 import { controlActivity } from './control.ts';
-import { drainActivity } from './drain.ts';
 import { signAndPostActivity } from './sign-and-post.ts';
 
-export type { Progress } from '../src/engine/attempt/progress.ts';
-export type { DrainReport } from '../src/engine/drain/status.ts';
+export type { Progress } from '../src/engine/sending/progress.ts';
 export type { SignalInput } from './control.ts';
+export type { Standing };
 
 interface Dependencies {
-  drains: Drains;
+  turns: Turns;
   workflows: DeliveryWorkflows;
   control: ChangeDependencies;
   client: Client;
   heartbeat: { isAlive: boolean };
 }
 
-export function createActivities({ drains, workflows, control, client, heartbeat }: Dependencies) {
+export function createActivities({ turns, workflows, control, client, heartbeat }: Dependencies) {
   /** A worker that has lost MongoDB is still handed tasks. Failing them at once lets Temporal offer them to another. */
   const needingMongo =
     <Input, Result>(activity: (input: Input) => Promise<Result>) =>
@@ -28,9 +29,14 @@ export function createActivities({ drains, workflows, control, client, heartbeat
     };
 
   return {
-    drain: needingMongo(drainActivity(drains)),
+    takeNext: needingMongo(({ account, id }: { account: string; id: string }) =>
+      turns.takeForWorkflow(account as AccountKey, id),
+    ),
+    runDeliveries: needingMongo((deliveries: Parameters<DeliveryWorkflows['run']>[0]) => workflows.run(deliveries)),
     signAndPost: needingMongo(signAndPostActivity(workflows)),
     applySignal: needingMongo(controlActivity(control, client)),
+    /** Ends the step in which a workflow of 0.3.0 was stopped. */
+    drain: async () => ({ next: 'more', enabled: true }) as Standing,
   };
 }
 

@@ -1,4 +1,4 @@
-import type { DeliveryWorkflows } from '../src/engine/attempt/delivery-workflows.ts';
+import type { DeliveryWorkflows } from '../src/engine/sending/delivery-workflows.ts';
 import type { AccountKey } from '../src/model/ids.ts';
 
 export const signAndPostActivity =

@@ -200,7 +200,7 @@ describe.concurrent('accounts', () => {
     await Promise.all([endpoint.id, delivery.id].map((id) => service.temporal.workflow.getHandle(id).result()));
     await eraseDeletedAccounts(service.engine, Date.now() + 3_600_000);
     // Hints hold nothing but random ids, and roll over by themselves.
-    expect((await service.collectionsHolding(internalId)).filter((name) => name !== 'hints')).toEqual([]);
+    expect(await service.collectionsHolding(internalId)).toEqual([]);
     expect(receiver.requests).toHaveLength(1);
   });
 });

@@ -121,14 +121,11 @@ describe.concurrent.each(['delivery', 'failure'])('with a workflow per %s', (wor
     await api.logBecomes(endpoint, [{ status: 'retrying', error: 'timeout', response_code: null }]);
   });
 
-  test('a slow attempt shows as pending, and the queue moves on after its drain has left', async () => {
+  test('a slow attempt shows as pending, and the queue moves on when it is over', async () => {
     const answer = heldAnswer();
     const { api, receiver, endpoint } = await setUp(answer, { timeout_seconds: 60 });
     await api.publishNumbers(2);
     await api.logBecomes(endpoint, [{ status: 'pending', tries: 0 }]);
-    await eventually(() => service.db.collection('endpoints').findOne({ _id: endpoint.id })).toMatchObject({
-      held: false,
-    });
 
     answer.release(200);
     await api.logBecomes(endpoint, ['sent', 'sent']);

@@ -258,7 +258,10 @@ describe('through the API', () => {
       const { id } = await api.publish({ n });
       expect(await api.get(`/v1/events/${id}`)).toMatchObject({ queued_for: [`${endpoint.id}-${n}`] });
     }
-    for (const read of reads) expect(read).toHaveBeenCalledOnce();
+    // Other tests' accounts are read meanwhile.
+    const { _id: account } = await service.engine.recent.accounts.get(api.accountId);
+    for (const read of reads)
+      expect(read.mock.calls.filter(([accounts]) => accounts.includes(account))).toHaveLength(1);
     expect(await api.list(`/api/v1/alerts/${alert.id}-7/events`)).toMatchObject([{ data: { n: 7 } }]);
 
     for (const collection of ['endpoints', 'alerts']) {

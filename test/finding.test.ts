@@ -175,12 +175,12 @@ test('erasing a tag holds from its reply, and leaves no trace of the tag or the 
     expect((await api.call('GET', path)).text).not.toMatch(/Lovelace|person:ada/);
   for (const list of [`/v1/events?tag=${tag}`, `/v1/events?tag=${tag}&all_accounts=true`, `/v1/deliveries?tag=${tag}`])
     expect(await api.list(list)).toEqual([]);
-  expect(await api.get(`/v1/events/${last.id}`)).toMatchObject({ erased: true, tags: ['kept'] });
+  expect(await api.get(`/v1/events/${last.id}`)).toMatchObject({ erased: true, tags: [] });
   await api.post(`${paused.path}/resume`);
   await api.becomes(paused.path, { backlog: 0 });
   expect(later.data()).toEqual(['untagged']);
 
   erasures.take = take;
-  await eventually(() => service.db.collection('erasures').countDocuments()).toBe(0);
+  await eventually(() => service.db.collection('erasures').countDocuments({ tag })).toBe(0);
   expect([await service.collectionsHolding('Lovelace'), await service.collectionsHolding(tag)]).toEqual([[], []]);
 });

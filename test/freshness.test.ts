@@ -7,9 +7,14 @@ import { signersOf } from './support/signatures.ts';
 const service = useService();
 
 test('when every read is stale on arrival, sending goes on and a change still holds from its reply', async () => {
-  const { leases } = service.engine.store;
-  const read = leases.withIds;
-  vi.spyOn(leases, 'withIds').mockImplementation((ids, tx) => read(ids, tx).then((rows) => sleep(tx ? 0 : 300, rows)));
+  const { endpoints } = service.engine.store;
+  const { withIds } = endpoints.acrossAccounts;
+  vi.spyOn(endpoints.acrossAccounts, 'withIds').mockImplementation((ids, tx) =>
+    withIds(ids, tx).then((rows) => sleep(tx ? 0 : 300, rows)),
+  );
+  // As if the news were far behind, so that only reads can show the process to be up to date.
+  vi.spyOn(service.engine.news, 'isUnchangedSince').mockReturnValue(false);
+  vi.spyOn(service.engine.news, 'changedAt').mockReturnValue(0);
   const api = service.admin;
   const receiver = await startReceiver();
   const endpoint = await api.endpoint(receiver, { workflow_per: 'failure' });
@@ -25,7 +30,6 @@ test('when every read is stale on arrival, sending goes on and a change still ho
     await recent.endpoints.read(endpoint.id);
     return revise(...given);
   });
-  vi.spyOn(service.engine.hints, 'send').mockImplementationOnce(() => {});
   const { revision } = await service.db.collection('endpoints').findOne({ _id: endpoint.id });
   const { secret } = await api.post(`${endpoint.path}/rotate`, { overlap: false });
   expect(recent.endpoints.peek(endpoint.id)?.revision).not.toBe(revision);

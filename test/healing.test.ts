@@ -162,17 +162,16 @@ describe.concurrent('a receiver that is overloaded', () => {
 });
 
 describe.concurrent('with a thousand retries waiting', () => {
-  /** Copies a waiting retry, unmarked, since a thousand real ones would each start a workflow. */
+  /** Copies a waiting retry, hidden from the watchdog, since a thousand real ones would each start a workflow. */
   async function crowded(answer) {
     const made = await setUp(answer, { ordered: false, retry_schedule: [3600] });
     await made.api.publish('bad');
     const [{ id }] = await made.api.logBecomes(made.endpoint, ['retrying']);
     const deliveries = service.db.collection('deliveries');
     const row = await deliveries.findOne({ _id: id });
-    await eventually(() => service.db.collection('endpoints').countDocuments({ _id: row.endpoint, held: false })).toBe(
-      1,
-    );
     await deliveries.insertMany(numbers(1000).map((n) => ({ ...row, _id: `${id}${n}`, attempts: [], checkAt: null })));
+    // Any change has its owner read them.
+    await made.api.patch(made.endpoint.path, { timeout_seconds: 9 });
     return made;
   }
 

@@ -97,7 +97,7 @@ test('an hour of failing and the warning before abandoning are mailed, and a sho
 test('endpoints that fail together share a mail, which waits for a mail server that is down', async () => {
   const { api, receiver, mails, subjects, count } = await setUp();
   const first = await service.db.collection('endpoints').findOne({ accountId: api.accountId });
-  const copies = numbers(21).map((n) => ({ ...first, _id: `${first._id}${n}`, held: false }));
+  const copies = numbers(21).map((n) => ({ ...first, _id: `${first._id}${n}` }));
   await service.db.collection('endpoints').insertMany(copies);
   await api.endpoint(receiver);
   smtp.isDown = true;

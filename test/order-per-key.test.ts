@@ -85,14 +85,43 @@ describe.concurrent('order per key', () => {
     expect(notices.filter(({ data }) => data.endpoint_id === endpoint.id)).toHaveLength(1);
   });
 
-  test('when everything fails it pauses, and a probe with a new key ends that even if the held ones are poison', async () => {
+  test('when everything fails it pauses, and a new key is tried at once, which ends that if only the held ones are poison', async () => {
     const { api, endpoint, publish, accepted } = await setUp({ retry_schedule: [] }, new Set(['a1', 'b1']));
     await publish('a1', 'b1', 'a2');
     await api.becomes(endpoint.path, { paused_reason: 'exhausted', blocked_keys: 2 });
     await publish('b2', 'c1', 'c2');
-    await api.patch(endpoint.path, { probe_seconds: 1 });
     await eventually(accepted).toEqual(['c1', 'c2']);
     await api.becomes(endpoint.path, { status: 'active', blocked_keys: 2, backlog: 4 });
+  });
+
+  test.each(['delivery', 'failure'])(
+    'two poison events, with a good one between them, stop no other key (%s)',
+    async (workflow_per) => {
+      const { api, endpoint, publish, accepted } = await setUp(
+        { workflow_per, retry_schedule: [1] },
+        new Set(['e1', 'f1']),
+      );
+      await publish('e1');
+      await api.logBecomes(endpoint, ['held']);
+      await publish('g1');
+      await api.logBecomes(endpoint, ['held', 'sent']);
+      await publish('f1');
+      await api.logBecomes(endpoint, ['held', 'sent', 'held']);
+      expect(await api.get(endpoint.path)).toMatchObject({ status: 'active', blocked_keys: 2 });
+      await publish('h1');
+      await eventually(accepted).toEqual(['g1', 'h1']);
+    },
+  );
+
+  test('if the new key fails too it stays paused, until a skip has another tried', async () => {
+    const { api, endpoint, publish, accepted } = await setUp({ retry_schedule: [] }, new Set(['a1', 'b1', 'c1']));
+    await publish('a1', 'b1');
+    await api.becomes(endpoint.path, { paused_reason: 'exhausted', blocked_keys: 2 });
+    await publish('c1', 'd1');
+    const [{ id }] = await api.logBecomes(endpoint, Array(3).fill({ status: 'held', tries: 1 }));
+    expect(accepted()).toEqual([]);
+    await api.post(`/v1/deliveries/${id}/skip`);
+    await eventually(accepted).toEqual(['d1']);
   });
 
   test('a 410 pauses it all, and resume from now skips what was parked too', async () => {

@@ -7,9 +7,9 @@ const service = useService();
 const HISTORY = 1500;
 const COMMIT = 100;
 /** These hold only what is on its way, or a row for each worker or event type. */
-const SMALL = /\.(notices|hints|workers|event_types)$/;
+const SMALL = /\.(notices|news|partitions|fences|workers|event_types)$/;
 
-test('no query of the routes, the drain, the sweep or retention reads through history', async () => {
+test('no query of the routes, the senders, the watchdog or retention reads through history', async () => {
   const { api, receiver, ids, pathOf } = await furnishedAccount(service.admin);
   await api.put('/api/v1/connection', { webhook_url: `${receiver.url}/connection` });
   const endpoint = { id: ids.webhook_endpoints, path: `/v1/webhook_endpoints/${ids.webhook_endpoints}` };

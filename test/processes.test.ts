@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { MongoClient, MongoServerError } from 'mongodb';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { eventKey } from '../src/model/event.ts';
 import { adminKeyOf } from '../src/runtime/admin-key.ts';
 import { listen } from '../src/runtime/http-server.ts';
 import { readSettings } from '../src/runtime/settings.ts';
@@ -180,10 +181,11 @@ test("a transaction that a dead process left open does not block its account's p
   onTestFinished(() => dead.close());
   const session = dead.startSession();
   session.startTransaction();
+  const { _id } = await dead.db().collection('accounts').findOne({ id: api.accountId });
   await dead
     .db()
-    .collection('accounts')
-    .updateOne({ id: api.accountId }, { $inc: { locks: 1 } }, { session });
+    .collection('events')
+    .insertOne({ _id: eventKey(_id, 1) }, { session });
 
   expect(await api.publish()).toMatchObject({ seq: 1 });
   await expect(session.commitTransaction()).rejects.toThrow();

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Heartbeat } from '../src/engine/heartbeat.ts';
-import { LeaseLost } from '../src/engine/log/requests.ts';
+import { NoLongerOwner } from '../src/engine/ownership/fences.ts';
+import { Heartbeat } from '../src/engine/ownership/heartbeat.ts';
 import { eventually } from './support/eventually.ts';
 import { heldAnswer, startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
@@ -16,8 +16,6 @@ async function slowFastPathAttempts(count, fields) {
   const endpoint = await api.endpoint(receiver, { workflow_per: 'failure', ...fields });
   await api.publishNumbers(count);
   const log = await api.logBecomes(endpoint, Array(count).fill('pending'));
-  const left = { _id: endpoint.id, held: false };
-  await eventually(() => service.db.collection('endpoints').countDocuments(left)).toBe(1);
   return { api, answer, receiver, endpoint, log };
 }
 
@@ -28,12 +26,12 @@ test('an outcome that waits for storage until its claim is over is not sent agai
   const storage = heldAnswer();
   const held = vi.spyOn(writer, 'record').mockImplementation((...given) => storage().then(() => record(...given)));
   onTestFinished(() => held.mockRestore());
+  const recover = vi.spyOn(service.worker.workflows, 'recover');
   answer.release(200);
 
   const now = new Date();
   await deliveries().updateOne({ _id: log[0].id }, { $set: { 'claim.until': now, checkAt: now } });
-  const wasSwept = { _id: log[0].id, checkAt: { $gt: now } };
-  await eventually(() => deliveries().countDocuments(wasSwept)).toBe(1);
+  await eventually(() => recover.mock.calls.map(([{ _id }]) => _id)).toContain(log[0].id);
   await sleep(1000);
   storage.release();
 
@@ -87,14 +85,34 @@ async function fastPathEndpoint(fields) {
   return { api, receiver, endpoint, row: () => service.db.collection('endpoints').findOne({ _id: endpoint.id }) };
 }
 
-test("a replaced drain does not take its successor's rows for its own lost reply", async () => {
+test('an owner whose fences are revoked logs nothing', async () => {
   const { api, endpoint, row } = await fastPathEndpoint();
   await api.publish();
   const [{ id }] = await api.logBecomes(endpoint, ['sent']);
   const current = await row();
-  const replaced = { ...current, term: current.term - 1 };
-  const same = { endpoint: replaced, delivery: await deliveries().findOne({ _id: id }), queued: [], attempted: true };
-  await expect(service.worker.writer.transfer({ endpoint: replaced, deliveries: [same] })).rejects.toThrow(LeaseLost);
+  const late = {
+    endpoint: current,
+    delivery: { ...(await deliveries().findOne({ _id: id })), _id: 'dlv_late' },
+    queued: [],
+    events: [],
+  };
+  await service.engine.store.fences.revoke(['replaced']);
+  const transfer = service.worker.writer.transfer({ owner: 'replaced', endpoint: current, deliveries: [late] });
+  await expect(transfer).rejects.toThrow(NoLongerOwner);
+  expect(await deliveries().countDocuments({ endpoint: endpoint.id })).toBe(1);
+});
+
+test('a worker that the others took for dead comes back under a new id, and sends on', async () => {
+  const { api, receiver } = await fastPathEndpoint();
+  await api.publish(1);
+  await api.becomes('/v1/deliveries', { data: [{ status: 'sent' }] });
+  const { heartbeat } = service.worker;
+  const { workerId } = heartbeat;
+  await service.engine.store.workers.remove(workerId);
+  await heartbeat.beat();
+  await api.publish(2);
+  await receiver.dataBecomes([1, 2]);
+  expect(heartbeat.workerId).not.toBe(workerId);
 });
 
 test('a log write whose reply is lost is not made twice, and nothing is sent again', async () => {
@@ -106,8 +124,7 @@ test('a log write whose reply is lost is not made twice, and nothing is sent aga
   let lost = 0;
   const lossy = vi.spyOn(store, 'transaction').mockImplementation(async (...given) => {
     const result = await transaction(...given);
-    if (result?.[0]?.plan?.insertions.length > 0 && lost++ < 2)
-      throw Object.assign(new Error(), { code: 'ECONNRESET' });
+    if (result?.plan?.insertions.length > 0 && lost++ < 2) throw Object.assign(new Error(), { code: 'ECONNRESET' });
     return result;
   });
   onTestFinished(() => lossy.mockRestore());
@@ -130,14 +147,14 @@ test('an attempt that stalls after its claim looks again before it signs', async
 
   // Meanwhile another worker takes this one for dead, and sends the delivery.
   await deliveries().updateOne({ _id: id }, { $set: { status: 'sent', tries: 1, claim: null, checkAt: null } });
-  vi.spyOn(Heartbeat.prototype, 'isUnbrokenSince').mockReturnValueOnce(false);
+  vi.spyOn(Heartbeat.prototype, 'isAliveAs').mockReturnValueOnce(false);
   stall.release('go');
   await eventually(service.worker.isSending).toBe(false);
   expect(receiver.requests).toEqual([]);
 });
 
-test('a worker that cannot sign says so, and uses no try', async () => {
-  const { api, endpoint, row } = await fastPathEndpoint({ ordered: false });
+test('a worker that cannot sign says so, and uses no retry step', async () => {
+  const { api, endpoint, row } = await fastPathEndpoint({ ordered: false, retry_schedule: [] });
   const { secrets } = await row();
   const setSecrets = (to) =>
     service.db.collection('endpoints').updateOne({ _id: endpoint.id }, { $set: { secrets: to } });
@@ -147,17 +164,7 @@ test('a worker that cannot sign says so, and uses no try', async () => {
 
   await setSecrets(secrets);
   await api.post(`${endpoint.path}/rotate`);
-  await api.logBecomes(endpoint, Array(3).fill({ status: 'sent', tries: 1 }));
-});
-
-test('a lost hint that a delivery was sent does not stall a drain that other hints keep busy', async () => {
-  const { api, receiver } = await fastPathEndpoint({ format: 'batch' });
-  const { hints } = service.engine;
-  const send = hints.send.bind(hints);
-  const lossy = vi.spyOn(hints, 'send').mockImplementation((all) => send(all.filter(({ sent }) => !sent)));
-  onTestFinished(() => lossy.mockRestore());
-  const publishAndCount = () => api.publish().then(() => receiver.requests.length);
-  await eventually(publishAndCount, { interval: 500, timeout: 30_000 }).toBeGreaterThan(2);
+  await api.logBecomes(endpoint, Array(3).fill('sent'));
 });
 
 test('a worker without a heartbeat gives its tasks back to Temporal, and none is lost', async () => {
@@ -174,29 +181,42 @@ test('a worker without a heartbeat gives its tasks back to Temporal, and none is
   await api.becomes(endpoint.path, { status: 'paused' });
 });
 
-test('an ordered endpoint sends more than one new event between two chunks of a skipped backlog', async () => {
-  const api = await service.admin.newAccount();
-  const receiver = await startReceiver(200);
-  const endpoint = await api.endpoint(receiver, { workflow_per: 'failure' });
+test('new events do not wait until a large skipped backlog is in the log', async () => {
+  const { api, receiver, endpoint } = await fastPathEndpoint();
   await api.post(`${endpoint.path}/pause`);
-  for (const _ of ['first chunk', 'second chunk']) await api.publishNumbers(1000);
-
-  const { writer } = service.worker;
-  const transfer = writer.transfer.bind(writer);
-  const published = heldAnswer();
-  const sentBeforeChunk = [];
-  const watched = vi.spyOn(writer, 'transfer').mockImplementation(async (request) => {
-    if (request.deliveries.some(({ delivery }) => delivery.status === 'skipped')) {
-      sentBeforeChunk.push(receiver.requests.length);
-      await published();
-    }
-    return transfer(request);
-  });
-  onTestFinished(() => watched.mockRestore());
+  for (const _ of [1, 2, 3]) await api.publishNumbers(1000);
+  const { turns } = service.worker;
+  const take = turns.takeAsOwner.bind(turns);
+  const [first, rest] = [heldAnswer(), heldAnswer()];
+  let count = 0;
+  const held = vi
+    .spyOn(turns, 'takeAsOwner')
+    .mockImplementation((...given) => (count++ === 0 ? first() : rest()).then(() => take(...given)));
+  onTestFinished(() => held.mockRestore());
   await api.post(`${endpoint.path}/resume`, { from: 'now' });
-  await eventually(() => sentBeforeChunk).toEqual([0]);
-  await api.publishNumbers(5);
-  published.release();
+  await api.publish('new');
+  first.release();
 
-  await eventually(() => sentBeforeChunk).toEqual([0, 5]);
+  await receiver.dataBecomes(['new']);
+  expect(await deliveries().countDocuments({ endpoint: endpoint.id, status: 'skipped' })).toBeLessThan(3000);
+  rest.release();
+  await eventually(() => deliveries().countDocuments({ endpoint: endpoint.id, status: 'skipped' })).toBe(3000);
+});
+
+test('leaving the fast path waits until its owner has logged what it sent', async () => {
+  const { api, receiver, endpoint } = await fastPathEndpoint();
+  const { writer } = service.worker;
+  const write = writer.transfer.bind(writer);
+  const storage = heldAnswer();
+  const held = vi.spyOn(writer, 'transfer').mockImplementation((transfer) => storage().then(() => write(transfer)));
+  onTestFinished(() => held.mockRestore());
+  await api.publishNumbers(3);
+  await receiver.gets(3);
+  await api.patch(endpoint.path, { workflow_per: 'delivery' });
+  await api.publish(4);
+  expect(await service.temporal.workflow.getHandle(endpoint.id).executeUpdate('poke')).toMatchObject({ next: 'idle' });
+  storage.release();
+
+  await api.logBecomes(endpoint, Array(4).fill('sent'));
+  expect(receiver.data()).toEqual([1, 2, 3, 4]);
 });

@@ -1,10 +1,8 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { DeliveryWorkflows } from '../src/engine/attempt/delivery-workflows.ts';
+import { expect, test } from 'vitest';
 import { Batcher } from '../src/engine/support/batcher.ts';
 import { FairLimiter } from '../src/engine/support/fair-limiter.ts';
-import { ActiveAccounts, ServerLoad } from '../src/engine/support/server-load.ts';
 import { numbers } from './support/api.ts';
 import { heldAnswer } from './support/receiver.ts';
 
@@ -73,113 +71,18 @@ test('however greedy the others are, a newcomer gets a slot, and everyone is ser
   await fc.assert(property, { ...SEEDED, numRuns: 30 });
 });
 
-test('accounts that wait are served in rotation, and a job that is already waiting is not added again', async () => {
+test('accounts that wait are served in rotation', async () => {
   const limiter = new FairLimiter(1);
   const order = [];
-  const run = (name, key) => limiter.runOnce(name, key, async () => order.push(name) && setImmediate());
-  await Promise.all([...[...'aaaabbc'].map((name, index) => run(name, String(index))), run('c', '6')]);
+  const run = (name) => limiter.run(name, async () => order.push(name) && setImmediate());
+  await Promise.all([...'aaaabbc'].map(run));
   expect(order.join('')).toBe('aabcaba');
 });
 
 test('a wait that is given up takes no slot', async () => {
   const limiter = new FairLimiter(1);
   const release = limiter.tryAcquire('a');
-  expect(await limiter.acquire('b', 1, AbortSignal.abort())).toBeUndefined();
+  expect(await limiter.acquireWithin('b', 1, 1)).toBeUndefined();
   release();
   expect(limiter.tryAcquire('b')).toBeDefined();
-});
-
-test("an account that rests after a batch of its own holds up no other account's", async () => {
-  const ran = [];
-  const batcher = new Batcher({
-    run: async (items) => ran.push(...items) && items,
-    accountOf: (item) => item,
-    maxWeight: 1,
-    restAfter: ([item]) => (item === 'greedy' ? 200 : 0),
-  });
-  await batcher.add('greedy');
-  await Promise.all([batcher.add('greedy'), batcher.add('modest')]);
-  expect(ran).toEqual(['greedy', 'modest', 'greedy']);
-});
-
-test('a flood is held back only while its server is busy and another account needs it, and holds up no one', async () => {
-  const accounts = new ActiveAccounts();
-  const load = new ServerLoad(accounts);
-  const limiter = new FairLimiter(16, load.throttle({ fewestSlots: 2, restFactor: 100, floodsAt: 0 }));
-  const granted = (name) => numbers(50).flatMap(() => limiter.tryAcquire(name) ?? []);
-  const releaseAll = (releases) => releases.map((release) => release()).length;
-  accounts.note('greedy');
-  await load.timed(Promise.resolve());
-  await Promise.all(numbers(30).map(() => load.timed(sleep(250))));
-  expect(releaseAll(granted('greedy'))).toBe(8);
-
-  accounts.note('modest');
-  for (const n of numbers(20)) expect(releaseAll(granted(`greedy-${n}`))).toBe(2);
-  expect(granted('greedy-1')).toEqual([]);
-  expect(limiter.tryAcquire('modest')).toBeDefined();
-});
-
-test.each([
-  [1, 1000],
-  [3, 3000],
-  [10, 4000],
-])('with %i accounts flooding, each rests for %i ms', async (floods, restMs) => {
-  vi.useFakeTimers();
-  onTestFinished(() => vi.useRealTimers());
-  const limiter = new FairLimiter(100, { mostSlots: () => 1, floodsAt: 2, restMs: () => 1000 });
-  const releases = numbers(floods).map((n) => limiter.tryAcquire(`greedy-${n}`));
-  const admitted = vi.fn();
-  for (const n of numbers(floods)) for (const _ of numbers(2)) limiter.acquire(`greedy-${n}`).then(admitted);
-  for (const release of releases) release();
-
-  await vi.advanceTimersByTimeAsync(restMs - 1);
-  expect(admitted).not.toHaveBeenCalled();
-  await vi.advanceTimersByTimeAsync(1);
-  expect(admitted).toHaveBeenCalledTimes(floods);
-});
-
-test('a slot that went unused needs no rest', async () => {
-  const limiter = new FairLimiter(100, { mostSlots: () => 1, floodsAt: 0, restMs: () => 60_000 });
-  await limiter.runOnce('greedy', 'first', async () => 'unused');
-  expect(limiter.hasRoom('greedy')).toBe(true);
-  await limiter.runOnce('greedy', 'second', async () => {});
-  expect(limiter.hasRoom('greedy')).toBe(false);
-});
-
-test("beside others, an account's slots start few, double while the server keeps up, and fall back when it does not", async () => {
-  vi.useFakeTimers({ toFake: ['performance'] });
-  onTestFinished(() => vi.useRealTimers());
-  const accounts = new ActiveAccounts();
-  const load = new ServerLoad(accounts);
-  const { mostSlots } = load.throttle({ fewestSlots: 2, restFactor: 1 });
-  const call = (ms, counts) =>
-    load.timed(
-      setImmediate().then(() => vi.advanceTimersByTime(ms)),
-      counts,
-    );
-  accounts.note('modest');
-  // A server that is far away is slow, but not busy.
-  await call(500);
-  expect(mostSlots('greedy')).toBe(2);
-  await call(500);
-  await call(500);
-  expect(mostSlots('greedy')).toBe(4);
-  await call(1000, () => false);
-  expect(mostSlots('greedy')).toBe(8);
-  await call(1000);
-  expect(mostSlots('greedy')).toBe(2);
-});
-
-test("one endpoint's backlog counts as a flood of workflow starts", async () => {
-  const accounts = new ActiveAccounts();
-  const load = new ServerLoad(accounts);
-  const { startSlots } = new DeliveryWorkflows({ loads: { mongo: load, temporal: load } });
-  accounts.note('modest');
-  await load.timed(Promise.resolve());
-  await Promise.all(numbers(30).map(() => load.timed(sleep(250))));
-
-  const releases = numbers(2).map(() => startSlots.tryAcquire('greedy'));
-  startSlots.acquire('greedy');
-  for (const release of releases) release();
-  expect(startSlots.waitingCount('greedy')).toBe(1);
 });

@@ -106,6 +106,16 @@ describe.each(RECORD_FIXTURE ? [] : readdirSync(FIXTURES))('what %s stored', (na
   });
 });
 
+test('a database that an older worker is using is left alone, with a message that says what to do', async () => {
+  const { env, db, drop } = newInstallation(SETTINGS);
+  onTestFinished(drop);
+  const { installation } = BSON.EJSON.parse(readFileSync(new URL('0.3.0/database.json', FIXTURES), 'utf8')).collections;
+  await db.collection('installation').insertMany(installation);
+  await db.collection('workers').insertOne({ _id: 'old', aliveUntil: new Date(Date.now() + 60_000) });
+  await expect(runService(env)).rejects.toThrow('a worker of an older Postrider is using it. Stop every process');
+  expect(await db.collection('installation').findOne()).toMatchObject({ schemaVersion: 1 });
+});
+
 describe.runIf(RECORD_FIXTURE)('recording', () => {
   const service = useService(SETTINGS);
 

@@ -1,27 +1,18 @@
-/** The rule in docs/architecture.md, "Why no endpoint can be stranded", with every hint lost. */
+/** The rule in docs/architecture.md, "Why no endpoint can be stranded", with all news of events and outcomes lost. */
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Owner } from '../src/engine/ownership/owner.ts';
 import { eventually } from './support/eventually.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
 
-const service = useService({}, { sweepEveryMs: 300 });
+const service = useService({}, { watchEveryMs: 300 });
 const OPEN = ['pending', 'retrying', 'held'];
-const LONG_AGO = new Date(1);
-
-/** What a crash, a lost write or a process of 0.2.0 may leave on an endpoint that nobody is draining. */
-const LEFTOVERS = [
-  { $unset: { dueAt: true } },
-  { $set: { stalled: true }, $unset: { dueAt: true } },
-  { $set: { held: true, holder: 'dead', dueAt: LONG_AGO }, $inc: { term: 1 } },
-  { $set: { reservedUntil: LONG_AGO, dueAt: LONG_AGO } },
-];
 
 const step = fc.oneof(
   { weight: 3, arbitrary: fc.record({ publish: fc.integer({ min: 1, max: 2 }) }) },
   fc.record({ answer: fc.constantFrom(500, 410) }),
   fc.record({ act: fc.constantFrom('pause', 'resume', 'move', 'switch mode') }),
-  fc.record({ leftover: fc.constantFrom(...LEFTOVERS) }),
 );
 const story = fc.record({
   ordered: fc.constantFrom(true, 'key', false),
@@ -29,7 +20,7 @@ const story = fc.record({
   steps: fc.array(step, { minLength: 6, maxLength: 9 }),
 });
 
-/** Each event is in the queue or in the log, once. An unfinished delivery is marked, unless its endpoint is stopped. */
+/** Each event is in the queue or in the log, once. An unfinished delivery has a time for the watchdog, unless its endpoint is stopped. */
 async function expectRuleToHold(id, published) {
   await service.db.client.connect();
   const { endpoint, runs, deliveries } = await service.db.client.withSession({ snapshot: true }, async (session) => {
@@ -64,8 +55,6 @@ async function play({ steps, ...fields }) {
     if (each.publish) published.push(...(await api.publishNumbers(each.publish)).map(({ seq }) => seq));
     if (each.answer) answers.push(each.answer);
     if (each.act) await act[each.act]();
-    if (each.leftover)
-      await service.db.collection('endpoints').updateOne({ _id: endpoint.id, held: false }, each.leftover);
     await expectRuleToHold(endpoint.id, published);
   }
 
@@ -80,10 +69,11 @@ async function play({ steps, ...fields }) {
   expect(new Set(accepted).size).toBe(published.length);
 }
 
-test('whatever happens to an endpoint, the sweep alone gets all that it is owed sent', {
+test('whatever happens to an endpoint, the watchdog alone gets all that it is owed sent', {
   timeout: 240_000,
 }, async () => {
-  const hints = vi.spyOn(service.engine.hints, 'send').mockImplementation(() => {});
+  const hear = vi.spyOn(Owner.prototype, 'hear').mockImplementation(() => {});
+  onTestFinished(() => hear.mockRestore());
   await Promise.all(fc.sample(story, { seed: 13, numRuns: 10 }).map(play));
-  expect(hints).toHaveBeenCalled();
+  expect(hear).toHaveBeenCalled();
 });

@@ -1,103 +1,72 @@
 import {
+  allHandlersFinished,
   condition,
   continueAsNew,
-  log,
-  proxyActivities,
+  patched,
   proxyLocalActivities,
   setCurrentDetails,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Activities, DrainReport, SignalInput } from '../activities/index.ts';
-import { MAX_HISTORY_LENGTH, UNTIL_IT_WORKS } from './retry.ts';
-import { pause, poke, resume, status, wake } from './signals.ts';
+import type { Activities, Standing } from '../activities/index.ts';
+import type { EndpointInput } from './endpoint-input.ts';
+import { handlePauseAndResume } from './pause-and-resume.ts';
+import { replayRelease03 } from './release-0.3.ts';
+import { LOCAL, MAX_HISTORY_LENGTH } from './retry.ts';
+import { poke, status, wake } from './signals.ts';
+import { describe, statusOf } from './status.ts';
 
-export interface EndpointInput {
-  account: string;
-  /** Carried over from the previous run. */
-  signalCount?: number;
-  report?: DrainReport;
-  woken?: boolean;
-}
+/** A turn is one workflow task, which signals wait for. Between turns, other endpoints get theirs. */
+const TURN = { mostRounds: 25, mostMs: 1000 };
 
-const regular = proxyActivities<Activities>({
-  startToCloseTimeout: '15m',
-  heartbeatTimeout: '8s',
-  retry: UNTIL_IT_WORKS,
-  summary: 'Send what is queued',
-});
+const { takeNext, runDeliveries } = proxyLocalActivities<Activities>(LOCAL);
 
-// With these, a pause never waits for a slot behind drains, and a lone event needs no second task.
-const local = proxyLocalActivities<Activities>({
-  startToCloseTimeout: '30s',
-  retry: UNTIL_IT_WORKS,
-  localRetryThreshold: '2s',
-});
-
-/** Serialises one endpoint: one drain at a time, then sleep until woken. Its queue lives in MongoDB. */
+/** Orders one endpoint: takes its next deliveries, runs them, and sleeps when none can go. Its queue is in MongoDB. */
 export async function endpoint(input: EndpointInput): Promise<void> {
+  if (!patched('turns')) return replayRelease03(input);
   const { account } = input;
   const id = workflowInfo().workflowId;
-  let { report } = input;
-  const asked = { woken: input.woken ?? false, poked: false };
+  let { report, woken = false } = input;
   let draining = false;
+  /** Callers of `poke`, who wait for the next turn. */
+  const callers: ((report: Standing) => void)[] = [];
 
-  setHandler(wake, () => void Object.assign(asked, { woken: true }));
-  setHandler(poke, () => void Object.assign(asked, { woken: true, poked: true }));
-  const signals = handlePauseAndResume(input, () => Object.assign(asked, { woken: true }));
+  const wakeUp = () => {
+    woken = true;
+  };
+  setHandler(wake, wakeUp);
+  setHandler(poke, () => new Promise<Standing>((resolve) => callers.push(resolve)));
   setHandler(status, () => statusOf(report, draining));
+  const signals = handlePauseAndResume(input, wakeUp);
 
-  while (report?.next !== 'end') {
-    setCurrentDetails(describe(report));
-    await condition(() => signals.unapplied === 0 && (asked.woken || report?.next === 'more'));
-    if (workflowInfo().historyLength > MAX_HISTORY_LENGTH) {
-      await continueAsNew<typeof endpoint>({ account, signalCount: signals.count, report, woken: true });
+  /** `takeNext` gives only what the endpoint's order allows, so a delivery that waits for a retry ends the turn. */
+  async function takeTurn(): Promise<Standing> {
+    const endsAt = Date.now() + TURN.mostMs;
+    for (let round = 1; ; round++) {
+      const { deliveries, ...standing } = await takeNext({ account, id });
+      const areOver = deliveries.length > 0 && (await runDeliveries(deliveries));
+      const goesOn = standing.next === 'more' || (areOver && standing.hasBacklog);
+      if (!goesOn) return standing;
+      if (round === TURN.mostRounds || Date.now() >= endsAt) return { ...standing, next: 'more' };
     }
-    const { drain } = asked.poked && report?.next !== 'more' ? local : regular;
-    Object.assign(asked, { woken: false, poked: false });
+  }
+
+  for (;;) {
+    setCurrentDetails(describe(report));
+    await condition(() => signals.unapplied === 0 && (woken || callers.length > 0));
+    const answered = callers.splice(0);
+    woken = false;
     draining = true;
-    report = await drain({ account, id, wasStopped: Boolean(report && (report.pausedReason || !report.enabled)) });
+    report = await takeTurn();
     draining = false;
+    // A caller asks again when its account's share allows. Without one, the workflow goes on by itself.
+    for (const answer of answered) answer(report);
+    woken ||= report.next === 'more' && answered.length === 0;
+
+    if (report.next !== 'end' && workflowInfo().historyLength <= MAX_HISTORY_LENGTH) continue;
+    await condition(() => allHandlersFinished() || callers.length > 0);
+    if (callers.length > 0) continue;
+    if (report.next === 'end') return;
+    await continueAsNew<typeof endpoint>({ account, signalCount: signals.count, report, woken });
   }
-}
-
-/** Writes the signals to MongoDB in the order they came, and without waiting for a drain to end. */
-function handlePauseAndResume({ account, signalCount = 0 }: EndpointInput, onApplied: () => void) {
-  const signals = { count: signalCount, unapplied: 0 };
-  let applying = Promise.resolve();
-
-  function apply(command: SignalInput['command']): Promise<void> {
-    const { workflowId, firstExecutionRunId, historyLength } = workflowInfo();
-    const id = `${firstExecutionRunId}:${++signals.count}`;
-    signals.unapplied++;
-    applying = applying.then(async () => {
-      await local.applySignal({ account, endpoint: workflowId, command, id, historyLength });
-      signals.unapplied--;
-      onApplied();
-    });
-    return applying;
-  }
-
-  setHandler(pause, () => apply({ name: 'pause' }));
-  setHandler(resume, (options) => {
-    const from = typeof options === 'object' ? (options?.from ?? 'stopped') : (options ?? 'stopped');
-    if (from === 'stopped' || from === 'now') return apply({ name: 'resume', from });
-    log.warn('Ignored a resume signal: from must be "stopped" or "now".');
-  });
-  return signals;
-}
-
-const statusOf = (report: DrainReport | undefined, draining: boolean) => ({
-  status: report?.pausedReason ? 'paused' : 'active',
-  paused_reason: report?.pausedReason ?? null,
-  enabled: report?.enabled ?? true,
-  blocked_by: report?.blockedBy ?? null,
-  draining,
-});
-
-function describe(report: DrainReport | undefined): string {
-  if (report?.pausedReason) return `Paused (${report.pausedReason}). Send the signal \`resume\` to carry on.`;
-  if (report && !report.enabled) return 'Disabled.';
-  const waiting = report?.blockedBy ? `Waiting for the delivery \`${report.blockedBy}\`.` : 'Active.';
-  return `${waiting} Send the signal \`pause\` to stop sending.`;
 }

@@ -10,9 +10,6 @@ export interface Clone {
   fields: object;
 }
 
-/** An endpoint that nobody is sending for and that has nothing to send, as 0.2.0 stores it. */
-const AT_REST = { term: 0, held: false, wakes: 0, stalled: false };
-
 /**
  * Copies a new endpoint in Postrider's database, and gives the copies' ids. Thousands take seconds this way, where the
  * API would start a workflow for each. A copy's workflow is started when it is first needed.
@@ -21,7 +18,7 @@ export async function cloneEndpoint(db: Db, id: string, clones: Clone[]): Promis
   if (clones.length === 0) return [];
   const endpoints = db.collection<{ _id: string; accountId?: string }>('endpoints');
   const accounts = db.collection<Account>('accounts');
-  // Its mark goes once its workflow has started.
+  // This goes once its workflow has started.
   const atRest = { _id: id, dueAt: { $exists: false } };
   await until('the new endpoint is at rest', async () => (await endpoints.countDocuments(atRest)) > 0);
   const endpoint = await endpoints.findOne({ _id: id });
@@ -32,7 +29,7 @@ export async function cloneEndpoint(db: Db, id: string, clones: Clone[]): Promis
   const newAccounts = [...newIds].map((each) => ({ ...account, _id: newAccountKey(), id: each }));
   const keys = new Map([account, ...newAccounts].map((each) => [each.id, each._id]));
   const copies = clones.map(({ accountId, fields }) => ({
-    ...{ ...endpoint, ...AT_REST, ...fields },
+    ...{ ...endpoint, ...fields },
     ...{ _id: newEndpointId(), account: keys.get(accountId), accountId },
   }));
   if (newAccounts.length > 0) await accounts.insertMany(newAccounts);

@@ -17,7 +17,7 @@ export type SteadyLoad = Awaited<ReturnType<typeof startSteadyLoad>>;
  * What runs under every scenario: one endpoint of each kind, whose receivers refuse a message now and then, and three
  * publishers. Endpoints that spend a workflow on each delivery get about one event a second, the others about 30.
  */
-export async function startSteadyLoad(trial: Surroundings, { isOldVersion = false, isLight = false } = {}) {
+export async function startSteadyLoad(trial: Surroundings, { isLight = false } = {}) {
   const tenant = await trial.tenant('steady');
 
   async function lane(name: string, refusesOneIn: number, settings: LaneSettings): Promise<Lane> {
@@ -41,22 +41,11 @@ export async function startSteadyLoad(trial: Surroundings, { isOldVersion = fals
     unordered: await lane('unordered', 1000, { ...fastPath, ordered: false }),
   };
 
-  let isHeld = false;
-  /** Each publisher's latest call. */
-  const publishing = new Map<string, Promise<unknown>>();
-
-  /** These have no retries, so each refusal is healed by a probe: of the whole endpoint, or of one key. */
-  async function addProbedLanes(): Promise<void> {
-    const probed = { retry_schedule: [], probe_seconds: 1 };
-    tenant.orderingKeys = 7;
-    // The checker could not tell whether a new endpoint is owed what is published while it is being made.
-    isHeld = true;
-    await Promise.all(publishing.values());
-    await lane('probed', 10, { ...fastPath, ...probed, events: ['rare'] });
-    await lane('per-key', 300, { ...fastPath, ...probed, ordered: 'key' });
-    isHeld = false;
-  }
-  if (!isOldVersion) await addProbedLanes();
+  // These have no retries, so each refusal is healed by a probe: of the whole endpoint, or of one key.
+  const probed = { retry_schedule: [], probe_seconds: 1 };
+  tenant.orderingKeys = 7;
+  await lane('probed', 10, { ...fastPath, ...probed, events: ['rare'] });
+  await lane('per-key', 300, { ...fastPath, ...probed, ordered: 'key' });
 
   // Otherwise a slow Temporal, or a long outage, would pile up more than the scenario has time to send.
   const isFarBehind = () => lanes.perDelivery.owed.length - lanes.perDelivery.accepted.size >= trial.size(15, 2);
@@ -65,13 +54,11 @@ export async function startSteadyLoad(trial: Surroundings, { isOldVersion = fals
     const random = trial.random.stream(name);
     trial.repeat(async () => {
       await sleep(random.between(500, trial.size(1500, 4000)) * (isLight ? 4 : 1));
-      if (isHeld || (type === 'rare' && isFarBehind())) return;
+      if (type === 'rare' && isFarBehind()) return;
       const draft = tenant.draft(type, random.between(1, mostEvents));
       // Some callers lose their first answer. The feed shows whether the second try made a second event.
       const first = random.oneIn(10) ? tenant.api.call('POST', draft.path, draft) : Promise.resolve();
-      const sent = first.then(() => tenant.send(draft));
-      publishing.set(name, sent);
-      await sent;
+      await first.then(() => tenant.send(draft));
     });
   }
   publisher('rare', 'rare', 1);
@@ -85,5 +72,5 @@ export async function startSteadyLoad(trial: Surroundings, { isOldVersion = fals
   }
 
   await flows();
-  return { ...lanes, tenant, flows, addProbedLanes };
+  return { ...lanes, tenant, flows };
 }

@@ -12,7 +12,7 @@ import type { Seam } from './seamed-service.ts';
 import type { Servers } from './servers.ts';
 import { type SteadyLoad, startSteadyLoad } from './steady-load.ts';
 import { Tenant } from './tenant.ts';
-import { seconds } from './wait.ts';
+import { range, seconds } from './wait.ts';
 
 export interface Scenario {
   name: string;
@@ -26,7 +26,9 @@ interface Installation extends Partial<Servers> {
   /** Further variables for one process, by its name. It is given those that all have. */
   envOf?(name: string, shared: { MONGODB_URI: string }): Record<string, string>;
   seam?: Seam;
-  /** A quarter of the steady load, all of which takes most of two cores under an emulator. */
+  /** Two unless given. */
+  apis?: number;
+  /** A quarter of the steady load. */
   isLight?: boolean;
   /** The folder whose build the processes start on. A restart is always on this one's. */
   checkout?: string;
@@ -86,7 +88,16 @@ export class Trial {
   }
 
   /** Starts the four processes on a new database, and the steady load. */
-  async start({ env, envOf, seam, checkout, prepare, isLight, ...own }: Installation = {}): Promise<SteadyLoad> {
+  async start({
+    env,
+    envOf,
+    seam,
+    checkout,
+    prepare,
+    isLight,
+    apis = 2,
+    ...own
+  }: Installation = {}): Promise<SteadyLoad> {
     const { mongoUri, temporalAddress } = { ...this.servers, ...own };
     const uri = mongoUri.replace(/^(mongodb[^/]*\/\/[^/]+)\/?[^?]*/, `$1/chaos_${randomBytes(6).toString('hex')}`);
     const mongo = new MongoClient(uri);
@@ -116,11 +127,11 @@ export class Trial {
         logFile: join(this.dir, `${name}.log`),
         complain: this.complain,
       });
-    this.apis.push(member('Api1', 'api'), member('Api2', 'api'));
+    this.apis.push(...range(apis).map((index) => member(`Api${index + 1}`, 'api')));
     this.workers.push(member('Worker1', 'worker'), member('Worker2', 'worker'));
     await Promise.all(this.members.map((each) => each.start(checkout)));
     await prepare?.();
-    return startSteadyLoad(this, { isOldVersion: checkout !== undefined, isLight });
+    return startSteadyLoad(this, { isLight });
   }
 
   /** Has the checker and the table pass over a scenario that cannot run here. */

@@ -32,7 +32,7 @@ export const backlog: Scenario = {
   name: 'backlog',
   alone: true,
   async run(trial) {
-    await trial.start({ isLight: true });
+    await trial.start();
     const tenant = await trial.tenant('hoarding');
     const resumed = await tenant.lane('resumed', { events: ['old', 'new'], workflow_per: 'failure' });
     const deleted = await tenant.lane('deleted', { events: ['old'], format: 'batch' });

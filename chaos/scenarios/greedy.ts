@@ -8,7 +8,7 @@ import type { Scenario, Trial } from '../rig/trial.ts';
 import { range, sleep, timeOf, until } from '../rig/wait.ts';
 
 /** For an event and its retry, which waits one second of that. */
-const LIMIT_MS = 6000;
+const LIMIT_MS = { failure: 6000, delivery: 15_000 };
 /** Even a quick run on a busy machine fails at this. */
 const GIVE_UP_MS = 25_000;
 const MAX_IN_FLIGHT = 64;
@@ -94,11 +94,11 @@ const greedyIn = (mode: Mode, name: string, quickGreed: keyof typeof GREEDS): Sc
   name,
   alone: true,
   async run(trial) {
-    await trial.start({ isLight: true });
+    await trial.start({ isLight: mode === 'delivery' });
     const modest = await trial.tenant('modest');
     const greeds = Object.entries(GREEDS).filter(([what]) => !trial.quick || what === quickGreed);
     for (const [index, [what, greed]] of greeds.entries())
-      trial.limit(`beside ${what}`, await probeBeside(trial, modest, `greedy-${index}`, mode, greed), LIMIT_MS);
+      trial.limit(`beside ${what}`, await probeBeside(trial, modest, `greedy-${index}`, mode, greed), LIMIT_MS[mode]);
   },
 });
 

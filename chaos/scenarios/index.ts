@@ -5,6 +5,7 @@ import { cutOff } from './cut-off.ts';
 import { freeze } from './freeze.ts';
 import { fullDisk } from './full-disk.ts';
 import { defaultGreedy, greedy } from './greedy.ts';
+import { crashInHandover, handover } from './handover.ts';
 import { hanging } from './hanging.ts';
 import { idleRace } from './idle-race.ts';
 import { kill } from './kill.ts';
@@ -13,6 +14,7 @@ import { lostWakes } from './lost-wakes.ts';
 import { minority } from './minority.ts';
 import { mongodb } from './mongodb.ts';
 import { overload } from './overload.ts';
+import { racingApis } from './racing-apis.ts';
 import { restore } from './restore.ts';
 import { retention } from './retention.ts';
 import { sigterm } from './sigterm.ts';
@@ -24,5 +26,5 @@ import { workflows } from './workflows.ts';
 export const SCENARIOS = [
   ...[defaultGreedy, greedy, hanging, backlog, cutOff, freeze, workflows, clocks, overload, starved],
   ...[changes, kill, sigterm, upgrade, mongodb, temporal, minority, fullDisk, restore],
-  ...[longHistory, idleRace, lostWakes, retention],
+  ...[longHistory, idleRace, lostWakes, retention, handover, crashInHandover, racingApis],
 ];

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { Scenario } from '../rig/trial.ts';
 import { range, seconds, timeOf } from '../rig/wait.ts';
 
-/** No API reaches Temporal and no process passes on a hint, which leaves the sweep to start everything. */
+/** No API reaches Temporal and no owner hears of an event or an outcome, which leaves the watchdog to start everything. */
 export const lostWakes: Scenario = {
   name: 'lost-wakes',
   async run(trial) {

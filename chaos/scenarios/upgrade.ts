@@ -2,16 +2,15 @@ import pMap from 'p-map';
 import { buildCommit } from '../../bench/support/checkout.ts';
 import type { LogRow } from '../checker/records.ts';
 import { type Lane, MODES, type Mode } from '../rig/lane.ts';
-import type { Member } from '../rig/member.ts';
 import { retryLateness } from '../rig/retry-time.ts';
-import { limitStall, longestOf, longestStall, STALL_LIMIT_MS, type Stall } from '../rig/stall.ts';
+import { limitStall, longestStall, STALL_LIMIT_MS } from '../rig/stall.ts';
 import type { Tenant } from '../rig/tenant.ts';
 import type { Scenario, Trial } from '../rig/trial.ts';
 import { poll, seconds } from '../rig/wait.ts';
 
-const RELEASE = { version: '0.2.0', commit: '0b795b7' };
-/** About as long as the replacing takes, so that a timer which the old build set runs out on the new one. */
-const TIMER_SECONDS = 45;
+const RELEASE = { version: '0.3.0', commit: 'df231c0' };
+/** Long enough that a timer which the old build set runs out on the new one. */
+const TIMER_SECONDS = 20;
 
 /** Leaves work unfinished on the old build, and gives what finishes it on the new one. */
 type Unfinished = (trial: Trial, lane: Lane) => Promise<() => Promise<unknown>>;
@@ -98,7 +97,7 @@ async function leaveUnfinished(trial: Trial, tenant: Tenant, kind: string, workf
   };
 }
 
-/** The last release's processes are replaced one by one under load. No disruption is declared, so nothing may repeat. */
+/** The last release's processes are stopped under load, and this one's started. No disruption is declared, so nothing may repeat. */
 export const upgrade: Scenario = {
   name: 'upgrade',
   alone: true,
@@ -112,35 +111,17 @@ export const upgrade: Scenario = {
       concurrency: 4,
     });
 
-    const order: string[] = [];
-    const stalls: Stall[] = [];
-    for (const old = trial.members; old.length > 0; ) {
-      const [member] = old.splice(trial.random.between(0, old.length - 1), 1) as [Member];
-      await steady.tenant.publish('frequent', trial.size(1000, 200));
-      const stoppedAt = Date.now();
-      const code = await member.end('SIGTERM');
-      trial.expect(code === 0, `${member.name} exited with ${code}.`);
-      const [stall] = await Promise.all([longestStall(steady, stoppedAt), member.start()]);
-      stalls.push(stall);
-      order.push(member.name);
-
-      // In each mixture of builds, a new endpoint goes through a retry, a pause and a resume.
-      await pMap(MODES, async (workflow_per) => {
-        const lane = await tenant.lane(`after-${member.name}-${workflow_per}`.toLowerCase(), { workflow_per });
-        lane.answerNext(503);
-        await lane.refuseOne(410);
-        await lane.becomes('paused');
-        await lane.act('resume');
-        await lane.catchesUp();
-      });
-    }
-
-    await steady.addProbedLanes();
-    await Promise.all(finishers.map((finish) => finish()));
-    trial.notes.push(
-      `${RELEASE.version} replaced in the order ${order.join(', ')}`,
-      `${kinds.length} endpoints' unfinished work carried on`,
+    await steady.tenant.publish('frequent', trial.size(1000, 200));
+    const codes = await Promise.all(trial.members.map((member) => member.end('SIGTERM')));
+    trial.expect(
+      codes.every((code) => code === 0),
+      `They exited with ${codes.join(', ')}.`,
     );
-    limitStall(trial, 'during a replacement', longestOf(stalls));
+    await Promise.all(trial.members.map((member) => member.start()));
+    const stall = await longestStall(steady, Date.now());
+
+    await Promise.all(finishers.map((finish) => finish()));
+    trial.notes.push(`${kinds.length} endpoints' unfinished work carried on from ${RELEASE.version}`);
+    limitStall(trial, 'after the start', stall);
   },
 };

@@ -2,6 +2,7 @@ import { accountNamed } from '../engine/control/accounts.ts';
 import type { Actor } from '../engine/control/pause.ts';
 import type { Engine } from '../engine/engine.ts';
 import { type Account, type ApiKey, DEFAULT_ACCOUNT, ROLES, type Role } from '../model/account.ts';
+import { INSTALLATION } from '../model/installation.ts';
 import { type OperatorKey, SCOPES, type Scope } from '../model/operator-key.ts';
 import { found, Refusal } from '../model/refusal.ts';
 import { isOpenedBy } from './capabilities.ts';
@@ -81,11 +82,11 @@ export async function accountOf(engine: Engine, { key }: Caller, named: string |
     return found(own?._id === key.account ? own : undefined, 'account');
   }
   if (named !== undefined) return accountNamed(engine, named);
-  const [account, hasCustomers] = await Promise.all([
+  const [account, installation] = await Promise.all([
     accountNamed(engine, DEFAULT_ACCOUNT),
-    engine.recent.hasCustomers.get(''),
+    engine.recent.installation.get(INSTALLATION),
   ]);
-  if (!hasCustomers) return account;
+  if (!installation?.hasCustomers) return account;
   const message = `There are several accounts, so this key needs the ${ACCOUNT_HEADER} header to name one.`;
   throw new Refusal('invalid', message, { field: ACCOUNT_HEADER });
 }

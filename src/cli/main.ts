@@ -38,6 +38,11 @@ program
   .description('encrypt all stored secrets under the first key in POSTRIDER_ENCRYPTION_KEY')
   .action(async () => (await import('./reencrypt.ts')).reencrypt());
 
+program
+  .command('restored')
+  .description('after restoring a backup, and before starting: make sure that no event number is used twice')
+  .action(async () => (await import('./restored.ts')).restored());
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,7 +1,8 @@
+import { reencrypt as reencryptAll } from '../engine/upkeep/encryption-key.ts';
 import { readSettings } from '../runtime/settings.ts';
-import { reencryptStorage } from '../runtime/storage.ts';
+import { withStorage } from '../runtime/storage.ts';
 
 export async function reencrypt(): Promise<void> {
-  const count = await reencryptStorage(readSettings(process.env), (line) => console.error(line));
+  const count = await withStorage(readSettings(process.env), (line) => console.error(line), reencryptAll);
   console.log(`Re-encrypted ${count} records. Only the first key in POSTRIDER_ENCRYPTION_KEY is needed now.`);
 }

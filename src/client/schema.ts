@@ -1545,6 +1545,8 @@ export interface components {
             channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
+            /** @description How many endpoints it was queued for. Null for events from before 0.4.0. */
+            recipients: number | null;
             /** Format: date-time */
             created_at: string;
         };
@@ -1582,7 +1584,8 @@ export interface components {
             endpoint_url?: string | null;
         };
         BulkEvent: {
-            account: "_operator" | string;
+            /** @description An account's id or uid. */
+            account: string;
             type: string;
             /** @description Any JSON value up to 1 MiB, nested up to 64 deep. It is kept byte for byte. */
             data: unknown;
@@ -1613,6 +1616,8 @@ export interface components {
             channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
+            /** @description How many endpoints it was queued for. Null for events from before 0.4.0. */
+            recipients: number | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -1650,6 +1655,8 @@ export interface components {
             channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
+            /** @description How many endpoints it was queued for. Null for events from before 0.4.0. */
+            recipients: number | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */

@@ -2,14 +2,15 @@ import type { Logger } from 'pino';
 import { THE_SERVICE } from '../model/audit.ts';
 import type { EndpointDefaults } from '../model/endpoint-settings.ts';
 import { byId, keyBy } from '../model/lists.ts';
+import type { Watched } from '../model/news.ts';
 import type { PortalSettings } from '../model/portal.ts';
 import type { Store } from '../store/store.ts';
 import type { Guard } from '../wire/guard.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
 import { OpenCredentials } from './credentials.ts';
 import { Freshness } from './freshness.ts';
-import { Hints } from './hints.ts';
 import { Meter } from './meter.ts';
+import { NewsFeed } from './news.ts';
 import { NoticeRelay } from './notices.ts';
 import { Publisher } from './publish/publisher.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -47,23 +48,38 @@ export type Engine = ReturnType<typeof createEngine>;
 export function createEngine(given: Dependencies) {
   const { store, vault, log } = given;
   const freshness = new Freshness(store);
+  const background = new Background(log);
+  const news = new NewsFeed({ store, freshness, background });
+  const watching = (table: Watched) => ({ news, table });
   const recent = {
-    endpoints: new RecentReads(freshness, async (ids) => byId(await store.leases.withIds(ids))),
-    accounts: new RecentReads(freshness, (names) => store.accounts.named(names)),
-    keys: new RecentReads(freshness, async (hashes) => keyBy(await store.keys.withHashes(hashes), (row) => row.hash)),
-    operatorKeys: new RecentReads(freshness, async (hashes) =>
-      keyBy(await store.operatorKeys.withHashes(hashes), (row) => row.hash),
+    endpoints: new RecentReads(
+      freshness,
+      async (ids) => byId(await store.endpoints.acrossAccounts.withIds(ids)),
+      watching('endpoints'),
+    ),
+    accounts: new RecentReads(freshness, (names) => store.accounts.named(names), watching('accounts')),
+    keys: new RecentReads(
+      freshness,
+      async (hashes) => keyBy(await store.keys.withHashes(hashes), (row) => row.hash),
+      watching('keys'),
+    ),
+    operatorKeys: new RecentReads(
+      freshness,
+      async (hashes) => keyBy(await store.operatorKeys.withHashes(hashes), (row) => row.hash),
+      watching('operator_keys'),
     ),
     eventTypes: new RecentReads(freshness, async (types) => byId(await store.eventTypes.table.withIds(types))),
     eventTypeNames: new RecentReads(freshness, async () => new Map([['', await store.eventTypes.names()]])),
-    hasCustomers: new RecentReads(freshness, async () => new Map([['', await store.installations.hasCustomers()]])),
+    installation: new RecentReads(
+      freshness,
+      async () => byId([await store.installations.read()]),
+      watching('installation'),
+    ),
   };
   // Keeps this process's transactions on one account from aborting each other.
   const accountLocks = new KeyedMutex();
-  const background = new Background(log);
   const meter = new Meter();
-  const hints = new Hints(store, background);
-  const publisher = new Publisher({ store, vault, hints, meter, accountLocks, background });
+  const publisher = new Publisher({ store, vault, news, meter, accountLocks, background, settings: given.settings });
   const notices = new NoticeRelay({ store, freshness, recent, publisher, background });
   const sending = { credentials: new OpenCredentials(given), transformer: new Transformer(given.settings.brand, log) };
   const audited = { author: THE_SERVICE, secretReads: new SecretReads(store) };
@@ -76,7 +92,7 @@ export function createEngine(given: Dependencies) {
     accountLocks,
     background,
     meter,
-    hints,
+    news,
     publisher,
     notices,
   };

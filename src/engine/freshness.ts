@@ -12,25 +12,27 @@ const SPELL_MARGIN_MS = 10_000;
 const SLACK_MS = 5;
 
 /**
- * How long a read stays good, from when it was sent. Changes reply that long after their commit, so that
+ * How long a read, or a piece of news, shows a process to be up to date, from when it was sent. Changes reply that long after their commit, so that
  * "from the reply on" holds in every process without a read for each request or attempt.
  */
 export class Freshness {
+  #slowSince = 0;
   #slowUntil = 0;
 
   /** Call when reads are stale on arrival, so that nothing could be sent. For a while they then stay good longer. */
   readonly declareSlow = oneAtATime(async () => {
     const until = performance.now() + SLOW_SPELL_MS;
-    if (this.ms === FRESH_WHEN_SLOW_MS) return;
+    if (performance.now() < this.#slowUntil) return;
     await this.store.installations.noteSlow(clock.date(SLOW_SPELL_MS + SPELL_MARGIN_MS));
+    this.#slowSince = performance.now();
     this.#slowUntil = until;
   });
 
   constructor(private readonly store: Store) {}
 
-  /** For a read that is sent now. */
-  get ms(): number {
-    return performance.now() < this.#slowUntil ? FRESH_WHEN_SLOW_MS : FRESH_MS;
+  /** Both are readings of `performance.now()`. */
+  staleAt(sentAt: number): number {
+    return sentAt + (sentAt >= this.#slowSince && sentAt < this.#slowUntil ? FRESH_WHEN_SLOW_MS : FRESH_MS);
   }
 
   /** Outlasts every read that was sent before this call. */

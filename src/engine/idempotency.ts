@@ -3,7 +3,7 @@ import type { AccountKey } from '../model/ids.ts';
 import { Refusal } from '../model/refusal.ts';
 import { packResponse, type StoredResponse, unpackResponse } from '../store/responses.ts';
 import type { Store } from '../store/store.ts';
-import type { Tx } from '../store/transaction.ts';
+import type { Tx, Write } from '../store/transaction.ts';
 import type { Vault } from './vault.ts';
 
 /** A call's `Idempotency-Key`, as digests. */
@@ -16,6 +16,15 @@ export interface IdempotencyKey {
   lifeMs?: number;
 }
 
+/** Stands for the account of an answer that belongs to none. */
+export const NO_ACCOUNT = '' as AccountKey;
+
+/** An answer that was given up to this time no longer counts. */
+export const expiryOf = ({ lifeMs }: IdempotencyKey) => (lifeMs === undefined ? undefined : clock.date(-lifeMs));
+
+export const isAnswer = ({ createdAt }: StoredResponse, key: IdempotencyKey) =>
+  createdAt > (expiryOf(key) ?? new Date(0));
+
 export function newStoredResponse(
   { vault }: { vault: Vault },
   account: AccountKey,
@@ -25,18 +34,27 @@ export function newStoredResponse(
   return {
     _id: idempotencyKey.id,
     account,
-    fingerprint: idempotencyKey.fingerprint,
+    // Keyed, so that it cannot confirm a guess at a body that has been erased.
+    fingerprint: vault.digest(idempotencyKey.fingerprint),
     sealed: vault.seal(packResponse(value)),
     createdAt: clock.date(),
   };
 }
+
+export const storingResponse = (
+  parts: { store: Store; vault: Vault },
+  account: AccountKey,
+  key: IdempotencyKey,
+  value: unknown,
+): Write => parts.store.responses.adding(newStoredResponse(parts, account, key, value), expiryOf(key));
 
 export function openResponse<T>(
   { vault }: { vault: Vault },
   response: StoredResponse,
   idempotencyKey: IdempotencyKey,
 ): T {
-  if (response.fingerprint !== idempotencyKey.fingerprint) {
+  // Releases before 0.4.0 stored it without a key.
+  if (![vault.digest(idempotencyKey.fingerprint), idempotencyKey.fingerprint].includes(response.fingerprint)) {
     throw new Refusal('idempotency_conflict', 'This Idempotency-Key was already used with another body.');
   }
   return unpackResponse(vault.open(response.sealed));
@@ -50,5 +68,5 @@ export async function firstResponse<T>(
 ) {
   if (!idempotencyKey) return undefined;
   const [response] = await parts.store.responses.withIds(account, [idempotencyKey.id], tx);
-  return response && openResponse<T>(parts, response, idempotencyKey);
+  return response && isAnswer(response, idempotencyKey) ? openResponse<T>(parts, response, idempotencyKey) : undefined;
 }

@@ -4,6 +4,7 @@ import { type NoticeType, newNotices, SVIX_ONLY } from '../model/notice.ts';
 import { found } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
 import type { Tx } from '../store/transaction.ts';
+import type { Freshness } from './freshness.ts';
 import type { Publisher } from './publish/publisher.ts';
 import type { Background } from './support/background.ts';
 import { oneAtATime } from './support/batcher.ts';
@@ -16,7 +17,7 @@ type About = Parameters<typeof newNotices>[0];
 
 interface Dependencies {
   store: Store;
-  freshness: { ms: number };
+  freshness: Freshness;
   recent: { accounts: RecentReads<Account> };
   publisher: Publisher;
   background: Background;

@@ -1,5 +1,6 @@
 import type { EndpointRef } from '../model/endpoint.ts';
 import type { Mail } from '../model/mail.ts';
+import type { Standing } from '../model/standing.ts';
 import type { DeliveryRef } from '../store/open-deliveries.ts';
 
 export interface DeliveryStart {
@@ -12,10 +13,9 @@ export interface DeliveryStart {
 export interface Scheduler {
   /** Starts the endpoint's workflow, asleep. */
   startEndpoint(endpoint: EndpointRef): Promise<void>;
-  /** Has the endpoint's workflow run a drain, starting the workflow if need be. An update waits for that drain. */
-  wakeEndpoint(endpoint: EndpointRef): Promise<'update' | 'signal'>;
-  /** `runsHere`: Temporal handed the new workflow straight back to this process. */
-  startDelivery(delivery: DeliveryRef, start: DeliveryStart): Promise<{ runsHere: boolean }>;
+  /** Has the endpoint's workflow take a turn, and tells how that went. Undefined if the workflow had to be started. */
+  wakeEndpoint(endpoint: EndpointRef): Promise<Standing | undefined>;
+  startDelivery(delivery: DeliveryRef, start: DeliveryStart): Promise<void>;
   /** Has the delivery's workflow look at it now, starting the workflow if need be. */
   wakeDelivery(delivery: DeliveryRef): Promise<void>;
   startMail(mail: Pick<Mail, '_id' | 'account'>): Promise<void>;

@@ -74,7 +74,7 @@ async function subjectsOf(store: Store, notices: Notice[]): Promise<(notice: Not
     ...new Set(notices.flatMap(({ data }) => (data[field] ? String(data[field]) : []))),
   ];
   const accounts = keyBy(await store.accounts.withIds(named('account_id')), ({ id }) => id);
-  const endpoints = byId(await store.leases.withIds(named('endpoint_id')));
+  const endpoints = byId(await store.endpoints.acrossAccounts.withIds(named('endpoint_id')));
   const projection = { 'attempts.responseBody': 0, 'attempts.responseHeaders': 0, 'attempts.request': 0 };
   const deliveries = byId(await store.deliveries.table.withIds(named('delivery_id'), { projection }));
   const keyOf = ({ account, seqs }: Delivery) => eventKey(account, seqs[0] ?? 0);

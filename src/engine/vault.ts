@@ -15,6 +15,7 @@ export class Vault {
   /** The key that seals. */
   readonly keyId: string;
   readonly #keys: Map<string, Buffer>;
+  #hashKey: Buffer | undefined;
   readonly #texts = new LRUCache<string, string>({ max: 5000, memoMethod: (sealed) => this.open(sealed).toString() });
 
   constructor(keys: [Buffer, ...Buffer[]]) {
@@ -46,6 +47,25 @@ export class Vault {
   /** For what every attempt needs. */
   openText(sealed: string): string {
     return this.#texts.memo(sealed);
+  }
+
+  /**
+   * The key for `digest` that a database without one should get. It depends only on what a backup holds, so a restore
+   * of a backup from before it was stored comes to the same.
+   */
+  firstHashKey(installationId: string): string {
+    return this.seal(createHmac('sha256', this.#key(this.keyId)).update(`hash key ${installationId}`).digest());
+  }
+
+  useHashKey(sealed: string): void {
+    this.#hashKey = this.open(sealed);
+  }
+
+  /** A keyed hash, in hex. It stays the same when the encryption key is changed. */
+  digest(text: string): string {
+    return createHmac('sha256', this.#hashKey as Buffer)
+      .update(text)
+      .digest('hex');
   }
 
   isCurrent(sealed: string): boolean {

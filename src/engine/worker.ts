@@ -1,32 +1,36 @@
+import { addAbortListener } from 'node:events';
 import type { Logger } from 'pino';
 import type { Endpoint } from '../model/endpoint.ts';
+import type { Installation } from '../model/installation.ts';
 import type { Store } from '../store/store.ts';
-import { Attempts } from './attempt/attempts.ts';
-import { DeliveryWorkflows } from './attempt/delivery-workflows.ts';
-import { Poster } from './attempt/poster.ts';
 import type { DisablingDependencies } from './control/disable-as-asked.ts';
-import { Drains } from './drain/drains.ts';
 import type { Freshness } from './freshness.ts';
-import { HEARTBEAT_MS, Heartbeat } from './heartbeat.ts';
-import type { Hints } from './hints.ts';
-import { DeliveryLogWriter } from './log/writer.ts';
 import { gatherMail } from './mail/gather.ts';
 import type { Meter } from './meter.ts';
+import type { NewsFeed } from './news.ts';
 import type { NoticeRelay } from './notices.ts';
-import { probeDue } from './outage/prober.ts';
+import { Fences } from './ownership/fences.ts';
+import { HEARTBEAT_MS, Heartbeat } from './ownership/heartbeat.ts';
+import { Owner } from './ownership/owner.ts';
+import { Partitions } from './ownership/partitions.ts';
+import { probeDue } from './ownership/prober.ts';
+import { TemporalWatch } from './ownership/temporal-watch.ts';
+import { Watchdog } from './ownership/watchdog.ts';
 import type { Scheduler } from './scheduler.ts';
-import { sharedReads } from './shared-reads.ts';
+import { Attempts } from './sending/attempts.ts';
+import { DeliveryWorkflows } from './sending/delivery-workflows.ts';
+import { DeliveryLogWriter } from './sending/log/writer.ts';
+import { Poster } from './sending/poster.ts';
+import { sharedReads } from './sending/shared-reads.ts';
+import { Turns } from './sending/turns.ts';
 import type { SendingDependencies } from './sign-and-post.ts';
 import type { Background } from './support/background.ts';
-import { FairLimiter } from './support/fair-limiter.ts';
 import type { RecentReads } from './support/recent-reads.ts';
-import { ActiveAccounts, ServerLoad } from './support/server-load.ts';
-import { TemporalWatch } from './temporal-watch.ts';
 import type { Tracing } from './tracing.ts';
 import { foldTallies } from './upkeep/fold-tallies.ts';
-import { Sweep } from './upkeep/sweep.ts';
 
-const SWEEP_EVERY_MS = 2000;
+const WATCH_EVERY_MS = 2000;
+const REBALANCE_EVERY_MS = 1000;
 const PROBE_EVERY_MS = 500;
 const MAIL_EVERY_MS = 2000;
 const RELAY_EVERY_MS = 5000;
@@ -38,9 +42,9 @@ type Dependencies = SendingDependencies &
     store: Store;
     scheduler: Scheduler;
     pingTemporal(): Promise<unknown>;
-    recent: { endpoints: RecentReads<Endpoint> };
+    recent: { endpoints: RecentReads<Endpoint>; installation: RecentReads<Installation> };
     freshness: Freshness;
-    hints: Hints;
+    news: NewsFeed;
     notices: NoticeRelay;
     meter: Meter;
     background: Background;
@@ -51,52 +55,75 @@ type Dependencies = SendingDependencies &
 export type Worker = Awaited<ReturnType<typeof startWorker>>;
 
 /** Builds the parts that send, which an API process does without, and sets them going. */
-export async function startWorker(given: Dependencies, sweepEveryMs = SWEEP_EVERY_MS) {
-  const { store, scheduler, recent, freshness, hints, notices, background, settings, log } = given;
+export async function startWorker(given: Dependencies, watchEveryMs = WATCH_EVERY_MS) {
+  const { store, scheduler, recent, news, notices, background, settings } = given;
   const heartbeat = new Heartbeat(store);
-  const accounts = new ActiveAccounts();
-  const loads = { mongo: new ServerLoad(accounts), temporal: new ServerLoad(accounts) };
-  const batchSlots = new FairLimiter(1024, loads.mongo.throttle({ fewestSlots: 1, restFactor: 6, floodsAt: 0 }));
-  const reads = sharedReads(store, batchSlots);
+  const partitions = new Partitions({ store, heartbeat });
+  const fences = new Fences({ store, background });
   const temporal = new TemporalWatch({ ping: given.pingTemporal, background });
+  const reads = sharedReads(store);
   const poster = new Poster(given);
-  const writer = new DeliveryLogWriter({ store, settings, background, hints, recent, notices, loads, batchSlots });
+  const writer = new DeliveryLogWriter({ store, settings, background, recent, notices, fences });
   const attempts = new Attempts({ reads, recent, writer, poster, heartbeat });
-  const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, writer, recent, background, loads });
-  const drains = new Drains({
-    ...{ store, reads, recent, writer, hints, poster, attempts, workflows },
-    ...{ scheduler, heartbeat, freshness, background, log, loads, temporal },
+  const workflows = new DeliveryWorkflows({ scheduler, attempts, poster, recent, background });
+  const turns = new Turns({ store, scheduler, fences, attempts, workflows, poster, background, recent });
+  const owner = new Owner({
+    ...{ reads, writer, poster, attempts, workflows, turns },
+    ...{ heartbeat, partitions, temporal, recent, background },
   });
-  const sweep = new Sweep({ store, drains, workflows, heartbeat, background, temporal });
+  const watchdog = new Watchdog({ store, owner, partitions, workflows, background, temporal });
+  const recoverAll = () => background.run('recovering', watchdog.recoverAll());
+
+  /** Has every worker act at once on a change in this one's status. */
+  async function announce(status: Partial<Heartbeat['status']>): Promise<void> {
+    Object.assign(heartbeat.status, status);
+    await heartbeat.beat();
+    await store.partitions.touch();
+    await partitions.rebalance();
+  }
+
+  partitions.listener = { gained: recoverAll, letGo: () => owner.closeAll({ only: 'no longer owned' }) };
+  news.on('news', (heard, time) => owner.hear(heard, time));
+  news.on('gap', () => background.run('starting over', owner.closeAll().then(recoverAll)));
+  news.on('changed', (table, id) => {
+    if (table === 'partitions') background.run('rebalancing', partitions.rebalance());
+    if (table !== 'endpoints' || !partitions.owns(id)) return;
+    owner.senderOf(id)?.wake();
+    // Its deliveries may have been changed with it.
+    watchdog.lookSoon();
+  });
 
   await heartbeat.beat();
   // Not a background task, since attempts that are finishing need it after the process has begun to stop.
   const beat = () => heartbeat.beat().catch((error) => background.warn('the heartbeat', error));
   const heartbeats = setInterval(beat, HEARTBEAT_MS).unref();
-  hints.listen({
-    hear(hint) {
-      accounts.note(hint.account);
-      if (hint.about === 'change') background.run('sweeping', sweep.overdueDeliveries());
-      return drains.hear(hint);
-    },
-    catchUp: () => background.run('sweeping all queues', sweep.allQueues()),
+  await partitions.rebalance();
+  addAbortListener(background.stopping, () => {
+    // Others take over as soon as all that was sent from memory is logged. Attempts that are stored go on beside them.
+    background.run(
+      'handing over',
+      owner.closeAll().then(() => announce({ isLeaving: true })),
+    );
   });
-  temporal.start(() => Promise.all([sweep.allQueues(), sweep.overdueDeliveries()]));
-  background.every(HEARTBEAT_MS, 'renewing leases', () => drains.renewLeases());
-  background.every(sweepEveryMs, 'sweeping', () => sweep.run());
-  background.every(PROBE_EVERY_MS, 'probing', () => probeDue({ store, attempts, drains, background }));
+  temporal.start(() => announce({ reachesTemporal: !temporal.isAway }).then(recoverAll));
+  background.every(REBALANCE_EVERY_MS, 'rebalancing', partitions.rebalance);
+  background.every(watchEveryMs, 'watching for what is overdue', () => watchdog.run());
+  background.every(PROBE_EVERY_MS, 'probing', () =>
+    probeDue({ store, attempts, turns, owner, partitions, heartbeat, background }),
+  );
   if (settings.sendsMail) background.every(MAIL_EVERY_MS, 'gathering mail', () => gatherMail(given));
   background.every(RELAY_EVERY_MS, 'relaying notices', () => notices.relay());
   background.every(FOLD_EVERY_MS, 'folding tallies', () => foldTallies({ store, background }));
 
   return {
-    drains,
+    turns,
     workflows,
     poster,
     writer,
     heartbeat,
-    /** Drains and attempts end by themselves once the process is stopping, each within its endpoint's timeout. */
-    isSending: () => drains.size + attempts.size > 0,
+    partitions,
+    /** Senders and attempts end by themselves once the process is stopping, each within its endpoint's timeout. */
+    isSending: () => owner.isClosing || attempts.size > 0,
     async close(): Promise<void> {
       clearInterval(heartbeats);
       await store.workers.remove(heartbeat.workerId);

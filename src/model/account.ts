@@ -31,13 +31,15 @@ export const NO_LIMITS: Limits = {
   endpoint_rate_limit: null,
 };
 
-/** What a commit to an account's events or queues advances. */
+/** What a commit to an account's events or queues advances. The account's row has them as of its last change. */
 export interface Counters {
   lastSeq: number;
   /** Queue positions order everything that waits, replays included. */
   lastPosition: number;
   /** `created_at` never goes back within an account, whatever the clocks do. */
   lastEventAt: Date;
+  /** Under a limit: the time, in milliseconds, up to which its events have used their allowance. */
+  publishedUntil?: number | undefined;
 }
 
 export interface Account extends Counters {
@@ -55,17 +57,41 @@ export interface Account extends Counters {
   endpointDefaults?: Omit<EndpointDefaults, 'headers' | 'filter'>;
   /** Read it through `isFromSvix`. */
   fromSvix?: boolean;
-  /** Under a limit: the time, in milliseconds, up to which its events have used their allowance. */
-  publishedUntil?: number;
   /** JSON text. */
   metadata?: string;
   createdAt: Date;
   updatedAt?: Date;
   deletedAt: Date | null;
+  /** Rises with every change. */
+  version?: number;
   /** Rises with every change to who gets which event. */
   routesVersion: number;
   /** The highest seq that retention has removed. */
   floor: number;
+  /** The stretches of seqs that were passed over after a restore, oldest first. */
+  gaps?: { after: number; through: number }[];
+}
+
+/** The account with its next seq moved past `base`, and so past any that a restore has lost. */
+export function afterRestore(account: Account, base: number): Account {
+  const { lastSeq, lastPosition, gaps = [] } = account;
+  if (base <= lastSeq) return account;
+  return {
+    ...account,
+    lastSeq: base,
+    lastPosition: lastPosition + base - lastSeq,
+    gaps: [...gaps, { after: lastSeq, through: base }],
+  };
+}
+
+/** The account with its counters as of a later event. Between two changes, seqs and positions rise together. */
+export function caughtUp(account: Account, newest: Partial<Omit<Counters, 'lastPosition'>>): Account {
+  // Retention may have removed the newest event.
+  const lastSeq = Math.max(newest.lastSeq ?? 0, account.floor);
+  if (lastSeq <= account.lastSeq) return account;
+  const { lastEventAt = account.lastEventAt, publishedUntil } = newest;
+  const lastPosition = account.lastPosition + lastSeq - account.lastSeq;
+  return { ...account, lastSeq, lastPosition, lastEventAt, publishedUntil };
 }
 
 /** What a caller can set. One that is undefined stays as it is. */

@@ -110,13 +110,11 @@ export interface Delivery {
   /** During a retry on request: when the schedule would have tried. */
   scheduledAt?: Date | null;
   claim?: Claim | null;
-  /** The mark: when the sweep should look at it. */
+  /** When the watchdog should look at it. */
   checkAt: Date | null;
-  /** The worker whose sweep last moved the mark on. */
-  postponedBy?: string;
-  /** Rises with every outside change. */
+  /** Rises with every outside change, so that a write which has not seen it fails. */
   wakes: number;
-  /** Temporal has, or had, a workflow for it. Version 0.2.0 did not note this. */
+  /** Temporal has, or had, a workflow for it. */
   hasWorkflow?: true;
   /** What its events weigh, if that is more than one attempt slot covers. */
   slots?: number;
@@ -135,7 +133,7 @@ export function readAttemptId(id: string) {
 
 export const isOpen = ({ status }: Pick<Delivery, 'status'>) => OPEN_STATUSES.some((open) => open === status);
 
-/** How long a workflow has to act on due work before the sweep steps in. */
+/** How long a workflow has to act on due work before the watchdog steps in. */
 export const GRACE_MS = 8000;
 
 export const attemptAt = (time: Date) => ({ nextAttemptAt: time, checkAt: new Date(time.getTime() + GRACE_MS) });
@@ -155,7 +153,7 @@ export const ended = (ending: Ending, now: Date) => ({
   ending,
 });
 
-const MOST_INLINE_WAIT_MS = 15_000;
+export const MOST_INLINE_WAIT_MS = 15_000;
 
 /** On the fast path, a first retry that is due soon is made by the worker itself, with no workflow. */
 export const retriesInline = (
@@ -166,6 +164,10 @@ export const retriesInline = (
   tries === 1 &&
   nextAttemptAt !== null &&
   nextAttemptAt.getTime() - clock.now() <= MOST_INLINE_WAIT_MS;
+
+/** Whether it holds up an ordered queue for long enough that the endpoint's workflow should say so. */
+export const isBlocker = (endpoint: Endpoint, delivery: Pick<Delivery, 'tries' | 'nextAttemptAt'>) =>
+  endpoint.ordered === true && delivery.tries > 0 && !retriesInline(endpoint, delivery);
 
 /** Why what stands at this position will never be sent, if so. */
 export function endingAt(endpoint: Endpoint, position: number): Ending | undefined {

@@ -19,28 +19,16 @@ export interface SigningSecret {
   last4?: string | null;
 }
 
-/** Who is sending an endpoint's queue, and when someone should look at it. */
-interface Lease {
-  /** Rises each time a drain takes the endpoint. Only the drain with the latest term may send or log. */
-  term: number;
-  held: boolean;
-  /** The worker whose drain holds it. */
-  holder?: string;
-  /** Tells a worker which endpoints its last write took, out of the many that it asked for. */
-  takenBy?: string;
-  /** The mark: when the sweep should look at the endpoint. While it is held, this is when the lease runs out. */
+/** What the engine has yet to do for an endpoint. */
+interface Pending {
+  /** Its workflow has yet to hear of a change. If it has not by this time, the watchdog wakes it. */
   dueAt?: Date;
-  /** Rises with every mark. A drain clears the mark only if none has come since it last looked. */
-  wakes: number;
-  /** Its workflow has been asked to drain it. Until then, workers leave the lease to that drain. */
-  reservedUntil?: Date;
-  /** The status that its workflow last heard. */
-  reportedStatus?: string;
+  /** It has just left the fast path, and its owner may have sent what it has not logged. Its workflow waits for that. */
+  awaitsOwner?: boolean;
+  /** It was paused with order per key, and no other key has been tried since. The next that waits is tried at once. */
+  awaitsTrial?: boolean;
   /** A change that busy senders would abort is about to commit. Until then, they keep off it and its deliveries. */
   changingUntil?: Date;
-  /** These two serve processes of 0.2.0 during an upgrade. One asks for a term's lease; the other must stay false. */
-  askedToLeave?: number;
-  stalled: boolean;
 }
 
 /** An alert's unsent events on their way to its new address. Both addresses hold it, and wait until it is done. */
@@ -66,7 +54,7 @@ export interface SvixFields {
   operational?: { types: string[] | null } | undefined;
 }
 
-export interface Endpoint extends EndpointSettings, Credentials, Health, Lease, SvixFields {
+export interface Endpoint extends EndpointSettings, Credentials, Health, Pending, SvixFields {
   _id: string;
   account: AccountKey;
   accountId: string;

@@ -1,3 +1,4 @@
+import { clock } from './clock.ts';
 import { type AccountKey, sortable } from './ids.ts';
 
 export const MAX_DATA_BYTES = 1024 * 1024;
@@ -26,6 +27,9 @@ export interface NewEvent {
   transformationParams?: string | undefined;
   /** Its own trace, in a call that carries the events of many. */
   traceparent?: string | undefined;
+  /** History from another system: it keeps this id and its `createdAt`, and is sent to nobody. */
+  importedId?: string | undefined;
+  createdAt?: Date | undefined;
 }
 
 export interface Event {
@@ -43,7 +47,7 @@ export interface Event {
   size: number;
   /** The first seq of the commit that stored it. */
   commit: number;
-  /** Only these events are indexed by time: a commit's events share their `createdAt`. */
+  /** Only these events are indexed by time: those that follow share their `createdAt`. */
   opensCommit?: true;
   /** The endpoint that the publisher named. */
   target?: string;
@@ -56,7 +60,14 @@ export interface Event {
   transformationParams?: string | undefined;
   /** Of the call that published it, if that was traced. */
   traceparent?: string | undefined;
-  dedupeKey?: string;
+  dedupeKey?: string | undefined;
+  /** Stands for the key where the key itself must not: in the id, and after an erasure. */
+  keyHash?: string | undefined;
+  /** How many endpoints it was queued for. Releases before 0.4.0 did not note this. */
+  recipients?: number | undefined;
+  imported?: true | undefined;
+  /** The account's counter of that name, as this event left it. */
+  publishedUntil?: number | undefined;
   /** Of a keyed event's type and data. It is erased with them, as it could confirm a guess. */
   fingerprint?: string;
 }
@@ -65,7 +76,7 @@ export type EventHead = Omit<Event, 'data'>;
 export type LiveEvent = Event & { data: Buffer };
 export type Receipt = Pick<
   Event,
-  'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey' | 'tags' | 'channels' | 'dedupeKey'
+  'id' | 'seq' | 'type' | 'createdAt' | 'orderingKey' | 'tags' | 'channels' | 'dedupeKey' | 'recipients'
 > & {
   /** It answers a repeat of the call. */
   isRepeat?: true;
@@ -73,7 +84,11 @@ export type Receipt = Pick<
 
 export const eventKey = (account: AccountKey, seq: number) => `${account}${sortable(seq)}`;
 
-export const isLive = (event: Event | undefined): event is LiveEvent => Boolean(event?.data);
+/** Its time is up, whether or not its row has been rewritten yet. */
+export const isDueForErasing = ({ eraseAt }: Pick<Event, 'eraseAt'>) => Number(eraseAt) <= clock.now();
+
+export const isLive = (event: Event | null | undefined): event is LiveEvent =>
+  Boolean(event?.data && !isDueForErasing(event));
 
 export const occurredAt = (event: EventHead) => event.occurredAt ?? event.createdAt.toISOString();
 

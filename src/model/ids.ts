@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 /** An account's internal id. It is never reused, and every store finder asks for one. */
 export type AccountKey = string & { readonly brand: 'AccountKey' };
@@ -31,6 +31,17 @@ export function seqOfEventId(id: string): number | undefined {
   const digits = /^evt_([0-9a-f]{11})[0-9a-f]{17}$/.exec(id)?.[1];
   return digits === undefined ? undefined : Number.parseInt(digits, 16);
 }
+
+const KEY_HASH_DIGITS = 20;
+
+/** Of an idempotency key, from a keyed digest of the account and the key. */
+export const keyHashOf = (digest: string) => digest.slice(0, KEY_HASH_DIGITS);
+
+/** The same whenever the same event is published, so that a receiver knows it again even after a restore. */
+export const keyedEventId = (keyHash: string, contentDigest: string) => `evt_${keyHash}${contentDigest.slice(0, 12)}`;
+
+/** What finds an event whose id holds no seq: a keyed one, or one that was imported with its id. */
+export const keyHashOfEventId = (id: string) => keyHashOf(/^evt_([0-9a-f]{32})$/.exec(id)?.[1] ?? hash('sha256', id));
 
 /** Derived from the place in the queue, so that taking the same entry again gives the same delivery. */
 export const deliveryIdAt = (position: number, segmentId: string) => `dlv_${sortable(position)}${segmentId}`;

@@ -20,7 +20,7 @@ export const rampFrom = (time: Date) => ({ rampUntil: new Date(time.getTime() + 
 
 /** What lifting a pause changes. */
 export const resumedFields = ({ epoch, failingSince }: Pick<Endpoint, 'epoch' | 'failingSince'>, now: Date) => ({
-  ...{ pausedReason: null, epoch: epoch + 1, probeAt: null },
+  ...{ pausedReason: null, epoch: epoch + 1, probeAt: null, awaitsTrial: false },
   ...(failingSince && rampFrom(now)),
 });
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { clock } from './clock.ts';
 import type { EndpointRef } from './endpoint.ts';
-import type { EventHead } from './event.ts';
+import type { Event, EventHead } from './event.ts';
 import { type AccountKey, deliveryIdAt, newSegmentId, sortable } from './ids.ts';
 import { groupBy } from './lists.ts';
 
@@ -41,8 +41,6 @@ export interface QueueSegment {
   /** The segment that they were parked from. Their deliveries' ids come from that one. */
   origin?: string;
   queuedAt: Date;
-  /** How workers of 0.2.0 find new work, during an upgrade. */
-  fresh?: true;
 }
 
 /** Taking a delivery rewrites its segment, so segments stay short. */
@@ -74,7 +72,6 @@ export class SegmentBuilder {
         count: 0,
         commits: [],
         queuedAt: this.#queuedAt,
-        fresh: true,
       };
       this.#open.set(lane, segment);
       this.segments.push(segment);
@@ -87,22 +84,36 @@ export class SegmentBuilder {
 /** An entry, with the segment that it stands in. */
 export interface Queued extends Entry {
   segment: QueueSegment;
+  /** Set once it is in memory; null if it has expired. */
+  event?: Event | null | undefined;
 }
 
 export const entriesOf = (segment: QueueSegment) =>
   segment.entries.map(({ position, seq, size, key }): Queued => ({ position, seq, size, key, segment }));
 
+/** What stays in each segment once these entries are taken. */
+export function entriesLeft(taken: Queued[]): Map<QueueSegment, Entry[]> {
+  const left = new Map<QueueSegment, Entry[]>();
+  for (const [segment, some] of groupBy(taken, (entry) => entry.segment)) {
+    const positions = new Set(some.map(({ position }) => position));
+    left.set(
+      segment,
+      segment.entries.filter(({ position }) => !positions.has(position)),
+    );
+  }
+  return left;
+}
+
 export const deliveryIdOf = ({ position, segment }: Queued) => deliveryIdAt(position, segment.origin ?? segment._id);
 
-/** Of the parked segment that starts with this entry. A repeated write can tell by it that it has been made. */
-export const parkedIdOf = ({ segment, position }: Queued) => segment._id + sortable(position);
+const parkedIdOf = ({ segment, position }: Queued) => segment._id + sortable(position);
 
 /** A segment for each key's share of each segment. Each key's entries must be in order. */
 export const parkedSegments = (queued: Queued[]): QueueSegment[] =>
   [...groupBy(queued, ({ segment, key }) => `${segment._id} ${key}`).values()].map((group) => {
     const { segment, position, key = NO_KEY } = group[0] as Queued;
     const { account, endpoint, commits, queuedAt, isReplay } = segment;
-    const entries = group.map(({ segment: _, ...entry }) => entry);
+    const entries = group.map(({ position, seq, size, key }) => ({ position, seq, size, key }));
     const parked = { parkedKey: key, origin: segment._id, entries, head: position, count: entries.length };
     return { _id: parkedIdOf(group[0] as Queued), account, endpoint, commits, queuedAt, isReplay, ...parked };
   });

@@ -41,7 +41,7 @@ export interface ServiceOptions {
   resolve?: Resolve;
   ca?: string;
   logTo?: DestinationStream;
-  sweepEveryMs?: number;
+  watchEveryMs?: number;
   wrapScheduler?(scheduler: Scheduler): Scheduler;
 }
 
@@ -105,11 +105,12 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
   await createAccounts(engine, BUILT_IN_ACCOUNTS);
 
   followClock(engine);
+  engine.news.listen(options.only !== 'api');
   engine.background.every(2000, 'ending abandoned transactions', store.endAbandonedTransactions);
   const worker =
     options.only === 'api'
       ? undefined
-      : await startWorker({ ...engine, pingTemporal: scheduler.ping }, options.sweepEveryMs);
+      : await startWorker({ ...engine, pingTemporal: scheduler.ping }, options.watchEveryMs);
   const temporalWorker = worker && (await workOnTemporal(engine, worker, temporal, scheduler, settings));
   if (worker) {
     startPruning(engine);
@@ -119,7 +120,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     engine.background.every(1000, 'relaying the audit log', () => relayAuditLog(engine));
     engine.background.every(1000, 'starting operations', () => startOperationWorkflows(engine, scheduler));
     engine.background.every(5000, 'finishing tasks', () => finishTasks(engine));
-    engine.background.every(60_000, 'erasing events whose time is up', () => eraseDueEvents(engine));
+    engine.background.every(2000, 'erasing events whose time is up', () => eraseDueEvents(engine));
   }
   cleanup.add(async () => {
     const requestsOver = server.close();

@@ -1,7 +1,7 @@
-import { checkKeys, reencrypt } from '../engine/upkeep/encryption-key.ts';
+import { checkKeys } from '../engine/upkeep/encryption-key.ts';
 import { Vault } from '../engine/vault.ts';
 import { validate } from '../model/validate.ts';
-import { openStore } from '../store/store.ts';
+import { openStore, type Store } from '../store/store.ts';
 import { Cleanup } from './cleanup.ts';
 import { lockDataDir } from './embedded/data-dir.ts';
 import type { Report } from './embedded/find-program.ts';
@@ -40,13 +40,17 @@ export async function openStorage(settings: Settings, report: Report, cleanup: C
   return { store, vault, embedded };
 }
 
-/** Gives the number of records rewritten. */
-export async function reencryptStorage(settings: Settings, report: Report): Promise<number> {
+/** For a command that works on the database alone. */
+export async function withStorage<Result>(
+  settings: Settings,
+  report: Report,
+  work: (store: Store, vault: Vault) => Promise<Result>,
+): Promise<Result> {
   const cleanup = new Cleanup();
   try {
     if (!settings.mongoUri) cleanup.add(await lockDataDir(settings.dataDir));
     const { store, vault } = await openStorage(settings, report, cleanup);
-    return await reencrypt(store, vault);
+    return await work(store, vault);
   } finally {
     await cleanup.run();
   }

@@ -2,11 +2,13 @@ import type { Db, Filter } from 'mongodb';
 import type { Account, AccountFields, Counters } from '../model/account.ts';
 import { clock } from '../model/clock.ts';
 import { type AccountKey, newAccountKey } from '../model/ids.ts';
-import { groupBy, keyBy } from '../model/lists.ts';
+
+import { keyBy } from '../model/lists.ts';
 import type { PageRequest } from '../model/page.ts';
 import { accountSearch, SEARCH_INDEX, searchTextOf } from './account-search.ts';
+
 import { IS_SET, LOCK, Table } from './table.ts';
-import type { Tx, Write } from './transaction.ts';
+import type { Tx } from './transaction.ts';
 
 const HAS_UID = { $gt: '' };
 
@@ -70,7 +72,7 @@ export function accountStore(db: Db) {
       return accountSearch(rows)(text, exact, page);
     },
 
-    /** Writing the account orders a transaction against its publishes. */
+    /** Keeps other changes, and retention, off the account. `tails.stoppingPublishes` does so for publishes. */
     lock: (account: AccountKey, tx: Tx, changesRoutes = false) =>
       rows.findOneAndUpdate(
         { _id: account, deletedAt: null },
@@ -79,14 +81,6 @@ export function accountStore(db: Db) {
       ),
 
     locking: (account: AccountKey) => table.updateOfIds([account], LOCK),
-
-    /** For accounts that this transaction has read. Those with as many new events share a statement. */
-    countingEvents(counts: Map<AccountKey, number>, lastEventAt: Date): Write[] {
-      const byCount = groupBy(counts.keys(), (account) => counts.get(account) ?? 0);
-      return [...byCount].map(([count, accounts]) =>
-        table.updateOfIds(accounts, { $inc: { lastSeq: count, lastPosition: count }, $max: { lastEventAt } }),
-      );
-    },
 
     /** Holds only if nothing was published or rerouted since `from` was read. */
     advancing: ({ _id, lastSeq, lastPosition, routesVersion }: Account, to: Partial<Counters>) =>

@@ -10,8 +10,9 @@ import {
   type Status,
 } from '../model/delivery.ts';
 import type { EndpointRef } from '../model/endpoint.ts';
-import { type AccountKey, seqOfEventId } from '../model/ids.ts';
+import type { AccountKey } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
+import { groupBy } from '../model/lists.ts';
 import type { Page, PageRequest } from '../model/page.ts';
 import { typeMatcher } from '../model/type-pattern.ts';
 import type { ErasureStore } from './erasures.ts';
@@ -40,7 +41,11 @@ export const FAILURE = { $in: [...FAILURE_STATUSES] };
 export const FINAL = { $in: [...FINAL_STATUSES] };
 const FAILED_BEFORE = { status: OPEN, tries: { $gt: 0 } };
 
-export function deliveryStore(db: Db, erasures: ErasureStore) {
+export function deliveryStore(
+  db: Db,
+  erasures: ErasureStore,
+  seqOf: (account: AccountKey, id: string) => Promise<number>,
+) {
   // A list of every status merges six ranges of one index, which spares each write a second index.
   const table = new Table<Delivery>(db, 'deliveries', [
     { name: 'by_account', key: { account: 1, status: 1, createdAt: 1, _id: 1 } },
@@ -107,7 +112,7 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         loggedUnder: alert,
         status: status ?? { $in: [...STATUSES] },
       };
-      if (event !== undefined) Object.assign(filter, { seqs: seqOfEventId(event) ?? 0, eventIds: event });
+      if (event !== undefined) Object.assign(filter, { seqs: await seqOf(account, event), eventIds: event });
       const hint = event ? 'by_event' : tag ? 'by_tag' : alert ? 'by_alert' : endpoint ? 'by_endpoint' : 'by_account';
       const found = await (type
         ? pageOfType(filter, type, page, hint)
@@ -266,16 +271,19 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
         })
         .toArray(),
 
-    eraseResponses: (account: AccountKey, seqs: number[], tag: string | undefined, tx: Tx) =>
-      rows.updateMany(
+    /** `forgets`: their tags and ordering key go too. */
+    erasingResponses: (account: AccountKey, seqs: number[], forgets: boolean): Write =>
+      table.updateOfAll(
         { account, seqs: { $in: seqs } },
         {
           $set: { erased: true, 'attempts.$[].responseBody': null },
-          $unset: Object.fromEntries(ERASED_FIELDS.map((field) => [`attempts.$[].${field}`, ''])),
-          ...(tag && { $pull: { tags: tag } }),
+          $unset: {
+            ...Object.fromEntries(ERASED_FIELDS.map((field) => [`attempts.$[].${field}`, ''])),
+            ...(forgets && { tags: '', orderingKey: '' }),
+          },
           $inc: { wakes: 1 },
         },
-        { session: tx, hint: 'by_event' },
+        'by_event',
       ),
 
     eraseResponse: (account: AccountKey, id: string, number: number, tx: Tx) =>
@@ -313,6 +321,13 @@ export function deliveryStore(db: Db, erasures: ErasureStore) {
           projection: LATEST_ATTEMPT,
         });
         return { ...found, rows: await erasures.hideInDeliveries(found.rows) };
+      },
+
+      /** The accounts in which any of these events has an unfinished delivery. */
+      withOpen(events: { account: AccountKey; seq: number }[]) {
+        const byAccount = [...groupBy(events, ({ account }) => account)];
+        const $or = byAccount.map(([account, some]) => ({ account, seqs: { $in: some.map(({ seq }) => seq) } }));
+        return rows.distinct('account', { $or, status: OPEN }, { hint: 'by_event' });
       },
 
       /** The earliest due time among those whose marks fall before `horizon`. */

@@ -1,14 +1,15 @@
-import type { Db, Filter } from 'mongodb';
+import type { Db, Filter, UpdateFilter } from 'mongodb';
+import { clock } from '../model/clock.ts';
 import { TROUBLE_FIELDS } from '../model/condition.ts';
+import { GRACE_MS } from '../model/delivery.ts';
 import type { Endpoint, EndpointKind, EndpointRef } from '../model/endpoint.ts';
 import { urlsAt } from '../model/host-pattern.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { byId } from '../model/lists.ts';
 import { isChatFormat } from '../model/masked-url.ts';
 import type { PageRequest } from '../model/page.ts';
-import { marking } from './leases.ts';
-import { IS_SET, Table } from './table.ts';
-import type { Tx } from './transaction.ts';
+import { IS_SET, LOCK, Table } from './table.ts';
+import { readingIn, type Tx, type Write } from './transaction.ts';
 
 export interface EndpointSelection extends PageRequest {
   kinds: EndpointKind[];
@@ -30,6 +31,26 @@ const SUSPECT = {
   abandoned: { 'abandoned.at': IS_SET, enabled: false },
 };
 const SUSPECT_FIELDS = ['_id', 'account', 'accountId', 'kind', 'skipThrough', ...TROUBLE_FIELDS] as const;
+
+/** Only a process that dies in the middle of a change leaves its announcement standing for so long. */
+const CHANGE_MS = 15_000;
+/** Within the socket's timeout, so that a write which its caller has given up on does not go on using MongoDB. */
+const OF_ACCOUNT = { hint: 'by_account', maxTimeMS: 25_000 };
+
+export interface EndpointUpdate {
+  change: Partial<Endpoint>;
+  /** Senders must heed it before they sign again. */
+  revises?: boolean;
+  /** Its workflow must hear of it. A revision implies that. */
+  reports?: boolean;
+}
+
+const updateOf = ({ change, revises, reports }: EndpointUpdate) =>
+  ({
+    $set: change,
+    $inc: { locks: 1, ...(revises && { revision: 1 }) },
+    ...((revises || reports) && { $min: { dueAt: clock.date(GRACE_MS) } }),
+  }) as UpdateFilter<Endpoint>;
 
 export function endpointStore(db: Db) {
   const table = new Table<Endpoint>(db, 'endpoints', [
@@ -118,9 +139,9 @@ export function endpointStore(db: Db) {
       return [...indexed.values(), ...(await find(named(withFailed.filter((id) => !indexed.has(id))), '_id_'))];
     },
 
-    /** A change that senders must heed: it raises the revision and marks the endpoint. */
+    /** A change that senders must heed. */
     async revise({ _id }: EndpointRef, change: Partial<Endpoint>, tx: Tx): Promise<Endpoint> {
-      const update = marking(change, { revision: 1 });
+      const update = updateOf({ change, revises: true });
       return (await rows.findOneAndUpdate({ _id }, update, { session: tx, returnDocument: 'after' })) as Endpoint;
     },
 
@@ -132,9 +153,30 @@ export function endpointStore(db: Db) {
         { session: tx, hint: 'by_account' },
       ),
 
-    /** The new term also stops their drains from writing anything more. */
     retireAll: (account: AccountKey, change: Partial<Endpoint>, tx: Tx) =>
-      rows.updateMany({ account }, marking({ ...change, held: false }, { revision: 1, term: 1 }), { session: tx }),
+      rows.updateMany({ account }, updateOf({ change, revises: true }), { session: tx }),
+
+    updating: (id: string, update: EndpointUpdate): Write => table.updateOfIds([id], updateOf(update)),
+
+    locking: (ids: string[]): Write => table.updateOfIds(ids, LOCK),
+
+    /** Locks all of an account's endpoints, which ends the announcement once the transaction commits. */
+    lockingAll: (account: AccountKey): Write =>
+      table.updateOfAll({ account }, { ...LOCK, $unset: { changingUntil: true } }),
+
+    /** Outside a transaction, where a write waits for a row's lock instead of failing. */
+    announceChange: (account: AccountKey) =>
+      rows.updateMany({ account }, { $set: { changingUntil: clock.date(CHANGE_MS) } }, OF_ACCOUNT),
+
+    withdrawChange: (account: AccountKey) =>
+      rows.updateMany({ account }, { $unset: { changingUntil: true } }, OF_ACCOUNT),
+
+    /** Its workflow has heard of all that has happened to it. */
+    reported: (id: string): Write => table.updateOfIds([id], { $unset: { dueAt: true } }),
+
+    /** A new endpoint's workflow has started, and knows all there is unless the endpoint has changed since. */
+    noteStarted: ({ _id, dueAt }: Endpoint) =>
+      rows.updateOne({ _id, dueAt, revision: 0, failures: 0 }, { $unset: { dueAt: true } }),
 
     /** Succeeds unless a test was sent after `notSince`. */
     async noteTest({ _id }: EndpointRef, now: Date, notSince: Date): Promise<boolean> {
@@ -148,6 +190,15 @@ export function endpointStore(db: Db) {
 
       list: (selection: EndpointSelection) =>
         list({}, selection, selection.status === 'paused' ? 'paused' : selection.host ? 'urls' : 'all'),
+
+      withIds: (ids: string[], tx?: Tx) => table.withIds(ids, readingIn(tx)),
+
+      /** Those whose workflow should have heard of a change by now, and has not. */
+      unreported: () =>
+        rows
+          .find({ dueAt: { $lte: clock.date() } }, { hint: 'marked', batchSize: 5000 })
+          .project<Pick<Endpoint, '_id' | 'account'>>({ account: 1 })
+          .toArray(),
 
       chatIdsAmong: async (ids: string[]) =>
         (await table.withIds(ids, { projection: { format: 1 } }))

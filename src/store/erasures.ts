@@ -1,18 +1,23 @@
 import type { Db } from 'mongodb';
 import { clock } from '../model/clock.ts';
 import type { Delivery } from '../model/delivery.ts';
-import type { EventHead } from '../model/event.ts';
+import { type EventHead, isDueForErasing } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
-/** A tag whose events count as erased, though not all have been rewritten yet. */
+/** An erasure that is not over. */
 export interface Erasure {
   _id: string;
   account: AccountKey;
-  tag: string;
+  /** Its events count as erased, though not all have been rewritten yet. */
+  tag?: string;
   /** Later events with the tag are not meant. */
   through: number;
+  /** Events that are erased. Their deliveries are gone over once more, as one may have been on its way to the log. */
+  seqs?: number[];
+  /** Those deliveries lose their tags and ordering key too. */
+  forgets?: boolean;
   /** When a worker should go on with it. */
   dueAt: Date;
   /** All is rewritten. It stays a moment longer, for reads that began before. */
@@ -20,6 +25,8 @@ export interface Erasure {
 }
 
 type Tagged = { account: AccountKey; tags?: string[] | undefined };
+
+const NO_DATA = { data: null, text: undefined, transformationParams: undefined, fingerprint: undefined };
 
 export type ErasureStore = ReturnType<typeof erasureStore>;
 
@@ -37,12 +44,11 @@ export function erasureStore(db: Db) {
     const accounts = [...new Set(read.flatMap(({ account, tags }) => (tags?.length ? account : [])))];
     if (accounts.length === 0) return read;
     for (const { account, tag, through } of await rows
-      .find({ account: { $in: accounts } }, { session: tx })
+      .find({ account: { $in: accounts }, tag: { $exists: true } }, { session: tx })
       .toArray()) {
       for (const row of read) {
-        if (row.account !== account || !row.tags?.includes(tag) || seqOf(row) > through) continue;
-        row.tags = row.tags.filter((each) => each !== tag);
-        erase(row);
+        if (row.account !== account || !row.tags?.includes(tag as string) || seqOf(row) > through) continue;
+        erase(Object.assign(row, { tags: undefined, orderingKey: undefined }));
       }
     }
     return read;
@@ -52,19 +58,15 @@ export function erasureStore(db: Db) {
     table,
 
     /** Every read of events passes through this, so that an erasure holds from its commit. */
-    hideInEvents: <Row extends EventHead>(events: Row[], tx?: Tx) =>
-      hide(
+    hideInEvents<Row extends EventHead>(events: Row[], tx?: Tx) {
+      for (const event of events) if (isDueForErasing(event)) Object.assign(event, NO_DATA);
+      return hide(
         events,
         ({ seq }) => seq,
-        (event) =>
-          Object.assign(event, {
-            data: null,
-            text: undefined,
-            transformationParams: undefined,
-            fingerprint: undefined,
-          }),
+        (event) => Object.assign(event, NO_DATA, { dedupeKey: undefined }),
         tx,
-      ),
+      );
+    },
 
     hideInDeliveries: (deliveries: Delivery[], tx?: Tx) =>
       hide(

@@ -1,13 +1,14 @@
 import type { Db, Filter, FindOptions } from 'mongodb';
 import type { Account } from '../model/account.ts';
 import { type Event, type EventHead, eventKey } from '../model/event.ts';
-import { type AccountKey, MAX_SEQ, seqOfEventId } from '../model/ids.ts';
+import { type AccountKey, keyHashOfEventId, MAX_SEQ, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
+import { keyBy } from '../model/lists.ts';
 import type { Page, PageRequest } from '../model/page.ts';
 import type { ErasureStore } from './erasures.ts';
 import { typeTest } from './event-type-pattern.ts';
 import { IS_SET, NEWEST_FIRST, Table, within } from './table.ts';
-import type { Tx } from './transaction.ts';
+import type { Tx, Write } from './transaction.ts';
 
 /** A page stops early at this weight, so that 1000 large events cannot fill the memory. */
 export const MAX_PAGE_BYTES = 8 * 1024 * 1024;
@@ -17,6 +18,7 @@ const PART_BYTES = 1024 * 1024;
 const ACCOUNTS_AT_ONCE = 2000;
 const TAGGED = { tags: { $exists: true } };
 const KEYED = { dedupeKey: { $exists: true } };
+const HASHED = { keyHash: { $exists: true } };
 const WITHOUT_DATA = { data: 0, text: 0, transformationParams: 0 };
 
 /** Both ends are left out. */
@@ -39,8 +41,8 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     { name: 'by_type', key: { account: 1, type: 1, seq: 1 } },
     { name: 'by_time', key: { account: 1, createdAt: 1, seq: 1 }, partialFilterExpression: { opensCommit: true } },
     { name: 'by_alert', key: { alerts: 1, seq: 1 }, partialFilterExpression: { alerts: { $exists: true } } },
-    { name: 'by_dedupe_key', key: { account: 1, dedupeKey: 1 }, unique: true, partialFilterExpression: KEYED },
-    { name: 'all_by_dedupe_key', key: { dedupeKey: 1, createdAt: 1, _id: 1 }, partialFilterExpression: KEYED },
+    { name: 'by_key', key: { dedupeKey: 1, account: 1 }, unique: true, partialFilterExpression: KEYED },
+    { name: 'by_key_hash', key: { keyHash: 1, account: 1 }, unique: true, partialFilterExpression: HASHED },
     { name: 'by_tag', key: { account: 1, tags: 1, seq: 1 }, partialFilterExpression: TAGGED },
     { name: 'to_erase', key: { eraseAt: 1 }, partialFilterExpression: { eraseAt: IS_SET } },
     { name: 'all_by_tag', key: { tags: 1, createdAt: 1, _id: 1 }, partialFilterExpression: TAGGED },
@@ -101,12 +103,21 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     return { after: earlier?.seq ?? 0, before: later?.seq ?? MAX_SEQ };
   }
 
-  /** An id tells an event's seq, but not its account. Trying each account spares every publish an index. */
+  const byKeyHash = (id: string, account?: AccountKey, tx?: Tx) =>
+    rows.findOne<Pick<Event, '_id' | 'seq'>>(
+      { keyHash: keyHashOfEventId(id), account, id },
+      { hint: 'by_key_hash', projection: { seq: 1 }, session: tx },
+    );
+
+  /** The seq that the account's event with this id would have; 0 if it can have none. */
+  const seqOf = async (account: AccountKey, id: string, tx?: Tx) =>
+    seqOfEventId(id) ?? (await byKeyHash(id, account, tx))?.seq ?? 0;
+
+  /** An id that tells an event's seq does not tell its account. Trying each account spares such publishes an index. */
   async function keyOfId(id: string): Promise<string> {
-    const seq = seqOfEventId(id) ?? MAX_SEQ;
-    const accounts = await db
-      .collection<Account>('accounts')
-      .distinct('_id', { deletedAt: null, lastSeq: { $gte: seq } });
+    const seq = seqOfEventId(id);
+    if (seq === undefined) return (await byKeyHash(id))?._id ?? '';
+    const accounts = await db.collection<Account>('accounts').distinct('_id', { deletedAt: null });
     for (let from = 0; from < accounts.length; from += ACCOUNTS_AT_ONCE) {
       const keys = accounts.slice(from, from + ACCOUNTS_AT_ONCE).map((account) => eventKey(account, seq));
       const event = await rows.findOne({ _id: { $in: keys }, id }, { hint: '_id_', projection: { _id: 1 } });
@@ -118,13 +129,21 @@ export function eventStore(db: Db, erasures: ErasureStore) {
   return {
     table,
 
+    seqOf,
+
     async find(account: AccountKey, id: string, tx?: Tx): Promise<Event | undefined> {
-      const event = await rows.findOne({ _id: eventKey(account, seqOfEventId(id) ?? 0), id }, { session: tx });
+      const event = await rows.findOne({ _id: eventKey(account, await seqOf(account, id, tx)), id }, { session: tx });
       return (await hide(event ? [event] : [], tx))[0];
     },
 
-    withSeqs: async (account: AccountKey, seqs: number[]) =>
-      hide(await table.withIds(seqs.map((seq) => eventKey(account, seq)))),
+    withSeqs: async (account: AccountKey, seqs: number[], tx?: Tx) =>
+      hide(
+        await table.withIds(
+          seqs.map((seq) => eventKey(account, seq)),
+          { session: tx },
+        ),
+        tx,
+      ),
 
     headsWithSeqs: async (account: AccountKey, seqs: number[], tx?: Tx) =>
       hide(
@@ -139,14 +158,6 @@ export function eventStore(db: Db, erasures: ErasureStore) {
       return (await hide(heads, tx)).filter(({ data }) => data !== null);
     },
 
-    async withDedupeKeys(account: AccountKey, keys: string[], tx?: Tx) {
-      const options = { projection: WITHOUT_DATA, hint: 'by_dedupe_key', session: tx };
-      return hide(
-        await rows.find<EventHead>({ account, dedupeKey: { $exists: true, $in: keys } }, options).toArray(),
-        tx,
-      );
-    },
-
     async list(account: AccountKey, selection: Selection & PageRequest<number>, { data = true } = {}) {
       const { type, alert, tag, dedupeKey, id, limit, cursor, oldestFirst, ...span } = selection;
       const { after, before: end } = await seqBounds(account, span);
@@ -155,7 +166,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         : { after, before: Math.min(end, cursor ?? end) };
       // Those up to there have lost the tag, or are about to.
       if (tag) whole.after = Math.max(whole.after, await erasures.erasedThrough(account, tag));
-      const seq = id === undefined ? undefined : (seqOfEventId(id) ?? 0);
+      const seq = id === undefined ? undefined : await seqOf(account, id);
       if (seq !== undefined)
         Object.assign(whole, { after: Math.max(whole.after, seq - 1, 0), before: Math.min(whole.before, seq + 1) });
 
@@ -168,7 +179,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         id,
       };
       const order = { limit, newestFirst: !oldestFirst, projection: data ? {} : WITHOUT_DATA };
-      const indexes = [dedupeKey && 'by_dedupe_key', tag && 'by_tag', alert && 'by_alert', type && 'by_type'];
+      const indexes = [dedupeKey && 'by_key', tag && 'by_tag', alert && 'by_alert', type && 'by_type'];
       const hint = id === undefined && indexes.find(Boolean);
       if (!hint)
         return readPage((range) => ({ ...filter, ...between(account, range) }), whole, { ...order, hint: '_id_' });
@@ -183,13 +194,10 @@ export function eventStore(db: Db, erasures: ErasureStore) {
       ),
 
     /** As they are stored, whatever is being erased. */
-    seqsWithTag: (account: AccountKey, tag: string, through: number, limit: number, tx: Tx) =>
+    withTag: (account: AccountKey, tag: string, through: number, limit: number, tx: Tx) =>
       rows
-        .find(
-          { account, tags: tag, seq: { $lte: through } },
-          { hint: 'by_tag', projection: { seq: 1 }, limit, session: tx },
-        )
-        .map(({ seq }) => seq)
+        .find({ account, tags: tag, seq: { $lte: through } }, { hint: 'by_tag', limit, session: tx })
+        .project<Pick<Event, 'seq' | 'dedupeKey' | 'keyHash'>>({ seq: 1, dedupeKey: 1, keyHash: 1 })
         .toArray(),
 
     /** Oldest first. Without `data`, rows come without their data and text. */
@@ -205,19 +213,48 @@ export function eventStore(db: Db, erasures: ErasureStore) {
       return readPage(filterOf, { after: Math.max(seq, after), before }, options);
     },
 
-    erase: (account: AccountKey, seqs: number[], tag: string | undefined, tx: Tx) =>
-      rows.updateMany(
-        withSeqs(account, seqs),
-        {
-          $set: { data: null },
-          $unset: { text: true, transformationParams: true, fingerprint: true, eraseAt: true },
-          ...(tag && { $pull: { tags: tag } }),
-        },
-        { session: tx },
-      ),
+    erasing: (account: AccountKey, seqs: number[]): Write =>
+      table.updateOfAll(withSeqs(account, seqs), {
+        $set: { data: null },
+        $unset: { text: true, transformationParams: true, fingerprint: true, eraseAt: true },
+      }),
+
+    /** Removes all that may name a person. The hash of its key stays, so that a repeat still stores nothing. */
+    forgetting: (account: AccountKey, seq: number, keyHash: string | undefined): Write =>
+      table.updateOfIds([eventKey(account, seq)], {
+        $unset: { tags: true, orderingKey: true, dedupeKey: true },
+        ...(keyHash && { $set: { keyHash } }),
+      }),
 
     acrossAccounts: {
       withKeys: async (keys: string[]) => hide(await table.withIds(keys)),
+
+      /** For each key in turn, the event that was published with it. */
+      async firstWithKeys(wanted: { account: AccountKey; key?: string | undefined; keyHash: string }[]) {
+        async function find(field: 'keyHash' | 'dedupeKey', hint: string, pairs: [AccountKey, string][]) {
+          const accounts = { $in: [...new Set(pairs.map(([account]) => account))] };
+          const filter = { [field]: { $exists: true, $in: pairs.map(([, value]) => value) }, account: accounts };
+          const options = { hint, projection: WITHOUT_DATA, batchSize: pairs.length + 1 };
+          const found = pairs.length > 0 ? await rows.find<EventHead>(filter, options).toArray() : [];
+          return keyBy(found, (event) => event.account + event[field]);
+        }
+        const byHash = await find(
+          'keyHash',
+          'by_key_hash',
+          wanted.map(({ account, keyHash }) => [account, keyHash]),
+        );
+        // Imported events, and those of releases before 0.4.0, have no hash of their key.
+        const others = wanted.filter(
+          ({ account, keyHash, key }) => key !== undefined && !byHash.has(account + keyHash),
+        );
+        const byKey = await find(
+          'dedupeKey',
+          'by_key',
+          others.map(({ account, key }) => [account, key as string]),
+        );
+        await hide([...byHash.values(), ...byKey.values()]);
+        return wanted.map(({ account, keyHash, key }) => byHash.get(account + keyHash) ?? byKey.get(account + key));
+      },
 
       dueForErasing: (now: Date, limit: number) =>
         rows
@@ -232,7 +269,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         ...page
       }: Omit<Selection, 'type' | 'alert'> & PageRequest): Promise<Page<Event>> {
         const filter = { tags: tag, dedupeKey, ...(id && { _id: await keyOfId(id) }) };
-        const hint = id ? '_id_' : dedupeKey ? 'all_by_dedupe_key' : 'all_by_tag';
+        const hint = id ? '_id_' : dedupeKey ? 'by_key' : 'all_by_tag';
         const heads = await table.page(filter, page, { hint, projection: { size: 1 } });
         let bytes = 0;
         const fitting = heads.rows.filter(({ size }) => {

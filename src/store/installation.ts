@@ -1,26 +1,13 @@
 import type { Db } from 'mongodb';
 import { clock } from '../model/clock.ts';
 import { randomHex } from '../model/ids.ts';
+import { INSTALLATION, type Installation } from '../model/installation.ts';
 import { Table } from './table.ts';
+import { readingIn, type Tx } from './transaction.ts';
 
-export const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 
-export interface Installation {
-  _id: string;
-  schemaVersion: number;
-  /** Names the task queues, so that two databases can share a Temporal namespace. */
-  id: string;
-  /** The encryption keys under which anything may be sealed. */
-  keyIds: string[];
-  /** Whether an account besides the built-in ones was ever created. */
-  hasCustomers?: true;
-  /** Until then, some process takes its reads to stay good for longer. */
-  slowUntil?: Date;
-  /** When retention is to run next. */
-  pruneAt: Date;
-}
-
-const ONLY = { _id: 'installation' };
+const ONLY = { _id: INSTALLATION };
 
 export function installationStore(db: Db) {
   const table = new Table<Installation>(db, 'installation');
@@ -38,13 +25,23 @@ export function installationStore(db: Db) {
       )) as Installation;
     },
 
-    hasCustomers: async () => Boolean((await rows.findOne(ONLY))?.hasCustomers),
+    read: async (tx?: Tx) => (await rows.findOne(ONLY, readingIn(tx))) as Installation,
+
+    change: (fields: Partial<Installation>) => rows.updateOne(ONLY, { $set: fields }),
+
+    sendingPausedAt: async () => (await rows.findOne(ONLY))?.sendingPausedAt ?? null,
 
     noteCustomer: () => rows.updateOne(ONLY, { $set: { hasCustomers: true } }),
 
     isSlow: async () => Number((await rows.findOne(ONLY))?.slowUntil) > clock.now(),
 
     noteSlow: (slowUntil: Date) => rows.updateOne(ONLY, { $max: { slowUntil } }),
+
+    /** Stores `first` unless there is one already. */
+    async hashKey(first: string): Promise<string> {
+      await rows.updateOne({ ...ONLY, sealedHashKey: { $exists: false } }, { $set: { sealedHashKey: first } });
+      return (await rows.findOne(ONLY))?.sealedHashKey as string;
+    },
 
     addKey: (keyId: string) => rows.updateOne(ONLY, { $addToSet: { keyIds: keyId } }),
 

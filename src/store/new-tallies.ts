@@ -24,9 +24,6 @@ export function newTallyStore(db: Db) {
     /** Ids follow time. */
     newId: (time = clock.now()) => `${sortable(time)}${randomHex(12)}`,
 
-    /** Safe to repeat with the same id. */
-    adding: (id: string, tallies: MinuteTally[]) => table.upsert(id, { $setOnInsert: { tallies } }),
-
     oldestFirst: (tx: Tx) => rows.find({}, { sort: { _id: 1 }, batchSize: 200, session: tx }),
 
     find: (id: string, tx: Tx) => rows.findOne({ _id: id }, { session: tx }),

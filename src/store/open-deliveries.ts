@@ -2,14 +2,14 @@ import type { Filter, UpdateFilter } from 'mongodb';
 import { clock } from '../model/clock.ts';
 import { type Attempt, type Delivery, KEPT_ATTEMPTS, type Status } from '../model/delivery.ts';
 import { byId } from '../model/lists.ts';
-import type { OpenCounts } from '../model/room.ts';
+import { type Latest, MANY_RETRYING, type OpenCounts } from '../model/room.ts';
 import { OPEN } from './deliveries.ts';
 import { IS_SET, NEWEST_FIRST, type Table } from './table.ts';
-import type { Tx, Write } from './transaction.ts';
+import { readingIn, type Tx, type Write } from './transaction.ts';
 
 export type DeliveryRef = Pick<Delivery, '_id' | 'account' | 'accountId' | 'endpoint' | 'eventIds' | 'eventType'>;
 export type OpenDelivery = Pick<Delivery, '_id' | 'endpoint' | 'tries' | 'nextAttemptAt' | 'orderingKey'>;
-export type OverdueDelivery = DeliveryRef & Pick<Delivery, 'claim' | 'nextAttemptAt' | 'hasWorkflow'>;
+export type OverdueDelivery = DeliveryRef & Pick<Delivery, 'claim' | 'nextAttemptAt' | 'hasWorkflow' | 'checkAt'>;
 
 export interface DeliveryUpdate {
   /** As it was read. */
@@ -19,44 +19,59 @@ export interface DeliveryUpdate {
 }
 
 const REF = { account: 1, accountId: 1, endpoint: 1, eventType: 1, eventIds: { $slice: 1 } };
+const OVERDUE = { ...REF, claim: 1, nextAttemptAt: 1, hasWorkflow: 1, checkAt: 1 };
 
-/** What senders need of deliveries. They work for all accounts at once, on ids that came from a queue or a mark. */
+const endOf = (attempt: Attempt | undefined) => (attempt ? attempt.startedAt.getTime() + attempt.durationMs : 0);
+
+/** What senders need of deliveries. They work for all accounts at once, on ids that came from a queue or the watchdog. */
 export function openDeliveryStore(table: Table<Delivery>) {
   const { rows } = table;
 
   const newest = (endpoint: string, status: Status, tx?: Tx) =>
     rows.findOne<Pick<Delivery, 'createdAt' | 'attempts'>>(
       { endpoint, status },
-      { hint: 'by_endpoint', sort: NEWEST_FIRST, projection: { createdAt: 1, attempts: { $slice: -1 } }, session: tx },
+      {
+        hint: 'by_endpoint',
+        sort: NEWEST_FIRST,
+        projection: { createdAt: 1, attempts: { $slice: -1 } },
+        ...readingIn(tx),
+      },
     );
 
   /** When the receiver accepted the newest delivery that it did accept; 0 if there is none. */
   async function acceptedAt(endpoint: string, tx?: Tx): Promise<number> {
     const [attempt] = (await newest(endpoint, 'sent', tx))?.attempts ?? [];
-    return attempt ? attempt.startedAt.getTime() + attempt.durationMs : 0;
+    return endOf(attempt);
   }
 
   return {
     /** Each with its latest attempt only. */
     withIds: (ids: string[], tx?: Tx) => table.withIds(ids, { projection: { attempts: { $slice: -1 } }, session: tx }),
 
-    ofEndpoints: (endpointIds: string[]) =>
+    ofEndpoints: (endpointIds: string[], tx: Tx) =>
       rows
-        .find({ endpoint: { $in: endpointIds }, status: OPEN }, { hint: 'by_endpoint', batchSize: 5000 })
+        .find(
+          { endpoint: { $in: endpointIds }, status: OPEN },
+          { hint: 'by_endpoint', batchSize: 5000, ...readingIn(tx) },
+        )
         .project<OpenDelivery>({ endpoint: 1, tries: 1, nextAttemptAt: 1, orderingKey: 1 })
         .toArray(),
 
     acceptedAt,
 
-    /** When the newest delivery that waits for a retry was made; 0 if there is none. */
-    failedFirstAt: async (endpoint: string) => Number((await newest(endpoint, 'retrying'))?.createdAt ?? 0),
+    /** It is read only where it matters, which is among many unfinished deliveries. */
+    async latest(endpoint: string, openCount: number, tx: Tx): Promise<Latest> {
+      if (openCount < MANY_RETRYING) return { acceptedAt: 0, startedAt: 0 };
+      const startedAt = Number((await newest(endpoint, 'retrying', tx))?.createdAt ?? 0);
+      return { acceptedAt: await acceptedAt(endpoint, tx), startedAt };
+    },
 
-    /** The ids of two that have failed, which is enough to tell whether more than one has. */
-    twoThatFailed: (endpoint: string, tx: Tx) =>
+    /** A few that have failed, and when each last did. */
+    someThatFailed: (endpoint: string, limit: number, tx: Tx) =>
       rows
-        .find({ endpoint, status: OPEN, tries: { $gt: 0 } }, { hint: 'by_endpoint', limit: 2, session: tx })
-        .project<{ _id: string }>({ _id: 1 })
-        .map(({ _id }) => _id)
+        .find({ endpoint, status: OPEN, tries: { $gt: 0 } }, { hint: 'by_endpoint', limit, session: tx })
+        .project<Pick<Delivery, '_id' | 'attempts'>>({ tries: 1, attempts: { $slice: -1 } })
+        .map(({ _id, attempts: [last] }) => ({ _id, failedAt: endOf(last) }))
         .toArray(),
 
     /** Of each endpoint's unfinished deliveries, the held one with the fewest tries, or else any. */
@@ -95,27 +110,20 @@ export function openDeliveryStore(table: Table<Delivery>) {
       return table.update(unchanged, { $set: change, ...push } as UpdateFilter<Delivery>);
     },
 
-    overdue: (limit: number, { onlyInline = false } = {}) =>
+    /** Those that the watchdog is to look at between two times, the longest due first. */
+    overdue: (from: Date, to: Date) =>
       rows
         .find(
-          { checkAt: { ...IS_SET, $lte: clock.date() }, ...(onlyInline && { hasWorkflow: { $exists: false } }) },
-          { hint: 'marked', sort: { checkAt: 1 }, limit },
+          { checkAt: { ...IS_SET, $gte: from, $lte: to } },
+          { hint: 'marked', sort: { checkAt: 1 }, batchSize: 500 },
         )
-        .project<OverdueDelivery>({ ...REF, claim: 1, nextAttemptAt: 1, hasWorkflow: 1 })
-        .batchSize(limit + 1)
-        .toArray(),
+        .project<OverdueDelivery>(OVERDUE),
 
-    /** Moves overdue marks on. Gives how many it moved, which is none if another worker was first. */
-    postpone: (ids: string[], checkAt: Date, postponedBy: string) =>
-      table.setUnlessBusy(ids, { checkAt: { $lte: clock.date() } }, { checkAt, postponedBy }),
-
-    /** Makes due what a dead worker had claimed, or had put off in order to see to it. */
-    async takeBackFrom(worker: string): Promise<void> {
+    /** Ends the claims of workers that are dead. */
+    async takeBackFrom(workers: string[]): Promise<void> {
       const now = clock.date();
-      const change = (filter: object, fields: object) =>
-        rows.updateMany({ checkAt: IS_SET, ...filter }, { $set: { checkAt: now, ...fields } }, { hint: 'marked' });
-      await change({ 'claim.worker': worker }, { 'claim.until': now });
-      await change({ postponedBy: worker, nextAttemptAt: { $lte: now } }, {});
+      const claimed = { checkAt: IS_SET, 'claim.worker': { $in: workers } };
+      await rows.updateMany(claimed, { $set: { checkAt: now, 'claim.until': now } }, { hint: 'marked' });
     },
   };
 }

@@ -3,7 +3,7 @@ import type { Endpoint, EndpointRef, QueueMove } from '../model/endpoint.ts';
 import { MAX_EVENTS_PER_COMMIT } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { groupBy, sumOf } from '../model/lists.ts';
-import { type Entry, NO_KEY, type Queueable, type QueueSegment } from '../model/queue.ts';
+import { type Entry, entriesLeft, NO_KEY, type Queueable, type Queued, type QueueSegment } from '../model/queue.ts';
 import { Table } from './table.ts';
 import { readingIn, type Tx, type Write } from './transaction.ts';
 
@@ -18,9 +18,10 @@ export type FirstSegment = Pick<QueueSegment, '_id' | 'head' | 'queuedAt'>;
 interface Reading {
   /** Only segments that start after this position. */
   after: number;
+  through?: number | undefined;
   limit: number;
   alert?: string | undefined;
-  parkedKey?: string | undefined;
+  unparked?: boolean;
 }
 
 /** Endpoints are named by reference here, and a reference comes only from a finder that took the account. */
@@ -34,8 +35,6 @@ export function queueStore(db: Db) {
     },
     { name: 'parked', key: { endpoint: 1, parkedKey: 1, head: 1, count: 1 }, partialFilterExpression: IS_PARKED },
     { name: 'by_commit', key: { account: 1, commits: 1 } },
-    // Workers of 0.2.0 find new work by this, so it stays for as long as they may run beside these.
-    { name: 'fresh', key: { queuedAt: 1 }, partialFilterExpression: { fresh: true } },
   ]);
   const { rows } = table;
 
@@ -50,14 +49,24 @@ export function queueStore(db: Db) {
   return {
     table,
 
-    segments: (endpoint: Pick<EndpointRef, '_id'>, { after, limit, alert, parkedKey }: Reading, tx?: Tx) =>
+    segments: (endpoint: Pick<EndpointRef, '_id'>, { after, through, limit, alert, unparked }: Reading, tx?: Tx) =>
       rows
         .find(
-          { endpoint: endpoint._id, alert, parkedKey, head: { $gt: after } },
-          { session: tx, limit, batchSize: limit + 1 },
+          {
+            endpoint: endpoint._id,
+            alert,
+            head: { $gt: after, $lte: through },
+            ...(unparked && { parkedKey: { $exists: false } }),
+          },
+          { ...readingIn(tx), limit, batchSize: limit + 1 },
         )
-        .hint(alert ? 'by_alert' : parkedKey === undefined ? 'in_order' : 'parked')
+        .hint(alert ? 'by_alert' : 'in_order')
         .sort({ head: 1 })
+        .toArray(),
+
+    parked: ({ _id: endpoint }: EndpointRef, parkedKey: string, { after, limit }: Reading, tx?: Tx) =>
+      rows
+        .find({ endpoint, parkedKey, head: { $gt: after } }, { hint: 'parked', sort: { head: 1 }, limit, session: tx })
         .toArray(),
 
     async entriesAfter(endpoint: EndpointRef, after: number, limit: number): Promise<Entry[]> {
@@ -72,12 +81,13 @@ export function queueStore(db: Db) {
       return entries.slice(0, limit);
     },
 
-    /** Leaves only these entries in each segment. */
-    trimming(left: Map<QueueSegment, Entry[]>): Write[] {
+    /** Removes entries. Their segments must hold what MongoDB does. */
+    removing(queued: Queued[]): Write[] {
+      const left = entriesLeft(queued);
       const emptied = [...left].filter(([, entries]) => entries.length === 0).map(([segment]) => segment._id);
       const trims = [...left].flatMap(([{ _id }, entries]) =>
         entries[0]
-          ? table.update({ _id }, { $set: { entries, head: entries[0].position, count: entries.length } })
+          ? table.updateOfIds([_id], { $set: { entries, head: entries[0].position, count: entries.length } })
           : [],
       );
       return emptied.length > 0 ? [table.deletion(emptied), ...trims] : trims;
@@ -151,22 +161,21 @@ export function queueStore(db: Db) {
         return new Map((await lastSegments.toArray()).map(({ _id, head }) => [_id, head]));
       },
 
-      parkedKeys: (endpointIds: string[]) =>
-        rows
-          .aggregate<{ _id: { endpoint: string; key: string } }>(
-            [
-              { $match: { endpoint: { $in: endpointIds }, ...IS_PARKED } },
-              { $group: { _id: { endpoint: '$endpoint', key: '$parkedKey' } } },
-            ],
-            { hint: 'parked', batchSize: 5000 },
-          )
-          .map(({ _id }) => _id)
-          .toArray(),
+      /** Each endpoint's keys that have parked entries. */
+      async parkedKeys(endpointIds: string[], tx: Tx): Promise<Map<string, string[]>> {
+        const pipeline = [
+          { $match: { endpoint: { $in: endpointIds }, ...IS_PARKED } },
+          { $group: { _id: '$endpoint', keys: { $addToSet: '$parkedKey' } } },
+        ];
+        const found =
+          endpointIds.length > 0 ? await rows.aggregate(pipeline, { hint: 'parked', ...readingIn(tx) }).toArray() : [];
+        return new Map(found.map(({ _id, keys }) => [_id, keys]));
+      },
 
       /** The oldest segments of several endpoints, one endpoint after another. */
-      segmentsOf: (endpointIds: string[], after: number, limit: number) =>
+      segmentsOf: (endpointIds: string[], limit: number, instant: Tx) =>
         rows
-          .find({ endpoint: { $in: endpointIds }, head: { $gt: after } }, { limit, batchSize: limit + 1 })
+          .find({ endpoint: { $in: endpointIds } }, { limit, batchSize: limit + 1, ...readingIn(instant) })
           .hint('in_order')
           .sort({ endpoint: 1, head: 1 })
           .toArray(),

@@ -1,7 +1,7 @@
 import { BSON, type Db } from 'mongodb';
 import type { AccountKey } from '../model/ids.ts';
 import { Table } from './table.ts';
-import type { Tx } from './transaction.ts';
+import type { Tx, Write } from './transaction.ts';
 
 const KEPT_SECONDS = 25 * 3600;
 
@@ -31,7 +31,15 @@ export function responseStore(db: Db) {
     withIds: (account: AccountKey, ids: string[], tx?: Tx) =>
       rows.find({ _id: { $in: ids }, account }, { hint: '_id_', session: tx }).toArray(),
 
-    insert: (response: StoredResponse, tx: Tx) => rows.insertOne(response, { session: tx }),
+    /** Fails with a duplicate key if the key has an answer that was given after `since`. */
+    adding: (response: StoredResponse, since?: Date): Write =>
+      since
+        ? table.replacement({ _id: response._id, createdAt: { $lte: since } }, response)
+        : table.insertion(response),
+
+    /** Stores it unless its key has an answer, and gives that one if so. */
+    addUnlessAnswered: ({ _id, ...fields }: StoredResponse) =>
+      rows.findOneAndUpdate({ _id }, { $setOnInsert: fields }, { upsert: true }),
 
     acrossAccounts: {
       all: () => rows.find(),

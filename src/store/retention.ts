@@ -51,7 +51,7 @@ export function retentionStore(db: Db) {
     /** Oldest first, as `createdAt` never goes back within an account. */
     events: (account: AccountKey, after: number, limit: number, through: number) =>
       events
-        .find({ _id: { $gt: eventKey(account, after), $lte: eventKey(account, through) } })
+        .find({ _id: { $gt: eventKey(account, after), $lte: eventKey(account, through) }, seq: { $exists: true } })
         .project<AgedEvent>({ _id: 0, seq: 1, commit: 1, createdAt: 1 })
         .sort({ _id: 1 })
         .limit(limit)
@@ -125,7 +125,7 @@ export function retentionStore(db: Db) {
       return holds.filter((hold) => !stands(hold));
     },
 
-    /** Of all accounts. One that is still marked has a workflow that has yet to end. */
+    /** Of all accounts. One that has yet to be reported has a workflow that has yet to end. */
     endpointsDeletedBefore: (before: Date) =>
       endpoints
         .find({ deletedAt: { ...IS_SET, $lt: before }, dueAt: { $exists: false } }, { hint: 'all' })

@@ -5,7 +5,7 @@ import type { Routable } from '../model/routing.ts';
 import type { Table } from './table.ts';
 import type { Tx } from './transaction.ts';
 
-export type RoutableEndpoint = Routable & Pick<Endpoint, 'workflow_per'>;
+export type RoutableEndpoint = Routable & Pick<Endpoint, 'workflow_per' | 'format'>;
 
 const ROUTABLE = {
   account: 1,
@@ -19,6 +19,7 @@ const ROUTABLE = {
   filter: 1,
   channels: 1,
   workflow_per: 1,
+  format: 1,
 };
 const BATCH_SIZE = 2000;
 

@@ -11,14 +11,15 @@ import { endpointStore } from './endpoints.ts';
 import { erasureStore } from './erasures.ts';
 import { eventTypeStore } from './event-types.ts';
 import { eventStore } from './events.ts';
+import { fenceStore } from './fences.ts';
 import { fleetStore } from './fleet.ts';
-import { hintStore } from './hints.ts';
 import { importStore, moveStore } from './imports.ts';
 import { installationStore, SCHEMA_VERSION } from './installation.ts';
 import { keyStore } from './keys.ts';
-import { leaseStore } from './leases.ts';
 import { mailItemStore, mailStore } from './mail.ts';
+import { migrateToSchema2 } from './migrate.ts';
 import { newTallyStore } from './new-tallies.ts';
+import { newsStore } from './news.ts';
 import { noticeStore } from './notices.ts';
 import { openDeliveryStore } from './open-deliveries.ts';
 import { operationStore, targetStore } from './operations.ts';
@@ -29,10 +30,11 @@ import { retentionStore } from './retention.ts';
 import { routingStore } from './routing.ts';
 import { signalStore } from './signals.ts';
 import { slotStore } from './slots.ts';
+import { tailStore } from './tails.ts';
 import { tallyStore } from './tallies.ts';
 import { taskStore } from './tasks.ts';
 import { transactions } from './transaction.ts';
-import { workerStore } from './workers.ts';
+import { partitionStore, workerStore } from './workers.ts';
 
 export type Store = Awaited<ReturnType<typeof openStore>>;
 
@@ -61,13 +63,14 @@ export async function openStore(uri: string, keyId: string) {
   });
   const db = client.db();
   const erasures = erasureStore(db);
+  const events = eventStore(db, erasures);
   const owned = {
     keys: keyStore(db),
     alerts: alertStore(db),
     endpoints: endpointStore(db),
     queue: queueStore(db),
-    deliveries: deliveryStore(db, erasures),
-    events: eventStore(db, erasures),
+    deliveries: deliveryStore(db, erasures, events.seqOf),
+    events,
     erasures,
     responses: responseStore(db),
     signals: signalStore(db),
@@ -90,9 +93,13 @@ export async function openStore(uri: string, keyId: string) {
     slots: slotStore(db),
     installations: installationStore(db),
     workers: workerStore(db),
+    partitions: partitionStore(db),
+    fences: fenceStore(db),
+    news: newsStore(db),
     newTallies: newTallyStore(db),
   };
-  const hints = hintStore(db);
+  const tails = tailStore(db);
+  const transacting = transactions(client, APP_NAME);
 
   async function readClock(): Promise<ClockReading> {
     const askedAt = performance.now();
@@ -105,18 +112,25 @@ export async function openStore(uri: string, keyId: string) {
     clock.correct(await readClock());
     const installation = await shared.installations.open(keyId);
     if (installation.schemaVersion > SCHEMA_VERSION) throw new Error('a newer Postrider has written to it');
+    const isOlder = installation.schemaVersion < SCHEMA_VERSION;
+    if (isOlder && (await shared.workers.countAlive()) > 0)
+      throw new Error(
+        'a worker of an older Postrider is using it. Stop every process, wait 10 s, and start this one again',
+      );
     await Promise.all(Object.values({ ...owned, ...shared }).map(({ table }) => table.create()));
-    await hints.create();
+    if (isOlder) {
+      await migrateToSchema2({ db, tails, ...transacting });
+      await shared.installations.change({ schemaVersion: SCHEMA_VERSION });
+    }
 
     return {
       ...owned,
       ...shared,
-      ...transactions(client, APP_NAME),
-      leases: leaseStore(owned.endpoints.table),
+      ...transacting,
+      tails,
       openDeliveries: openDeliveryStore(owned.deliveries.table),
       fleet: fleetStore(owned.endpoints.table, owned.deliveries.table),
       routing: routingStore(owned.endpoints.table, owned.alerts.table),
-      hints,
       installation,
       readClock,
       ping: () => db.command({ ping: 1 }),
@@ -130,6 +144,7 @@ export async function openStore(uri: string, keyId: string) {
           for (let startedAt = performance.now(); await eraseChunk(account); startedAt = performance.now())
             await rest(performance.now() - startedAt);
         }
+        await tails.removeBarriers(account);
         await shared.accounts.remove(account);
       },
     };

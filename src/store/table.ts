@@ -2,7 +2,6 @@ import type { Collection, Db, Document, Filter, FindOptions, IndexDescription, S
 import type { AccountKey } from '../model/ids.ts';
 import { latest, type Span } from '../model/instant.ts';
 import type { Page, PageRequest } from '../model/page.ts';
-import { ranOutOfTime } from './errors.ts';
 import type { Write } from './transaction.ts';
 
 /** Partial indexes on an optional date use this as their filter, and so do the queries that want them. */
@@ -14,7 +13,6 @@ export const NEWEST_FIRST: Sort = { createdAt: -1, _id: -1 };
 export const LOCK = { $inc: { locks: 1 } };
 
 const ERASE_CHUNK = 250;
-const MOST_LOCK_WAIT_MS = 1500;
 
 export const within = ({ since, until }: Span) => ({ $gte: since ?? new Date(0), $lt: until });
 
@@ -53,8 +51,14 @@ export class Table<Row extends { _id: string }> {
     return this.#write('updateOne', { filter, update, mustMatch: 1 });
   }
 
-  upsert(id: string, update: UpdateFilter<Row>): Write {
-    return this.#write('updateOne', { filter: { _id: id }, update, upsert: true });
+  /** If the row exists and does not match `only`, this fails with a duplicate key. */
+  upsert(id: string, update: UpdateFilter<Row>, only: Filter<Row> = {}): Write {
+    return this.#write('updateOne', { filter: { _id: id, ...only }, update, upsert: true });
+  }
+
+  /** Fails with a duplicate key if a row with that id exists and does not match. */
+  replacement(filter: Filter<Row>, replacement: Row): Write {
+    return this.#write('replaceOne', { filter, replacement, upsert: true });
   }
 
   updateOfAll(filter: Filter<Row>, update: UpdateFilter<Row>, hint?: string): Write {
@@ -76,16 +80,6 @@ export class Table<Row extends { _id: string }> {
   /** In one round trip, however many there are. */
   withIds(ids: string[], options: FindOptions = {}): Promise<Row[]> {
     return this.rows.find<Row>(byIds(ids) as Filter<Row>, { batchSize: ids.length + 1, ...options }).toArray();
-  }
-
-  /**
-   * For a change that may be left half done. Outside a transaction, MongoDB spins on a locked row, and keeps one of its
-   * few write slots meanwhile. This gives up instead. Gives how many rows matched, or undefined if it gave up.
-   */
-  async setUnlessBusy(ids: string[], only: Filter<Row>, fields: Partial<Row>): Promise<number | undefined> {
-    const filter = { _id: { $in: ids }, ...only } as Filter<Row>;
-    const update = this.rows.updateMany(filter, { $set: fields }, { hint: '_id_', maxTimeMS: MOST_LOCK_WAIT_MS });
-    return (await update.catch((error) => (ranOutOfTime(error) ? undefined : Promise.reject(error))))?.matchedCount;
   }
 
   async page(

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AnyClientBulkWriteModel, ClientSession, Document, MongoClient } from 'mongodb';
+import type { AnyClientBulkWriteModel, ClientSession, Document, MongoClient, Timestamp } from 'mongodb';
 import pLimit from 'p-limit';
+import type { CommitTime } from '../model/news.ts';
 import { Crowded, hasLabel, isWriteConflict, throwCause, wasInterrupted } from './errors.ts';
 
 export type Tx = ClientSession;
@@ -79,6 +80,9 @@ export function transactions(client: MongoClient, appName: string) {
 
     /** Runs reads that all see the data as it was at the first. Unlike a transaction's, they may run side by side. */
     atOneInstant: <T>(read: (instant: Tx) => Promise<T>) => client.withSession({ snapshot: true }, read),
+
+    /** Of the snapshot that `atOneInstant` reads, once it has made its first read. */
+    timeOf: (instant: Tx): CommitTime => (instant as Tx & { snapshotTime: Timestamp }).snapshotTime.toBigInt(),
 
     /** Every update among the writes is a condition: if one matches too little, this throws. */
     async writeAll(writes: Write[], tx: Tx): Promise<void> {

@@ -41,7 +41,7 @@ export function newInstallation(overrides = {}, { mayBeUsed = false } = {}) {
     async drop() {
       if (!mayBeUsed) await db.dropDatabase();
       for (const collection of await db.collections()) {
-        const isCapped = ['hints', 'system.profile'].includes(collection.collectionName);
+        const isCapped = collection.collectionName === 'system.profile';
         await (isCapped ? collection.drop() : collection.deleteMany({}));
       }
       if (mayBeUsed) spare.push(name);

@@ -12,6 +12,7 @@ const receiptFields = {
   channels: z.array(z.string()),
   idempotency_key: z.string().nullable(),
   ordering_key: z.string().nullable(),
+  recipients: z.int().nullable().describe('How many endpoints it was queued for. Null for events from before 0.4.0.'),
   created_at: time,
 };
 const occurrence = {
@@ -62,6 +63,7 @@ export const presentReceipt = ({
   channels = [],
   dedupeKey,
   orderingKey,
+  recipients,
   createdAt,
 }: Receipt) => ({
   id,
@@ -69,6 +71,7 @@ export const presentReceipt = ({
   type,
   tags,
   channels,
+  recipients: recipients ?? null,
   idempotency_key: dedupeKey ?? null,
   ordering_key: orderingKey ?? null,
   created_at: createdAt,

@@ -237,7 +237,9 @@ export const accountRoutes = [
     query: z.strictObject({ id: z.string().describe('Also an id that an endpoint had in Svix.') }),
     reply: z.object({ account_id: z.string().nullable() }),
     async handle({ engine: { store }, query: { id } }) {
-      const [own] = await (id.startsWith('we_') ? store.leases.withIds([id]) : store.openDeliveries.withIds([id]));
+      const [own] = await (id.startsWith('we_')
+        ? store.endpoints.acrossAccounts.withIds([id])
+        : store.openDeliveries.withIds([id]));
       const row = own ?? (await store.endpoints.acrossAccounts.findImported(id));
       return { account_id: (row && (await store.accounts.find(row.account)))?.id ?? null };
     },

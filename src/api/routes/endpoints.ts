@@ -131,7 +131,7 @@ export const endpointRoutes = [
       .meta({ id: 'Backlog' }),
     async handle({ engine }) {
       const { events, oldest } = await allBacklogs(engine);
-      const [endpoint] = oldest ? await engine.store.leases.withIds([oldest.endpoint]) : [];
+      const [endpoint] = oldest ? await engine.store.endpoints.acrossAccounts.withIds([oldest.endpoint]) : [];
       if (!oldest || !endpoint) return { events, oldest: null };
       return { events, oldest: { since: oldest.since, account_id: endpoint.accountId, endpoint_id: endpoint._id } };
     },

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { checkEvent, isStrictFor } from '../../engine/catalogue/strict.ts';
 import { type BulkEvent, publishBulk } from '../../engine/publish/bulk.ts';
-import { accountId, OPERATOR_ACCOUNT } from '../../model/account.ts';
+import { publishChecked } from '../../engine/publish/checked.ts';
+import { accountUid } from '../../model/account.ts';
 import { MAX_CALL_BYTES, MAX_DATA_BYTES, MAX_EVENTS_PER_CALL, type Receipt } from '../../model/event.ts';
 import { exactInstant } from '../../model/instant.ts';
 import { orRefusal, Refusal } from '../../model/refusal.ts';
 import { channels, eventTypeName, tags, words } from '../../model/text.ts';
 import { validate } from '../../model/validate.ts';
-import { type Caller, requireOperator } from '../access.ts';
+import { requireOperator } from '../access.ts';
 import { errorReply, presentRefusal } from '../http/errors.ts';
 import { presentReceipt, receiptReply } from '../replies/event.ts';
 import { rawJson, unsetIfNull } from '../replies/fields.ts';
@@ -44,7 +44,7 @@ const eventWith = <More extends z.ZodRawShape>(more: More) =>
 
 const newEvent = eventWith({}).meta({ id: 'NewEvent' });
 const bulkEvent = eventWith({
-  account: z.union([z.literal(OPERATOR_ACCOUNT), accountId], "must be an account's id"),
+  account: accountUid.describe("An account's id or uid."),
 }).meta({ id: 'BulkEvent' });
 
 const eventsOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_EVENTS_PER_CALL);
@@ -54,12 +54,11 @@ const bulkOf = <Item extends z.ZodType>(item: Item) =>
     create_accounts: z.boolean().default(false).describe('Create those that are missing.'),
   });
 
-function readBulkEvent(item: unknown, { key }: Caller): BulkEvent | Refusal {
+function readBulkEvent(item: unknown): BulkEvent | Refusal {
   return orRefusal(() => {
     const { data } = Object(item);
     if (data instanceof Refusal) return data;
-    const event = validate(bulkEvent, item, 'event');
-    return !key || key.accountId === event.account ? event : new Refusal('not_found', 'No such account.');
+    return validate(bulkEvent, item, 'event');
   });
 }
 
@@ -77,8 +76,7 @@ export const publishRoutes = [
     statuses: [202],
     reply: receiptReply,
     async handle({ engine, account, body, idempotencyKey, traceparent }) {
-      if (isStrictFor(engine, account)) await checkEvent(engine, body);
-      const [receipt] = await engine.publisher.publish(account, {
+      const [receipt] = await publishChecked(engine, account, {
         events: [body],
         batch: false,
         idempotencyKey,
@@ -100,9 +98,7 @@ export const publishRoutes = [
     statuses: [202],
     reply: z.object({ data: z.array(receiptReply) }),
     async handle({ engine, account, body: { events }, idempotencyKey, traceparent }) {
-      if (isStrictFor(engine, account))
-        for (const [index, event] of events.entries()) await checkEvent(engine, event, `events[${index}].`);
-      const receipts = await engine.publisher.publish(account, { events, batch: true, idempotencyKey, traceparent });
+      const receipts = await publishChecked(engine, account, { events, batch: true, idempotencyKey, traceparent });
       return { data: receipts.map(presentReceipt) };
     },
   }),
@@ -122,9 +118,10 @@ export const publishRoutes = [
     reply: z.object({ data: z.array(z.union([receiptReply, errorReply])).describe('For each event in turn.') }),
     async handle({ engine, caller, body, idempotencyKey, traceparent }) {
       if (body.create_accounts) requireOperator(caller, 'create_accounts');
-      const events = body.events.map((item) => readBulkEvent(item, caller));
+      const events = body.events.map(readBulkEvent);
       const answers = await publishBulk(engine, events, {
         createsAccounts: body.create_accounts,
+        only: caller.key?.account,
         idempotencyKey,
         traceparent,
       });

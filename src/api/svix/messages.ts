@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { checkEvent, isStrictFor } from '../../engine/catalogue/strict.ts';
 import { eraseEvent } from '../../engine/control/erase.ts';
 import { startTask } from '../../engine/control/tasks.ts';
+import { publishChecked } from '../../engine/publish/checked.ts';
 import { clock } from '../../model/clock.ts';
 import { MAX_DATA_BYTES, type NewEvent, type Receipt } from '../../model/event.ts';
 import { parseKeepingRaw } from '../../model/raw-values.ts';
@@ -109,9 +109,8 @@ export const messageRoutes = [
     reply: someJson,
     async handle({ engine, account, query, body, idempotencyKey, traceparent }) {
       const event = eventOf(body, engine.settings.retentionMs);
-      if (isStrictFor(engine, account)) await checkEvent(engine, event, '', account);
       const call = { events: [event], batch: false, refusesRepeats: true, idempotencyKey, traceparent };
-      const [receipt] = await engine.publisher.publish(account, call);
+      const [receipt] = await publishChecked(engine, account, call);
       return presentPublished(engine, account, receipt as Receipt, query.with_content ? event.data : undefined);
     },
   }),
@@ -161,7 +160,7 @@ export const messageRoutes = [
     statuses: [202],
     reply: someJson,
     async handle({ engine, account, idempotencyKey }) {
-      const { lastSeq: through } = found(await engine.store.accounts.find(account._id), 'account');
+      const { lastSeq: through } = found((await engine.store.tails.read([account._id]))[0], 'account').account;
       return presentTask(
         await startTask(engine, account, { kind: 'application.purge_content', through }, idempotencyKey),
       );

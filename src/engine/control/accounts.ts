@@ -1,7 +1,15 @@
-import { type Account, type AccountFields, DEFAULT_ACCOUNT, OPERATOR_ACCOUNT, ratesOf } from '../../model/account.ts';
+import {
+  type Account,
+  type AccountFields,
+  afterRestore,
+  DEFAULT_ACCOUNT,
+  OPERATOR_ACCOUNT,
+  ratesOf,
+} from '../../model/account.ts';
 import { differences, newAuditEntry } from '../../model/audit.ts';
 import { accountValues } from '../../model/audited-values.ts';
 import { clock } from '../../model/clock.ts';
+import { INSTALLATION, type Installation } from '../../model/installation.ts';
 import { conflict, found, Refusal } from '../../model/refusal.ts';
 import { isDuplicateKey } from '../../store/errors.ts';
 import type { Tx } from '../../store/transaction.ts';
@@ -11,7 +19,7 @@ import { tombstone } from './endpoints.ts';
 
 type RecentAccounts = { accounts: RecentReads<Account> };
 export type AccountDependencies = ChangeDependencies & {
-  recent: RecentAccounts & { hasCustomers: RecentReads<boolean> };
+  recent: RecentAccounts & { installation: RecentReads<Installation> };
 };
 
 export const BUILT_IN_ACCOUNTS = [DEFAULT_ACCOUNT, OPERATOR_ACCOUNT];
@@ -34,14 +42,17 @@ export async function createAccounts(
   fields: AccountFields = {},
 ): Promise<Account[]> {
   const { store, recent, freshness, author } = parts;
-  if (ids.some((id) => !BUILT_IN_ACCOUNTS.includes(id)) && !(await recent.hasCustomers.get(''))) {
+  const { hasCustomers, seqBase = 0 } = (await recent.installation.get(INSTALLATION)) ?? {};
+  if (ids.some((id) => !BUILT_IN_ACCOUNTS.includes(id)) && !hasCustomers) {
     await store.installations.noteCustomer();
     await freshness.settle();
   }
   const create = () =>
     store.transaction(async (tx) => {
       const existing = await store.accounts.named(ids, tx);
-      const accounts = ids.filter((id) => !existing.has(id)).map((id) => store.accounts.blank(id, fields));
+      const accounts = ids
+        .filter((id) => !existing.has(id))
+        .map((id) => afterRestore(store.accounts.blank(id, fields), seqBase));
       for (const account of accounts) await checkUid(parts, account, tx);
       const entries = accounts
         .filter(({ id }) => !BUILT_IN_ACCOUNTS.includes(id))

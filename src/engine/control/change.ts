@@ -2,17 +2,15 @@ import type { Account } from '../../model/account.ts';
 import { type Author, type Happening, newAuditEntry } from '../../model/audit.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import type { EndpointDefaults } from '../../model/endpoint-settings.ts';
-import { hintAbout } from '../../model/hint.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import type { SVIX_ONLY } from '../../model/notice.ts';
 import { orLate } from '../../model/or-late.ts';
 import { found } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tx } from '../../store/transaction.ts';
-import { statusKey } from '../drain/status.ts';
 import type { Freshness } from '../freshness.ts';
-import type { Hints } from '../hints.ts';
-import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
+import { firstResponse, type IdempotencyKey, storingResponse } from '../idempotency.ts';
+import type { NewsFeed } from '../news.ts';
 import type { NoticeRelay } from '../notices.ts';
 import type { Scheduler } from '../scheduler.ts';
 import type { Background } from '../support/background.ts';
@@ -22,7 +20,7 @@ import type { Vault } from '../vault.ts';
 
 const START_PATIENCE_MS = 1000;
 const SLOW_ANNOUNCEMENT_MS = 2000;
-const TRIES_BEFORE_ANNOUNCING = 2;
+const TRIES_BEFORE_ANNOUNCING = 3;
 
 class OutrunBySenders extends Error {}
 
@@ -36,7 +34,7 @@ export interface ChangeDependencies {
   accountLocks: KeyedMutex;
   freshness: Freshness;
   recent: { endpoints: RecentReads<Endpoint> };
-  hints: Hints;
+  news: NewsFeed;
   notices: NoticeRelay;
   scheduler: Scheduler;
   background: Background;
@@ -72,7 +70,9 @@ export class Change {
 
   async revise(endpoint: Endpoint, fields: Partial<Endpoint> = {}): Promise<Endpoint> {
     this.wanted.add(endpoint._id);
-    const revised = await this.parts.store.endpoints.revise(endpoint, fields, this.tx);
+    const leavesFastPath = endpoint.workflow_per === 'failure' && fields.workflow_per === 'delivery';
+    const change = leavesFastPath ? { ...fields, awaitsOwner: true } : fields;
+    const revised = await this.parts.store.endpoints.revise(endpoint, change, this.tx);
     this.revised.set(revised._id, revised);
     return revised;
   }
@@ -104,33 +104,37 @@ export async function commitChange<T>(
   const tellsSvix = options.reroutes === true && (await parts.notices.doesSvixListen());
 
   async function write(tx: Tx) {
-    if (!isAnnounced && wanted.size > 0 && tries++ === TRIES_BEFORE_ANNOUNCING) throw new OutrunBySenders();
-    // A busy drain writes its endpoint all the time, and beats any transaction that does not write it first.
+    if (++tries === TRIES_BEFORE_ANNOUNCING)
+      parts.background.run('asking for a turn', parts.news.send({ contended: account }));
+    if (!isAnnounced && wanted.size > 0 && tries > TRIES_BEFORE_ANNOUNCING) throw new OutrunBySenders();
+    // A busy sender writes its endpoint all the time, and beats any transaction that does not write it first.
     // The account goes in the same round trip, as a busy publisher would do the same to a later write.
     if (isAnnounced || wanted.size > 0) {
-      const endpoints = isAnnounced ? store.leases.lockingAll(account) : store.leases.locking([...wanted]);
+      const endpoints = isAnnounced ? store.endpoints.lockingAll(account) : store.endpoints.locking([...wanted]);
       await store.writeAll([endpoints, store.accounts.locking(account)], tx);
     }
     const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
-    const change = new Change(parts, locked, tx, wanted, tellsSvix);
+    const stopped = store.tails.stoppingPublishes(await store.tails.of(locked, tx));
+    await store.writeAll(stopped.writes, tx);
+    const change = new Change(parts, stopped.account, tx, wanted, tellsSvix);
     const first = await firstResponse<T>(parts, account, idempotencyKey, tx);
     if (first !== undefined) return { change, result: first };
     const result = await work(change);
-    if (idempotencyKey) await store.responses.insert(newStoredResponse(parts, account, idempotencyKey, result), tx);
+    if (idempotencyKey) await store.writeAll([storingResponse(parts, account, idempotencyKey, result)], tx);
     return { change, result };
   }
 
   async function writeWithSendersWaiting() {
     try {
-      // Among many busy drains or retries, one is always writing. So they are asked to wait first.
+      // Among many busy senders or retries, one is always writing. So they are asked to wait first.
       isAnnounced = true;
       const startedAt = performance.now();
-      await store.leases.announceChange(account);
+      await store.endpoints.announceChange(account);
       // An announcement lapses. If it had to wait for them, they have stopped by now, and a new one is quick.
-      if (performance.now() - startedAt > SLOW_ANNOUNCEMENT_MS) await store.leases.announceChange(account);
+      if (performance.now() - startedAt > SLOW_ANNOUNCEMENT_MS) await store.endpoints.announceChange(account);
       return await store.transaction(write);
     } catch (error) {
-      parts.background.run('withdrawing a change', store.leases.withdrawChange(account));
+      parts.background.run('withdrawing a change', store.endpoints.withdrawChange(account));
       throw error;
     }
   }
@@ -149,13 +153,13 @@ export async function commitChange<T>(
   return result;
 }
 
-/** Waited for briefly, so that a new endpoint can be signalled from the reply on. If it fails, its mark stands. */
+/** Waited for briefly, so that a new endpoint can be signalled from the reply on. If it fails, the watchdog sees to it. */
 async function startWorkflows({ parts: { store, scheduler, background }, created, revised }: Change): Promise<void> {
   for (const endpoint of created.filter(({ _id }) => !revised.has(_id))) {
     const started = scheduler
       .startEndpoint(endpoint)
-      // A new workflow takes its endpoint to be enabled, and hears otherwise from the drain that the mark brings.
-      .then(async () => endpoint.enabled && store.leases.noteStarted(endpoint._id, statusKey(endpoint, null)));
+      // A new workflow takes its endpoint to be enabled, and hears otherwise when the watchdog wakes it.
+      .then(async () => endpoint.enabled && store.endpoints.noteStarted(endpoint));
     background.run("starting an endpoint's workflow", started);
     await orLate(
       started.catch(() => {}),
@@ -164,10 +168,9 @@ async function startWorkflows({ parts: { store, scheduler, background }, created
   }
 }
 
-/** If a hint is lost, the mark that the transaction wrote stands. */
-function announce({ parts: { hints, recent, notices }, revised, tellsSvix }: Change): void {
+/** Other processes hear of the rows that were written. */
+function announce({ parts: { recent, notices }, revised, tellsSvix }: Change): void {
   if (revised.size === 0 && !tellsSvix) return;
   for (const id of revised.keys()) recent.endpoints.forget(id);
-  if (revised.size > 0) hints.send([...revised.values()].map((endpoint) => hintAbout('change', endpoint)));
   notices.relaySoon();
 }

@@ -1,6 +1,7 @@
 import { clock } from '../../model/clock.ts';
 import { type Delivery, ended, isOpen } from '../../model/delivery.ts';
 import type { AccountKey } from '../../model/ids.ts';
+import { isProbed } from '../../model/outage.ts';
 import { conflict, found } from '../../model/refusal.ts';
 import type { ChangeDependencies } from './change.ts';
 import { type Change, commitChange } from './change.ts';
@@ -38,7 +39,8 @@ export const retryDelivery = (parts: ChangeDependencies, account: AccountKey, id
 export const skipDelivery = (parts: ChangeDependencies, account: AccountKey, id: string) =>
   commitChange(parts, account, {}, async (change) => {
     const { delivery, endpoint } = await deliveryFor(change, id, isOpen, 'Only an unfinished one can be skipped.');
-    await change.revise(endpoint);
+    // What was skipped may be all that was wrong, so another key is tried at once.
+    await change.revise(endpoint, endpoint.ordered === 'key' && isProbed(endpoint) ? { awaitsTrial: true } : {});
     await change.record({
       action: 'delivery.skipped',
       objectId: id,

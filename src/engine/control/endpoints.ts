@@ -98,7 +98,7 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
     ...credentialFields(parts, secrets),
     ...{ pausedReason: null, failures: 0, failingSince: null, lastTestAt: null },
     ...{ revision: 0, epoch: 0, skipThrough: 0 },
-    ...{ term: 0, held: false, wakes: 0, stalled: false, dueAt: new Date(createdAt.getTime() + GRACE_MS) },
+    dueAt: new Date(createdAt.getTime() + GRACE_MS),
   };
   checkCredentials(endpoint, parts.settings.brand);
   await parts.store.endpoints.insert(endpoint, tx);

@@ -1,22 +1,34 @@
+import { newAuditEntry } from '../../model/audit.ts';
 import { clock } from '../../model/clock.ts';
 import { ended, readAttemptId } from '../../model/delivery.ts';
 import { type AccountKey, randomHex } from '../../model/ids.ts';
 import { groupBy } from '../../model/lists.ts';
 import { found, ignoreNotFound } from '../../model/refusal.ts';
 import type { Erasure } from '../../store/erasures.ts';
+import { hashOfKey } from '../publish/call.ts';
 import { type Change, type ChangeDependencies, commitChange } from './change.ts';
+import { dismissFailuresIfIdle } from './waiting.ts';
 
 export const ERASE_CHUNK = 100;
+const DUE_CHUNK = 1000;
 const TAKEN_MS = 15_000;
 const LINGER_MS = 3000;
+/** By then, every sender has heard of an erasure, or logged what it sent before. */
+const SECOND_PASS_MS = 30_000;
 
-/** Erases the events' data and text, and the responses to them. Where one is still queued, the drain logs it skipped. */
-async function eraseSeqs(change: Change, seqs: number[], tag?: string): Promise<void> {
-  const { events, deliveries, endpoints } = change.parts.store;
+/**
+ * Erases the events' data and text, and the responses to them. Where one is still queued, it is logged as skipped when
+ * its turn comes. With `forgets`, their deliveries lose their tags and ordering key too.
+ */
+async function eraseSeqs(change: Change, seqs: number[], forgets = false): Promise<void> {
+  const { events, deliveries, endpoints, erasures, writeAll } = change.parts.store;
   const { tx } = change;
   const account = change.account._id;
-  await events.erase(account, seqs, tag, tx);
-  await deliveries.eraseResponses(account, seqs, tag, tx);
+  await writeAll([events.erasing(account, seqs), deliveries.erasingResponses(account, seqs, forgets)], tx);
+  await erasures.insert(
+    { _id: randomHex(24), account, through: 0, seqs, forgets, dueAt: clock.date(SECOND_PASS_MS) },
+    tx,
+  );
 
   const open = await deliveries.withSeqs(account, seqs, { open: true }, tx);
   if (open.length === 0) return;
@@ -30,42 +42,75 @@ async function eraseSeqs(change: Change, seqs: number[], tag?: string): Promise<
   );
   for (const id of new Set(emptied.map(({ endpoint }) => endpoint))) {
     const endpoint = await endpoints.find(account, id, tx);
-    if (endpoint) await change.revise(endpoint);
+    if (endpoint) await dismissFailuresIfIdle(change, await change.revise(endpoint));
   }
 }
 
+/** Commits an erasure that every sender of the account must heed. `erase` gives the seqs that it has rewritten. */
+async function commitErasure(
+  parts: ChangeDependencies,
+  account: AccountKey,
+  forgets: boolean,
+  erase: (change: Change) => Promise<number[]>,
+) {
+  const { endpoints, deliveries, writeEach } = parts.store;
+  const seqs = await commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
+    await endpoints.reviseAll(account, change.tx);
+    return erase(change);
+  });
+  // The fast path logs without a lock, so it may have added a delivery beside that transaction.
+  await writeEach([deliveries.erasingResponses(account, seqs, forgets)]);
+}
+
 export const eraseEvent = (parts: ChangeDependencies, account: AccountKey, id: string) =>
-  commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
+  commitErasure(parts, account, false, async (change) => {
     const { seq } = found(await parts.store.events.find(account, id, change.tx), 'event');
-    await parts.store.endpoints.reviseAll(account, change.tx);
     await eraseSeqs(change, [seq]);
     await change.record({ action: 'event.erased', objectId: id });
+    return [seq];
   });
 
 /** For a chunk of events at a time. */
 export const eraseEvents = (parts: ChangeDependencies, account: AccountKey, seqs: number[]) =>
-  commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
-    await parts.store.endpoints.reviseAll(account, change.tx);
+  commitErasure(parts, account, false, async (change) => {
     await eraseSeqs(change, seqs);
     await change.record({ action: 'events.erased', objectId: change.account.id, new: { events: seqs.length } });
+    return seqs;
   });
 
-/** Erases the events that were published with a shorter time than retention's. */
+/**
+ * Rewrites the events that were published with a shorter time than retention's. Readers and senders have gone by that time
+ * already, so none has to be told, and many accounts share one write.
+ */
 export async function eraseDueEvents(parts: ChangeDependencies, now = clock.date()): Promise<void> {
-  const { store, background } = parts;
+  const { store, background, author } = parts;
+  const { events, deliveries, accounts, audit } = store;
   for (let isFull = true; isFull && !background.stopping.aborted; ) {
-    const startedAt = performance.now();
-    const due = await store.events.acrossAccounts.dueForErasing(now, ERASE_CHUNK);
-    isFull = due.length === ERASE_CHUNK;
-    for (const [account, events] of groupBy(due, (event) => event.account)) {
-      const seqs = events.map(({ seq }) => seq);
-      // A deleted account's events are about to go anyway.
-      await eraseEvents(parts, account, seqs).catch((error) => {
-        isFull = false;
-        ignoreNotFound(error);
-      });
+    const due = await events.acrossAccounts.dueForErasing(now, DUE_CHUNK);
+    if (due.length === 0) return;
+    isFull = due.length === DUE_CHUNK;
+    const byAccount = groupBy(due, (event) => event.account);
+    const seqsOf = (account: AccountKey) => (byAccount.get(account) ?? []).map(({ seq }) => seq);
+    // An unfinished delivery may have to end, which is a change like any other.
+    for (const account of await deliveries.acrossAccounts.withOpen(due)) {
+      await commitChange(parts, account, { onlyAdds: true }, (change) => eraseSeqs(change, seqsOf(account))).catch(
+        ignoreNotFound,
+      );
     }
-    if (isFull) await background.pause(performance.now() - startedAt);
+    const live = (await accounts.table.withIds([...byAccount.keys()])).filter(({ deletedAt }) => !deletedAt);
+    const entries = live.map((account) =>
+      newAuditEntry(author, account, {
+        action: 'events.erased',
+        objectId: account.id,
+        new: { events: seqsOf(account._id).length },
+      }),
+    );
+    // The events last, as they are what is found again if this is cut short.
+    await store.writeEach([
+      ...[...byAccount.keys()].map((account) => deliveries.erasingResponses(account, seqsOf(account), false)),
+      ...entries.map((entry) => audit.table.insertion(entry)),
+      ...[...byAccount.keys()].map((account) => events.erasing(account, seqsOf(account))),
+    ]);
   }
 }
 
@@ -76,35 +121,46 @@ export const eraseResponse = (parts: ChangeDependencies, account: AccountKey, at
     await change.record({ action: 'attempt.erased', objectId: attemptId });
   });
 
-/** Tells whether that was the last of them. */
-async function eraseChunk(change: Change, { tag, through }: Pick<Erasure, 'tag' | 'through'>): Promise<boolean> {
-  const seqs = await change.parts.store.events.seqsWithTag(change.account._id, tag, through, ERASE_CHUNK, change.tx);
-  if (seqs.length > 0) await eraseSeqs(change, seqs, tag);
-  return seqs.length < ERASE_CHUNK;
+/** Gives the seqs that it erased. If they are fewer than a chunk, they were the last. */
+async function eraseChunk(change: Change, tag: string, through: number): Promise<number[]> {
+  const { parts, account, tx } = change;
+  const { events, writeAll } = parts.store;
+  const tagged = await events.withTag(account._id, tag, through, ERASE_CHUNK, tx);
+  if (tagged.length === 0) return [];
+  const seqs = tagged.map(({ seq }) => seq);
+  await eraseSeqs(change, seqs, true);
+  const forgetting = tagged.map(({ seq, dedupeKey, keyHash }) =>
+    events.forgetting(account._id, seq, keyHash ?? (dedupeKey && hashOfKey(parts.vault, account, dedupeKey))),
+  );
+  await writeAll(forgetting, tx);
+  return seqs;
 }
 
-/** Erases the account's events with this tag, and the tag. Past the first few, `finishErasures` rewrites them. */
+/** Erases the account's events with this tag, with all their tags and keys. Past the first few, `finishErasures` rewrites them. */
 export async function eraseTag(parts: ChangeDependencies, account: AccountKey, tag: string, dryRun: boolean) {
-  const { accounts, events, endpoints, erasures } = parts.store;
-  const { lastSeq: through } = found(await accounts.find(account), 'account');
+  const { tails, events, erasures } = parts.store;
+  const { lastSeq: through } = found((await tails.read([account]))[0], 'account').account;
   // Counted first, so that a great many do not keep the account locked.
   const erased = await events.countWithTag(account, tag, through);
   if (dryRun) return { erased };
-  await commitChange(parts, account, { writesEveryEndpoint: true }, async (change) => {
-    await endpoints.reviseAll(account, change.tx);
-    const erasure = { _id: randomHex(24), account, tag, through, dueAt: clock.date() };
-    if (!(await eraseChunk(change, erasure))) await erasures.insert(erasure, change.tx);
+  await commitErasure(parts, account, true, async (change) => {
+    const seqs = await eraseChunk(change, tag, through);
+    if (seqs.length === ERASE_CHUNK)
+      await erasures.insert({ _id: randomHex(24), account, tag, through, dueAt: clock.date() }, change.tx);
     // Without the tag, which may be just what has to be forgotten.
     await change.record({ action: 'tag.erased', objectId: change.account.id, new: { events: erased } });
+    return seqs;
   });
   return { erased };
 }
 
 async function continueErasure(parts: ChangeDependencies, erasure: Erasure): Promise<unknown> {
-  const { erasures } = parts.store;
-  if (erasure.isDone) return erasures.remove(erasure._id);
-  const rewrite = (change: Change) => eraseChunk(change, erasure);
-  const isLast = await commitChange(parts, erasure.account, { onlyAdds: true }, rewrite).catch(ignoreNotFound);
+  const { erasures, deliveries, writeEach } = parts.store;
+  const { account, tag, through, seqs, forgets = false } = erasure;
+  if (seqs) await writeEach([deliveries.erasingResponses(account, seqs, forgets)]);
+  if (tag === undefined || erasure.isDone) return erasures.remove(erasure._id);
+  const rewrite = async (change: Change) => (await eraseChunk(change, tag, through)).length < ERASE_CHUNK;
+  const isLast = await commitChange(parts, account, { onlyAdds: true }, rewrite).catch(ignoreNotFound);
   if (isLast === undefined) return erasures.remove(erasure._id);
   return erasures.change(
     erasure._id,

@@ -6,14 +6,12 @@ import { type AccountKey, newKeyId } from '../../model/ids.ts';
 import type { OperatorKey } from '../../model/operator-key.ts';
 import { found } from '../../model/refusal.ts';
 import type { SessionsToEnd } from '../../store/keys.ts';
-import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
+import { firstResponse, type IdempotencyKey, NO_ACCOUNT, storingResponse } from '../idempotency.ts';
 import { type Change, type ChangeDependencies, commitChange } from './change.ts';
 import { newLink } from './single-use-links.ts';
 
 export const OPERATOR_KEY_PREFIX = 'pro';
 export const SESSION_PREFIX = 'prs';
-/** Stands where an account would, for the stored answers of calls that are on none. */
-export const NO_ACCOUNT = '' as AccountKey;
 
 /** Keys are long and random, so a fast hash protects them as well as a slow one would. */
 export const hashKey = (key: string) => createHash('sha256').update(key).digest('hex');
@@ -107,7 +105,7 @@ export function createOperatorKey(parts: ChangeDependencies, given: NewOperatorK
     await store.operatorKeys.insert(result.stored, tx);
     const created = { action: 'operator_key.created', objectId: fields._id, new: operatorValuesOf(given) } as const;
     await store.audit.insert(newAuditEntry(author, null, created), tx);
-    if (keyHere) await store.responses.insert(newStoredResponse(parts, NO_ACCOUNT, keyHere, result), tx);
+    if (keyHere) await store.writeAll([storingResponse(parts, NO_ACCOUNT, keyHere, result)], tx);
     return result;
   });
 }

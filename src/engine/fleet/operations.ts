@@ -14,9 +14,8 @@ import {
 import { toJsonBytes } from '../../model/raw-json.ts';
 import { found, ignoreNotFound } from '../../model/refusal.ts';
 import { describeAll } from '../backlog.ts';
-import { NO_ACCOUNT } from '../control/keys.ts';
 import type { Engine } from '../engine.ts';
-import { firstResponse, type IdempotencyKey, newStoredResponse } from '../idempotency.ts';
+import { firstResponse, type IdempotencyKey, NO_ACCOUNT, storingResponse } from '../idempotency.ts';
 import { replayAll } from './act.ts';
 import { selectedEndpoints } from './select.ts';
 
@@ -92,7 +91,7 @@ export async function startOperation(engine: Engine, request: OperationRequest, 
         newAuditEntry(author, null, { action: 'operation.started', objectId: _id, new: values }),
         tx,
       );
-      if (key) await store.responses.insert(newStoredResponse(engine, NO_ACCOUNT, key, _id), tx);
+      if (key) await store.writeAll([storingResponse(engine, NO_ACCOUNT, key, _id)], tx);
       return _id;
     });
   }

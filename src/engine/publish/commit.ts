@@ -1,15 +1,16 @@
-import { createHash } from 'node:crypto';
 import type { Account } from '../../model/account.ts';
+import { clock } from '../../model/clock.ts';
 import { type Delivery, ended, newDelivery } from '../../model/delivery.ts';
 import {
   batchWeight,
   type Event,
+  type EventHead,
   eventKey,
   MAX_QUEUED_PER_CALL,
   type NewEvent,
   type Receipt,
 } from '../../model/event.ts';
-import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
+import { deliveryIdAt, keyedEventId, newEventId, newSegmentId } from '../../model/ids.ts';
 import { orderingKeyOf } from '../../model/ordering-key.ts';
 import { countAgainstLimit } from '../../model/publish-rate.ts';
 import { type QueueSegment, SegmentBuilder } from '../../model/queue.ts';
@@ -17,28 +18,19 @@ import { invalid, orRefusal, Refusal } from '../../model/refusal.ts';
 import type { Route } from '../../model/routing.ts';
 import type { StoredResponse } from '../../store/responses.ts';
 import type { Store } from '../../store/store.ts';
-import type { Tx, Write } from '../../store/transaction.ts';
-import { type IdempotencyKey, newStoredResponse, openResponse } from '../idempotency.ts';
+import type { Tail } from '../../store/tails.ts';
+import type { Write } from '../../store/transaction.ts';
+import { expiryOf, isAnswer, newStoredResponse, openResponse } from '../idempotency.ts';
 import type { Vault } from '../vault.ts';
+import { type Answer, type Call, fingerprintOf, identityOf, keyHashFor } from './call.ts';
+import type { Recalled } from './recall.ts';
+import type { Routes, Routing } from './routers.ts';
 
-export interface Call {
-  events: NewEvent[];
-  /** Whether errors name fields as `events[3].type`. */
-  batch: boolean;
-  /** A refused event leaves the others to be stored. */
-  eachAlone?: boolean;
-  idempotencyKey?: IdempotencyKey | undefined;
-  /** An event's own key that was used before is a conflict, whatever its data. */
-  refusesRepeats?: boolean;
-  traceparent?: string | undefined;
-}
+const NOBODY: Route = { recipients: [], alerts: [] };
 
-type Keyed = Receipt & Pick<Event, 'fingerprint'>;
+const tagsOf = ({ tags }: NewEvent) => (tags?.length ? [...new Set(tags)] : undefined);
 
-const fingerprintOf = ({ type, data }: NewEvent) =>
-  createHash('sha256').update(`${type} `).update(data).digest('base64');
-
-const receiptOf = ({ id, seq, type, createdAt, orderingKey, tags, channels, dedupeKey }: Receipt): Receipt => ({
+const receiptOf = ({
   id,
   seq,
   type,
@@ -47,25 +39,26 @@ const receiptOf = ({ id, seq, type, createdAt, orderingKey, tags, channels, dedu
   tags,
   channels,
   dedupeKey,
+  recipients,
+}: Receipt): Receipt => ({
+  ...{ id, seq, type, createdAt, orderingKey, tags, channels, dedupeKey, recipients },
 });
-
-/** An event's receipt. In a call whose events are each stored or refused alone, it may be a refusal. */
-export type Answer = Receipt | Refusal;
 
 type StoredAnswer = Receipt | { refusal: ConstructorParameters<typeof Refusal> };
 
-/** Tags are left out, as erasing one would not reach them here. The repeat's own body has the same. */
+/** What may name a person is left out, as an erasure would not reach it here. The repeat's own body has the same. */
 const toStored = (answer: Answer): StoredAnswer =>
   answer instanceof Refusal
     ? { refusal: [answer.code, answer.message, answer.details] }
-    : { ...answer, tags: undefined };
+    : { ...answer, tags: undefined, orderingKey: undefined, dedupeKey: undefined };
 
-const fromStored = (answer: StoredAnswer, event: NewEvent | undefined): Answer =>
-  'refusal' in answer ? new Refusal(...answer.refusal) : { ...answer, tags: event && tagsOf(event), isRepeat: true };
+function fromStored(answer: StoredAnswer, account: Account, event: NewEvent): Answer {
+  if ('refusal' in answer) return new Refusal(...answer.refusal);
+  const named = { tags: tagsOf(event), orderingKey: orderingKeyOf(account, event), dedupeKey: event.idempotency_key };
+  return { ...answer, ...named, isRepeat: true };
+}
 
-const tagsOf = ({ tags }: NewEvent) => (tags?.length ? [...new Set(tags)] : undefined);
-
-function checkQueued(routes: (Route | Refusal)[]): void {
+function checkQueued(routes: Routes): void {
   const queued = routes.reduce((sum, route) => sum + (route instanceof Refusal ? 0 : route.recipients.length), 0);
   if (queued > MAX_QUEUED_PER_CALL) {
     throw invalid(
@@ -75,92 +68,121 @@ function checkQueued(routes: (Route | Refusal)[]): void {
   }
 }
 
-/** Lays out what a group of publish calls writes. A call that is refused adds nothing and disturbs no other. */
+/** Lays out what a group of one account's publish calls writes. A call that is refused adds nothing and disturbs no other. */
 export class Commit {
   /** The account as this commit leaves it. */
   readonly account: Account;
   readonly events: Event[] = [];
+  /** For each call in turn. */
+  readonly results: (Answer[] | Refusal)[] = [];
+  /** Whether anything in it was published before. */
+  hasRepeats = false;
+  readonly #now = clock.date();
   readonly #segments = new SegmentBuilder();
   readonly #ended: Delivery[] = [];
-  readonly #newResponses: StoredResponse[] = [];
+  readonly #responseWrites: Write[] = [];
   readonly #responses = new Map<string, StoredResponse>();
-  readonly #keyed = new Map<string, Keyed>();
+  readonly #keyed: Map<string, EventHead>;
 
   constructor(
     private readonly parts: { store: Store; vault: Vault },
-    private readonly before: Account,
-    private readonly now: Date,
+    private readonly tail: Tail,
+    readonly routing: Routing,
+    private readonly recalled: Recalled | undefined,
   ) {
-    this.account = { ...before, lastEventAt: new Date(Math.max(now.getTime(), before.lastEventAt.getTime())) };
+    this.account = { ...tail.account };
+    this.#keyed = recalled?.events ?? new Map();
   }
 
   get segments(): QueueSegment[] {
     return this.#segments.segments;
   }
 
-  /** Reads what earlier commits stored under these calls' idempotency keys. */
-  async recall(calls: Call[], tx: Tx): Promise<void> {
-    const { store } = this.parts;
-    const ids = calls.flatMap((call) => call.idempotencyKey?.id ?? []);
-    const keys = calls.flatMap((call) => call.events.flatMap((event) => event.idempotency_key ?? []));
-    const responses = ids.length > 0 ? await store.responses.withIds(this.account._id, ids, tx) : [];
-    const events = keys.length > 0 ? await store.events.withDedupeKeys(this.account._id, keys, tx) : [];
-    for (const response of responses) this.#responses.set(response._id, response);
-    for (const event of events) this.#keyed.set(event.dedupeKey ?? '', event);
+  get isEmpty(): boolean {
+    return this.events.length + this.#responseWrites.length === 0;
   }
 
-  add(call: Call, routes: (Route | Refusal)[]): Answer[] | Refusal {
-    return orRefusal(() => {
-      const { idempotencyKey, events } = call;
-      const earlier = idempotencyKey && this.#responses.get(idempotencyKey.id);
-      if (earlier)
-        return openResponse<StoredAnswer[]>(this.parts, earlier, idempotencyKey).map((answer, index) =>
-          fromStored(answer, events[index]),
-        );
+  hasAnswered(call: Call): boolean {
+    return this.#answerTo(call) !== undefined;
+  }
 
-      checkQueued(routes);
-      const addAlone = (event: NewEvent, index: number) =>
-        orRefusal(() => this.#addAll({ ...call, events: [event] }, routes.slice(index, index + 1)));
-      const answers = call.eachAlone ? events.flatMap<Answer>(addAlone) : this.#addAll(call, routes);
-      if (idempotencyKey) {
-        const response = newStoredResponse(this.parts, this.account._id, idempotencyKey, answers.map(toStored));
-        this.#responses.set(idempotencyKey.id, response);
-        this.#newResponses.push(response);
-      }
-      return answers;
+  add(call: Call, routes: Routes): void {
+    this.results.push(orRefusal(() => this.#add(call, routes)));
+  }
+
+  writes(): Write[] {
+    const { tails, events, queue, deliveries } = this.parts.store;
+    return [
+      ...this.events.map((event, index) =>
+        index === 0 ? tails.appending(this.tail, event) : events.table.insertion(event),
+      ),
+      ...this.segments.map((segment) => queue.table.insertion(segment)),
+      ...this.#ended.map((delivery) => deliveries.table.insertion(delivery)),
+      ...this.#responseWrites,
+    ];
+  }
+
+  #answerTo({ idempotencyKey: key }: Call): StoredResponse | undefined {
+    const response = key && (this.#responses.get(key.id) ?? this.recalled?.responses.get(key.id));
+    return key && response?.account === this.account._id && isAnswer(response, key) ? response : undefined;
+  }
+
+  #add(call: Call, routed: Routes): Answer[] {
+    const { idempotencyKey: key, events, refusals } = call;
+    const earlier = this.#answerTo(call);
+    if (key && earlier) {
+      this.hasRepeats = true;
+      const answers = openResponse<StoredAnswer[]>(this.parts, earlier, key);
+      return answers.map((answer, index) => fromStored(answer, this.account, events[index] as NewEvent));
+    }
+
+    const routes = routed.map((route, index) => refusals?.[index] ?? (events[index]?.importedId ? NOBODY : route));
+    checkQueued(routes);
+    const answers = call.eachAlone ? this.#addEach(call, routes) : this.#addAll(call, routes);
+    if (key) {
+      const response = newStoredResponse(this.parts, this.account._id, key, answers.map(toStored));
+      this.#responses.set(key.id, response);
+      this.#responseWrites.push(this.parts.store.responses.adding(response, expiryOf(key)));
+    }
+    return answers;
+  }
+
+  /** An event that is refused only for now will be sent again, so no later one may overtake it. */
+  #addEach(call: Call, routes: Routes): Answer[] {
+    let overLimit: Refusal | undefined;
+    return call.events.flatMap<Answer>((event, index) => {
+      const isNew = !this.#repeatOf(event);
+      const route = (isNew && overLimit) || (routes[index] as Route | Refusal);
+      const answer = orRefusal(() => this.#addAll({ ...call, events: [event] }, [route]));
+      if (answer instanceof Refusal && answer.code === 'rate_limited') overLimit = answer;
+      return answer;
     });
   }
 
   /** Adds all of the events, or throws and adds none. */
-  #addAll(call: Call, routes: (Route | Refusal)[]): Receipt[] {
+  #addAll(call: Call, routes: Routes): Receipt[] {
     const fingerprints = this.#check(call, routes);
-    const repeatOf = (event: NewEvent) => this.#keyed.get(event.idempotency_key ?? '');
-    countAgainstLimit(this.account, call.events.filter((event) => !repeatOf(event)).length, this.now);
-    return call.events.map((event, index) =>
-      receiptOf(repeatOf(event) ?? this.#append(event, routes[index] as Route, fingerprints[index], call)),
-    );
+    const counted = call.events.filter((event) => !this.#repeatOf(event) && !event.importedId);
+    countAgainstLimit(this.account, counted.length, this.#now);
+    return call.events.map((event, index) => {
+      const first = this.#repeatOf(event);
+      if (!first) return receiptOf(this.#append(event, routes[index] as Route, fingerprints[index], call));
+      this.hasRepeats = true;
+      // The stored key may have been erased.
+      return { ...receiptOf(first), dedupeKey: event.idempotency_key };
+    });
   }
 
-  writes(): Write[] {
-    const { accounts, events, queue, deliveries, responses } = this.parts.store;
-    const { _id, publishedUntil } = this.account;
-    return [
-      ...(publishedUntil === this.before.publishedUntil
-        ? []
-        : [accounts.table.updateOfIds([_id], { $set: { publishedUntil } })]),
-      ...this.events.map((event) => events.table.insertion(event)),
-      ...this.segments.map((segment) => queue.table.insertion(segment)),
-      ...this.#ended.map((delivery) => deliveries.table.insertion(delivery)),
-      ...this.#newResponses.map((response) => responses.table.insertion(response)),
-    ];
+  #repeatOf(event: NewEvent): EventHead | undefined {
+    return this.#keyed.get(identityOf(event) ?? '');
   }
 
   /** Refuses the call before any of it is added. Gives the fingerprints of its keyed events. */
-  #check({ events, batch, refusesRepeats }: Call, routes: (Route | Refusal)[]): (string | undefined)[] {
-    const inCall = new Map<string, Pick<Keyed, 'fingerprint'>>();
+  #check({ events, batch, refusesRepeats }: Call, routes: Routes): (string | undefined)[] {
+    const inCall = new Map<string, Pick<Event, 'fingerprint'>>();
     return events.map((event, index) => {
       const key = event.idempotency_key;
-      const first = key && (this.#keyed.get(key) ?? inCall.get(key));
+      const first = this.#repeatOf(event) ?? inCall.get(key ?? '');
       if (!first && routes[index] instanceof Refusal) throw routes[index];
       if (!key) return undefined;
       if (first && refusesRepeats)
@@ -177,23 +199,32 @@ export class Commit {
 
   #append(given: NewEvent, route: Route, fingerprint: string | undefined, { traceparent }: Call): Event {
     const { account } = this;
+    const { vault } = this.parts;
+    const identity = identityOf(given);
+    const keyHash = identity === undefined ? undefined : keyHashFor(vault, account, given);
+    const createdAt = this.#timeOf(given);
     const seq = ++account.lastSeq;
     const position = ++account.lastPosition;
+    const opensCommit = this.events.at(-1)?.createdAt.getTime() !== createdAt.getTime();
+    account.lastEventAt = createdAt;
     const event: Event = {
       _id: eventKey(account._id, seq),
-      id: newEventId(seq),
+      id:
+        given.importedId ??
+        (keyHash ? keyedEventId(keyHash, vault.digest(`event ${keyHash} ${fingerprint}`)) : newEventId(seq)),
       account: account._id,
       seq,
       type: given.type,
-      createdAt: account.lastEventAt,
+      createdAt,
       occurredAt: given.occurred_at,
       text: given.text,
       data: given.data,
       size: batchWeight(given),
-      commit: this.before.lastSeq + 1,
-      opensCommit: this.events.length === 0 || undefined,
+      commit: this.tail.account.lastSeq + 1,
+      opensCommit: opensCommit || undefined,
       target: route.target,
       alerts: route.alerts.length > 0 ? route.alerts : undefined,
+      recipients: route.recipients.filter(({ ending }) => !ending).length,
       tags: tagsOf(given),
       channels: given.channels?.length ? given.channels : undefined,
       eraseAt: given.eraseAt,
@@ -201,19 +232,29 @@ export class Commit {
       traceparent: given.traceparent ?? traceparent,
       orderingKey: orderingKeyOf(account, given),
       dedupeKey: given.idempotency_key,
+      keyHash,
       fingerprint,
+      imported: given.importedId ? true : undefined,
+      publishedUntil: account.publishedUntil || undefined,
     };
     this.events.push(event);
-    if (event.dedupeKey) this.#keyed.set(event.dedupeKey, event);
+    if (identity !== undefined) this.#keyed.set(identity, event);
 
     for (const { endpoint, alert, ending } of route.recipients) {
       if (ending) {
         const contents = { id: deliveryIdAt(position, newSegmentId()), position, events: [event] };
-        this.#ended.push({ ...newDelivery(endpoint, contents, event.createdAt), ...ended(ending, event.createdAt) });
+        this.#ended.push({ ...newDelivery(endpoint, contents, createdAt), ...ended(ending, createdAt) });
       } else {
         this.#segments.add(endpoint, alert, position, event);
       }
     }
     return event;
+  }
+
+  /** `created_at` never goes back within an account. Imported history may be older than the account itself. */
+  #timeOf({ createdAt }: NewEvent): Date {
+    const { lastSeq, lastEventAt } = this.account;
+    const wanted = createdAt ?? this.#now;
+    return wanted > lastEventAt || (createdAt && lastSeq === 0) ? wanted : lastEventAt;
   }
 }

@@ -1,152 +1,147 @@
 import { LRUCache } from 'lru-cache';
-import type { Account } from '../../model/account.ts';
-import { clock } from '../../model/clock.ts';
 import type { AccountKey } from '../../model/ids.ts';
-import { byId } from '../../model/lists.ts';
+import { groupBy, sumOf } from '../../model/lists.ts';
 import { found, Refusal } from '../../model/refusal.ts';
-import { isDuplicateKey, isWriteConflict } from '../../store/errors.ts';
+import { isDuplicateKey, isUnavailable, isWriteConflict } from '../../store/errors.ts';
 import type { Store } from '../../store/store.ts';
+import type { Tail } from '../../store/tails.ts';
 import type { Tx } from '../../store/transaction.ts';
-import type { Hints } from '../hints.ts';
 import type { Meter } from '../meter.ts';
+import type { NewsFeed } from '../news.ts';
+import type { Background } from '../support/background.ts';
 import { Batcher } from '../support/batcher.ts';
 import { commitTogether } from '../support/commit-together.ts';
 import type { Vault } from '../vault.ts';
-import { type Answer, type Call, Commit } from './commit.ts';
-import { Routers, type Routes, type Routing } from './routers.ts';
+import type { Answer, Call } from './call.ts';
+import { Commit } from './commit.ts';
+import { newsOf, publishedBy } from './news-of.ts';
+import { recaller } from './recall.ts';
+import { Routers } from './routers.ts';
+import { Tails } from './tails.ts';
 
 const MOST_SHARED_ROWS = 400;
 const ROW_BYTES = 8192;
-/** An account that has aborted a shared transaction is likely to do so again. */
-const APART_MS = 10_000;
+/** What an account has just done, it is likely to do again. */
+const HABIT_MS = 10_000;
+const MOST_LOCKED_TRIES = 20;
 
 export interface CommitterDependencies {
   store: Store;
   vault: Vault;
-  hints: Hints;
+  news: NewsFeed;
   meter: Meter;
+  background: Background;
+  settings: { retentionMs: number };
 }
 
-/** One account's calls, routed. */
-interface Group {
-  account: AccountKey;
-  routing: Routing;
-  calls: Call[];
-  routes: Routes[];
-}
+const rowsOf = ({ segments, events }: Commit) =>
+  sumOf(segments, ({ count }) => 1 + count / 100) + sumOf(events, ({ size }) => 1 + size / ROW_BYTES);
 
-interface Committed {
-  commit: Commit;
-  routing: Routing;
-  results: (Answer[] | Refusal)[];
-}
+const accountOf = ({ account }: Commit) => account._id;
 
-function rowsOf({ calls, routes }: Group): number {
-  const recipients = routes.flatMap((each) =>
-    each.flatMap((route) => (route instanceof Refusal ? [] : route.recipients)),
-  );
-  const events = calls.flatMap((call) => call.events);
-  const segments = new Set(recipients.map(({ endpoint }) => endpoint._id)).size + recipients.length / 100;
-  return segments + events.reduce((sum, { data }) => sum + 1 + data.length / ROW_BYTES, 0);
-}
+/** The commit certainly did not happen, and another try may work. */
+const isWorthRetrying = (error: unknown) => isWriteConflict(error) || !isUnavailable(error);
 
 /**
- * Stores events. The usual commit shares its transaction with other accounts, and takes each idempotency key to be new.
- * If anything about it is unusual, the account gets a transaction of its own, which locks first and reads all it needs.
+ * Stores events, in up to three tries. The first reads nothing: it guesses the next seq, and takes each idempotency key
+ * to be new. The second reads both. Those two share their transactions with other accounts. The third locks the account,
+ * which makes processes that all want it take turns.
  */
 export class Committer {
   readonly routers: Routers;
-  readonly #apart = new LRUCache<AccountKey, true>({ max: 10_000, ttl: APART_MS });
-  readonly #shared = new Batcher<Group, Committed | undefined>({
-    accountOf: ({ account }) => account,
-    weightOf: rowsOf,
-    maxWeight: MOST_SHARED_ROWS,
-    run: (groups) =>
-      commitTogether(this.parts.store, groups, {
-        accountOf: ({ account }) => account,
-        write: (some, tx) => this.#writeShared(some, tx),
-        retriesConflicts: false,
-      }),
-  });
+  readonly #tails: Tails;
+  readonly #recall: ReturnType<typeof recaller>;
+  /** Accounts whose first try would most likely fail, and so would those of all who shared its transaction. */
+  readonly #repeating = new LRUCache<AccountKey, true>({ max: 10_000, ttl: HABIT_MS });
+  readonly #contended = new LRUCache<AccountKey, true>({ max: 10_000, ttl: HABIT_MS });
+  readonly #firstTries = this.#sharing(async (commits) => this.#commit(commits));
+  readonly #secondTries = this.#sharing((commits) => commitTogether(commits, accountOf, (some) => this.#commit(some)));
 
   constructor(private readonly parts: CommitterDependencies) {
     this.routers = new Routers(parts.store);
+    this.#tails = new Tails(parts);
+    this.#recall = recaller(parts);
+    parts.news.on('news', ({ contended }) => contended && this.#contended.set(contended, true));
   }
 
   /** Never call it twice at once for one account. */
-  async commit(account: Account, calls: Call[]): Promise<Committed['results']> {
-    const { store, hints, meter } = this.parts;
-    const group = await this.#route(account, calls);
-    const shared = this.#apart.has(account._id) ? undefined : await this.#tryShared(group);
-    const { commit, routing, results } = shared ?? (await store.transaction((tx) => this.#writeApart(group, tx)));
-
-    meter.published.inc(commit.events.length);
-    const endpoints = new Set(commit.segments.map(({ endpoint }) => endpoint));
-    hints.send([...endpoints].flatMap((id) => routing.hints.get(id) ?? []));
-    return results;
+  async commit(account: AccountKey, calls: Call[]): Promise<(Answer[] | Refusal)[]> {
+    const shared = this.#contended.has(account)
+      ? undefined
+      : ((await this.#tryGuessing(account, calls)) ?? (await this.#tryReading(account, calls)));
+    const commit = shared ?? (await this.#commitLocked(account, calls));
+    if (commit.hasRepeats) this.#repeating.set(account, true);
+    this.#tails.advance(publishedBy(commit));
+    this.parts.meter.published.inc(commit.events.length);
+    return commit.results;
   }
 
-  async #route(account: Account, calls: Call[], tx?: Tx): Promise<Group> {
-    const routing = await this.routers.of(account, tx);
-    const routes: Routes[] = [];
-    for (const call of calls) routes.push(await this.routers.route(account._id, routing, call));
-    return { account: account._id, routing, calls, routes };
+  async #tryGuessing(account: AccountKey, calls: Call[]): Promise<Commit | undefined> {
+    if (this.#repeating.has(account) || calls.some(({ isRepeat }) => isRepeat)) return undefined;
+    const tail = this.#tails.guess(account) ?? (await this.#tails.read(account));
+    const commit = await this.#draft(tail, calls, { recalls: false });
+    // What is refused may be the repeat of a call that was accepted, or name an endpoint that was made just now.
+    if (commit.results.flat().some((result) => result instanceof Refusal)) return undefined;
+    return this.#firstTries.add(commit).catch((error) => (isWorthRetrying(error) ? undefined : Promise.reject(error)));
   }
 
-  async #tryShared(group: Group): Promise<Committed | undefined> {
-    try {
-      return await this.#shared.add(group);
-    } catch (error) {
+  async #tryReading(account: AccountKey, calls: Call[]): Promise<Commit | undefined> {
+    const { news, background } = this.parts;
+    const commit = await this.#draft(await this.#tails.read(account), calls, { recalls: true });
+    if (commit.isEmpty) return commit;
+    return this.#secondTries.add(commit).catch((error) => {
       if (!isDuplicateKey(error) && !isWriteConflict(error)) throw error;
-      this.#apart.set(group.account, true);
+      background.run('asking for a turn', news.send({ contended: account }));
       return undefined;
+    });
+  }
+
+  async #commitLocked(key: AccountKey, calls: Call[]): Promise<Commit> {
+    const { store } = this.parts;
+    const write = async (tx: Tx) => {
+      const tail = await store.tails.of(found(await store.accounts.lock(key, tx), 'account'), tx);
+      const commit = await this.#draft(tail, calls, { recalls: true, tx });
+      await this.#write([commit], tx);
+      return commit;
+    };
+    for (let tries = 1; ; tries++) {
+      try {
+        return await store.transaction(write);
+      } catch (error) {
+        // Another process has stored one of the keys so lately that it could not be recalled yet.
+        if (!isDuplicateKey(error) || tries === MOST_LOCKED_TRIES) throw error;
+      }
     }
   }
 
-  /** The accounts are read and then written in one transaction, so any write to one of them in between is a conflict. */
-  async #writeShared(groups: Group[], tx: Tx): Promise<(Committed | undefined)[]> {
-    const { store } = this.parts;
-    const now = clock.date();
-    const keys = groups.map(({ account }) => account);
-    const accounts = byId(await store.accounts.table.withIds(keys, { session: tx }));
-    const all = groups.map((group) => {
-      const account = accounts.get(group.account);
-      if (!account || account.deletedAt || account.routesVersion !== group.routing.version) return undefined;
-      const committed = add(group, new Commit(this.parts, account, now));
-      // What is refused now may be the repeat of a call that was accepted.
-      return committed.results.flat().some((result) => result instanceof Refusal) ? undefined : committed;
-    });
-    await this.#write(
-      all.flatMap((each) => each?.commit ?? []),
-      now,
-      tx,
-    );
-    return all;
+  async #draft(tail: Tail, calls: Call[], { recalls, tx }: { recalls: boolean; tx?: Tx }): Promise<Commit> {
+    const { account } = tail;
+    const routing = await this.routers.of(account, tx);
+    const commit = new Commit(this.parts, tail, routing, recalls ? await this.#recall(account, calls) : undefined);
+    for (const call of calls)
+      commit.add(call, commit.hasAnswered(call) ? [] : await this.routers.route(account._id, routing, call));
+    return commit;
   }
 
-  async #writeApart({ account: key, calls }: Group, tx: Tx): Promise<Committed> {
-    const account = found(await this.parts.store.accounts.lock(key, tx), 'account');
-    const now = clock.date();
-    const commit = new Commit(this.parts, account, now);
-    const group = await this.#route(account, calls, tx);
-    await commit.recall(calls, tx);
-    const committed = add(group, commit);
-    await this.#write([commit], now, tx);
-    return committed;
+  #sharing(run: (commits: Commit[]) => Promise<(Commit | Promise<Commit>)[]>) {
+    return new Batcher<Commit, Commit>({ accountOf, weightOf: rowsOf, maxWeight: MOST_SHARED_ROWS, run });
   }
 
-  #write(commits: Commit[], now: Date, tx: Tx): Promise<void> {
-    const { accounts, writeAll } = this.parts.store;
-    const counts = new Map(commits.map(({ account, events }) => [account._id, events.length]));
+  async #commit(commits: Commit[]): Promise<Commit[]> {
+    await this.parts.store.transaction((tx) => this.#write(commits, tx), { retriesConflicts: false });
+    return commits;
+  }
+
+  #write(commits: Commit[], tx: Tx): Promise<void> {
+    const { news, writeAll } = this.parts.store;
     // Grouped by collection, since MongoDB inserts neighbours together.
-    const insertions = commits.flatMap((commit) => commit.writes());
-    insertions.sort((one, other) => Number(one.namespace > other.namespace) - Number(one.namespace < other.namespace));
-    return writeAll([...accounts.countingEvents(counts, now), ...insertions], tx);
+    const writes = [
+      ...groupBy(
+        commits.flatMap((commit) => commit.writes()),
+        ({ namespace }) => namespace,
+      ).values(),
+    ].flat();
+    const stored = commits.filter(({ events }) => events.length > 0);
+    return writeAll(stored.length > 0 ? [...writes, ...news.sending(newsOf(stored))] : writes, tx);
   }
 }
-
-const add = ({ routing, calls, routes }: Group, commit: Commit): Committed => ({
-  commit,
-  routing,
-  results: calls.map((call, index) => commit.add(call, routes[index] ?? [])),
-});

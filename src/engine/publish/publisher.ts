@@ -2,19 +2,15 @@ import type { Account } from '../../model/account.ts';
 import { MAX_EVENTS_PER_COMMIT, type Receipt } from '../../model/event.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { Refusal } from '../../model/refusal.ts';
-import type { Background } from '../support/background.ts';
 import type { KeyedMutex } from '../support/keyed-mutex.ts';
-import type { Answer, Call } from './commit.ts';
+import type { Answer, Call } from './call.ts';
 import { Committer, type CommitterDependencies } from './committer.ts';
 
 interface Dependencies extends CommitterDependencies {
   accountLocks: KeyedMutex;
-  background: Background;
 }
 
 interface Waiting {
-  /** As the caller read it. */
-  account: Account;
   call: Call;
   resolve(answers: Answer[]): void;
   reject(error: unknown): void;
@@ -39,7 +35,7 @@ export class Publisher {
   }
 
   /** The same, but each event is stored or refused by itself. */
-  publishEach(account: Account, call: Pick<Call, 'events' | 'idempotencyKey' | 'traceparent'>): Promise<Answer[]> {
+  publishEach(account: Account, call: Omit<Call, 'batch' | 'eachAlone'>): Promise<Answer[]> {
     return this.#enqueue(account, { ...call, batch: false, eachAlone: true });
   }
 
@@ -49,7 +45,7 @@ export class Publisher {
       if (waiting.length >= MAX_WAITING_CALLS) {
         throw new Refusal('rate_limited', 'Too many publishes are waiting for storage.', { retryAfterSeconds: 1 });
       }
-      waiting.push({ account, call, resolve, reject });
+      waiting.push({ call, resolve, reject });
       if (this.#waiting.has(account._id)) return;
       this.#waiting.set(account._id, waiting);
       this.parts.background.run('publishing', this.#work(account._id, waiting));
@@ -63,7 +59,7 @@ export class Publisher {
         const group = waiting.splice(0, groupLength(waiting, committer.routers.fanOut(account)));
         try {
           const results = await committer.commit(
-            (group.at(-1) as Waiting).account,
+            account,
             group.map(({ call }) => call),
           );
           results.forEach((result, i) => {

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Account } from '../../model/account.ts';
 import type { NewEvent } from '../../model/event.ts';
-import { type Hint, hintAbout } from '../../model/hint.ts';
+import { sendsFromMemory } from '../../model/fast-path.ts';
 import type { AccountKey } from '../../model/ids.ts';
 import { groupBy } from '../../model/lists.ts';
 import type { Refusal } from '../../model/refusal.ts';
@@ -18,13 +18,13 @@ type Routable = { events: NewEvent[]; batch: boolean };
 export interface Routing {
   version: number;
   router: Router;
-  /** For each endpoint, what to tell the workers when it has something new. */
-  hints: Map<string, Hint>;
+  /** The endpoints whose owners want the new events with the news. */
+  sendsFromMemory: Set<string>;
   /** Filters can take long, so a commit that is tried again does not run them again. */
   routed: WeakMap<Routable, Routes>;
 }
 
-/** Keeps the routing of the accounts that have published lately. A commit checks that its version still stands. */
+/** Keeps the routing of the accounts that have published lately. A commit under an outdated one fails. */
 export class Routers {
   readonly #kept = new LRUCache<AccountKey, Routing>({
     maxSize: 200_000,
@@ -71,8 +71,13 @@ export class Routers {
     return accounts.map(({ _id, routesVersion }) => {
       const endpoints = endpointsByAccount.get(_id) ?? [];
       const alerts = alertsByAccount.get(_id) ?? [];
-      const hints = new Map(endpoints.map((endpoint) => [endpoint._id, hintAbout('queue', endpoint)]));
-      return { version: routesVersion, router: new Router(endpoints, alerts), hints, routed: new WeakMap() };
+      const fast = new Set(endpoints.filter(sendsFromMemory).map(({ _id }) => _id));
+      return {
+        version: routesVersion,
+        router: new Router(endpoints, alerts),
+        sendsFromMemory: fast,
+        routed: new WeakMap(),
+      };
     });
   }
 }

@@ -23,7 +23,7 @@ export class Background {
     return this.#stop.signal;
   }
 
-  /** A failure is only logged: a mark in MongoDB stands behind all such work. */
+  /** A failure is only logged: the watchdog finds in MongoDB what was left undone. */
   run(task: string, work: Promise<unknown>): void {
     const running = work.catch((err) => this.warn(task, err)).finally(() => this.#running.delete(running));
     this.#running.add(running);

@@ -1,7 +1,5 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { sumOf } from '../../model/lists.ts';
+import { setImmediate } from 'node:timers/promises';
 import { orLate } from '../../model/or-late.ts';
-import type { FairLimiter } from './fair-limiter.ts';
 
 /** A shared batch that waits for one row's lock does not hold up the next one for longer. */
 const SHARED_PATIENCE_MS = 500;
@@ -15,10 +13,6 @@ export interface BatcherOptions<Item, Result> {
   maxWeight?: number;
   weightOf?(item: Item): number;
   accountOf?(item: Item): string;
-  /** An account's large batches each take one of these, which it shares with its batches of other kinds. */
-  slots?: FairLimiter;
-  /** How long an account waits after a batch of its own that took `tookMs`. */
-  restAfter?(items: Item[], tookMs: number): number;
 }
 
 interface Waiting<Item, Result> {
@@ -62,26 +56,16 @@ export class Batcher<Item = void, Result = void> {
   async #serve(key: string | undefined, line: Waiting<Item, Result>[]): Promise<void> {
     // The pause lets in whatever else is asked for in this pass of the event loop.
     for (await setImmediate(); line.length > 0; await setImmediate()) {
-      const { slots } = this.options;
-      const release = slots && key !== undefined && this.#isLarge(line) ? await slots.acquire(key) : undefined;
       const batch = line.splice(0, this.#lengthOfBatch(line));
       if (key === undefined) for (const { account } of batch) this.#sharedWeights.delete(account);
       const items = batch.map(({ item }) => item);
-      const startedAt = performance.now();
       const all = this.options.run(items);
       const results = batch.map(async (_, index) => (await all)[index] as Result);
       for (const [index, result] of results.entries()) batch[index]?.resolve(result);
       const over = Promise.allSettled(results);
       await (key === undefined && this.options.accountOf ? orLate(over, SHARED_PATIENCE_MS) : over);
-      release?.();
-      const restMs = key !== undefined && this.options.restAfter?.(items, performance.now() - startedAt);
-      if (restMs) await sleep(restMs);
     }
     this.#lines.delete(key);
-  }
-
-  #isLarge(line: Waiting<Item, Result>[]): boolean {
-    return sumOf(line, ({ weight }) => weight) > this.#maxWeight * ACCOUNT_SHARE;
   }
 
   #lengthOfBatch(line: Waiting<Item, Result>[]): number {

@@ -1,5 +1,10 @@
 import { LRUCache } from 'lru-cache';
+import type { Watched } from '../../model/news.ts';
+import type { Freshness } from '../freshness.ts';
+import type { NewsFeed } from '../news.ts';
 import { Batcher } from './batcher.ts';
+
+const MOST_KEPT = 20_000;
 
 interface Known<Value> {
   value: Value | undefined;
@@ -9,47 +14,48 @@ interface Known<Value> {
   staleAt: number;
 }
 
-/** Values that were read a moment ago. Reads that are wanted together go together. Absence is never remembered. */
+/**
+ * Copies that are known to be right: those read a moment ago, and rows of a `watched` table for as long as the news
+ * vouches for them. Reads that are wanted together go together. Absence is never remembered.
+ */
 export class RecentReads<Value> {
-  readonly #known = new LRUCache<string, Known<Value>>({ max: 5000 });
-  readonly #reads = new Batcher({ run: (keys: string[]) => this.#load(keys) });
+  readonly #known = new LRUCache<string, Known<Value>>({ max: MOST_KEPT });
+  readonly #reads = new Batcher({ run: (keys: string[]) => this.#load(keys), maxWeight: 1000 });
 
   constructor(
-    private readonly goodFor: { ms: number },
+    private readonly freshness: Pick<Freshness, 'staleAt'>,
     private readonly load: (keys: string[]) => Promise<Map<string, Value>>,
+    private readonly watched?: { news: NewsFeed; table: Watched },
   ) {}
 
-  /** The value if it is still good. One that is in use gets read again ahead of time. */
-  peek(key: string): Value | undefined {
+  /** The value if it is still good. With `mostLagMs`, it may have missed the changes of that last while. */
+  peek(key: string, mostLagMs = 0): Value | undefined {
     const known = this.#known.get(key);
+    if (!known?.value) return undefined;
+    if (this.watched) {
+      const { news, table } = this.watched;
+      const { _id } = known.value as Value & { _id: string };
+      if (news.isUnchangedSince(table, _id, known.asOf)) {
+        if (news.isCurrent || news.lagMs < mostLagMs) return known.value;
+      } else if (news.changedAt(table, _id) >= known.asOf) return undefined;
+    }
     const now = performance.now();
-    if (!known || now >= known.staleAt) return undefined;
+    if (now >= known.staleAt) return undefined;
     if (now > known.renewAt) {
       known.renewAt = known.staleAt;
-      // If this fails, so does the read of whoever needs the value next.
+      // It is in use, so it is read ahead of time. If this fails, so does the read of whoever needs it next.
       this.read(key).catch(() => {});
     }
     return known.value;
   }
 
-  async get(key: string): Promise<Value | undefined> {
-    return this.peek(key) ?? this.read(key);
+  async get(key: string, mostLagMs?: number): Promise<Value | undefined> {
+    return this.peek(key, mostLagMs) ?? this.read(key);
   }
 
   /** Reads it now, whatever is known. */
   read(key: string): Promise<Value | undefined> {
     return this.#reads.add(key);
-  }
-
-  /** Call before sending a read of your own. It gives the function that remembers the result. */
-  startRead(): (key: string, value: Value | undefined) => void {
-    const sentAt = performance.now();
-    const { ms } = this.goodFor;
-    return (key, value) => {
-      if (Number(this.#known.peek(key)?.asOf) > sentAt) return;
-      if (value === undefined) this.#known.delete(key);
-      else this.#known.set(key, { value, asOf: sentAt, renewAt: sentAt + ms / 2, staleAt: sentAt + ms });
-    };
   }
 
   /** A read that is under way may show the old value too, so it will not be remembered. */
@@ -58,10 +64,16 @@ export class RecentReads<Value> {
   }
 
   async #load(keys: string[]): Promise<(Value | undefined)[]> {
-    const remember = this.startRead();
+    const asOf = performance.now();
+    const staleAt = this.freshness.staleAt(asOf);
     const distinct = [...new Set(keys)];
     const values = await this.load(distinct);
-    for (const key of distinct) remember(key, values.get(key));
+    for (const key of distinct) {
+      if (Number(this.#known.peek(key)?.asOf) > asOf) continue;
+      const value = values.get(key);
+      if (value === undefined) this.#known.delete(key);
+      else this.#known.set(key, { value, asOf, renewAt: (asOf + staleAt) / 2, staleAt });
+    }
     return keys.map((key) => values.get(key));
   }
 }

@@ -13,6 +13,7 @@ export async function checkKeys(store: Store, vault: Vault): Promise<void> {
     );
   }
   await store.installations.addKey(vault.keyId);
+  vault.useHashKey(await store.installations.hashKey(vault.firstHashKey(store.installation.id)));
 }
 
 /** Seals everything under the first key, so that the others can be dropped. Gives the number of records rewritten. */
@@ -45,6 +46,8 @@ export async function reencrypt(store: Store, vault: Vault): Promise<number> {
       stale++;
     }
   }
+  const { sealedHashKey } = await store.installations.read();
+  if (sealedHashKey) await store.installations.change({ sealedHashKey: reseal(sealedHashKey) });
   await store.installations.keepOnlyKey(vault.keyId);
   return total;
 }

@@ -33,7 +33,8 @@ async function pruneDeletedEndpoints({ store, accountLocks, background }: Pruner
     await accountLocks.run(account, () =>
       store.transaction(async (tx) => {
         // A publish may name a deleted endpoint, and publishers remember those that did. So this changes the routes.
-        await store.accounts.lock(account, tx, true);
+        const locked = await store.accounts.lock(account, tx, true);
+        if (locked) await store.writeAll(store.tails.stoppingPublishes(await store.tails.of(locked, tx)).writes, tx);
         if (await store.retention.isInUse(_id, tx)) return;
         await store.retention.removeEndpoint(account, _id, tx);
         await store.signals.removeAll(account, _id, tx);

@@ -10,6 +10,7 @@ import type { DeliveryStart, Scheduler } from '../../engine/scheduler.ts';
 import { oneAtATime } from '../../engine/support/batcher.ts';
 import type { EndpointRef } from '../../model/endpoint.ts';
 import type { Mail } from '../../model/mail.ts';
+import type { Standing } from '../../model/standing.ts';
 import type { DeliveryRef } from '../../store/open-deliveries.ts';
 import { DIRECT } from './direct.ts';
 import { lacksSearchAttributes, registerSearchAttributes, searchAttributes } from './search-attributes.ts';
@@ -42,7 +43,7 @@ export class TemporalScheduler implements Scheduler {
     this.#connection = Connection.lazy({
       ...(connection as ConnectionOptions),
       channelArgs: { ...DIRECT, 'grpc.max_reconnect_backoff_ms': 2000 },
-      // The sweep is the retry.
+      // The watchdog is the retry.
       interceptors: [],
     });
     this.#client = new Client({ connection: this.#connection, namespace });
@@ -59,27 +60,27 @@ export class TemporalScheduler implements Scheduler {
     );
   }
 
-  async wakeEndpoint(ref: EndpointRef): Promise<'update' | 'signal'> {
+  async wakeEndpoint(ref: EndpointRef): Promise<Standing | undefined> {
     try {
-      await this.#call(({ workflow }) => workflow.getHandle(ref._id).executeUpdate('poke'));
-      return 'update';
+      return await this.#call(({ workflow }) =>
+        workflow.getHandle(ref._id).executeUpdate<Standing | undefined, []>('poke'),
+      );
     } catch (error) {
       // A second call would only add to the load of a Temporal that is slow, or has told us to slow down.
       if (!needsSignal(error)) throw error;
       // An update needs a running workflow, and a server that allows it. A signal needs neither, and costs twice as much.
       const options = { ...this.#endpointOptions(ref), ...WAKE };
       await this.#call(({ workflow }) => workflow.signalWithStart<typeof endpoint>('endpoint', options));
-      return 'signal';
+      return undefined;
     }
   }
 
-  async startDelivery(ref: DeliveryRef, { localActivity, timeoutSeconds }: DeliveryStart) {
+  async startDelivery(ref: DeliveryRef, { localActivity, timeoutSeconds }: DeliveryStart): Promise<void> {
     const first = { quick: localActivity, timeoutSeconds };
     const options = { ...this.#deliveryOptions(ref, first), workflowIdConflictPolicy: 'USE_EXISTING' } as const;
-    const started = await this.#call(({ workflow }, requestEagerStart) =>
+    await this.#call(({ workflow }, requestEagerStart) =>
       workflow.start<typeof delivery>('delivery', { ...options, requestEagerStart }),
     );
-    return { runsHere: started.eagerlyStarted };
   }
 
   async wakeDelivery(ref: DeliveryRef): Promise<void> {

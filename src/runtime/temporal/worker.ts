@@ -4,15 +4,13 @@ import type { Logger } from 'pino';
 import type { Activities } from '../../../activities/index.ts';
 import type { MailActivities } from '../../../activities/mail.ts';
 import { attemptsQueue, mailQueue } from '../../../workflows/queues.ts';
-import { ATTEMPT_SLOTS } from '../../engine/attempt/poster.ts';
+import { ATTEMPT_SLOTS } from '../../engine/sending/poster.ts';
 import type { Background } from '../../engine/support/background.ts';
 import { builtFile } from '../../model/built-file.ts';
 import type { TemporalScheduler } from './scheduler.ts';
 import { installSdkRuntime } from './sdk-runtime.ts';
 import type { TemporalTarget } from './target.ts';
 
-/** Twice what one account can have: its endpoints, its alerts' addresses and its connection. */
-const MOST_DRAINS = 2048;
 const RECONNECT_MS = 1000;
 
 interface Dependencies {
@@ -83,16 +81,13 @@ export class TemporalWorker {
         ...shared,
         taskQueue,
         workflowBundle: { codePath: builtFile('workflows.js') },
-        // Retries run here too, and must not be able to take the drains' slots.
-        maxConcurrentActivityTaskExecutions: MOST_DRAINS + ATTEMPT_SLOTS,
+        maxConcurrentActivityTaskExecutions: ATTEMPT_SLOTS,
         maxConcurrentWorkflowTaskExecutions: 128,
         maxConcurrentLocalActivityExecutions: 128,
         maxConcurrentWorkflowTaskPolls: 16,
         // A task that finds no poll waiting goes through Temporal's database. By default few polls are for new workflows.
         nonStickyToStickyPollRatio: 0.5,
         maxCachedWorkflows: 600,
-        // By default a heartbeat is held back for four fifths of its timeout, which leaves a slow server no slack.
-        maxHeartbeatThrottleInterval: '4s',
         // How long a dead worker's workflows wait for it before another takes them.
         stickyQueueScheduleToStartTimeout: '3s',
       }),

@@ -1,0 +1,186 @@
+import { clock } from '../../model/clock.ts';
+import { GRACE_MS, retriesInline } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { orLate } from '../../model/or-late.ts';
+import type { DeliveryRef, OverdueDelivery } from '../../store/open-deliveries.ts';
+import type { Scheduler } from '../scheduler.ts';
+import type { Background } from '../support/background.ts';
+import { FairLimiter, type Release } from '../support/fair-limiter.ts';
+import type { RecentReads } from '../support/recent-reads.ts';
+import type { Attempts, DeliveryId } from './attempts.ts';
+import type { Poster } from './poster.ts';
+import { OVER_SHARE_MS, type Progress } from './progress.ts';
+
+/** One that hangs costs Temporal a new task this often, so it counts once for each that its timeout allows. */
+const TASK_RENEWED_SECONDS = 8;
+/** An attempt that takes longer is waiting for its receiver, and costs our own servers nothing meanwhile. */
+const PROMPT_MS = 500;
+/** Past this many in an account's line, more are dropped. The watchdog comes back to them. */
+const MOST_WAITING = 1000;
+
+/** Nobody waits for what deleted accounts leave, so they have this one share between them. */
+export const DELETED_ACCOUNTS = 'deleted';
+
+interface Dependencies {
+  scheduler: Scheduler;
+  attempts: Attempts;
+  poster: Poster;
+  recent: { endpoints: RecentReads<Endpoint> };
+  background: Background;
+}
+
+/** Gives deliveries their workflows, within each account's share of Temporal. */
+export class DeliveryWorkflows {
+  /** Held from a workflow's start until its first attempt is over. */
+  readonly #startPermits = new FairLimiter(32);
+  /** For all later calls, so that a flood of those delays no new event. */
+  readonly #callPermits = new FairLimiter(8);
+  /** Held while a workflow sleeps on a short timer, each of which is more work for Temporal than a call. */
+  readonly #timerPermits = new FairLimiter(128);
+  /** A local activity holds one of the worker's workflow-task slots, so most of those must stay free. */
+  readonly #localSlots = new FairLimiter(64);
+  /** For attempts that are made with no workflow. */
+  readonly #inlineSlots = new FairLimiter(256);
+  /** By delivery: what to do when its workflow asks this process for the next attempt. */
+  readonly #expected = new Map<string, (attempt: Promise<unknown>) => void>();
+  /** The deliveries that are in a line here, or about to be tried. */
+  readonly #lined = new Set<string>();
+
+  constructor(private readonly parts: Dependencies) {}
+
+  /** What a delivery's workflow calls for each attempt. */
+  async attemptForWorkflow(id: DeliveryId): Promise<Progress> {
+    const attempt = this.parts.attempts.attempt(id, { byWorkflow: true });
+    this.#expected.get(id._id)?.(attempt);
+    const progress = await attempt;
+    if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
+    const release = this.#timerPermits.tryAcquire(id.account);
+    if (!release) return { ...progress, waitMs: OVER_SHARE_MS };
+    // If another worker gets the activity, this one cannot tell.
+    this.#expect(id, progress.waitMs + PROMPT_MS).then(release);
+    return progress;
+  }
+
+  /** Starts the workflows of new deliveries. Tells whether all their first attempts were over in a moment. */
+  async run(deliveries: DeliveryRef[]): Promise<boolean> {
+    const runs = deliveries.map((delivery) => this.#startPermits.run(delivery.account, () => this.#run(delivery)));
+    return (await Promise.all(runs)).every(Boolean);
+  }
+
+  /** Follows up an attempt that no workflow made: with a quick first retry, and then with a workflow if need be. */
+  follow(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress | undefined>): void {
+    this.#once(delivery, 'following up an attempt', this.#followUp(endpoint, delivery, attempt));
+  }
+
+  async #followUp(endpoint: Endpoint, delivery: DeliveryRef, attempt: Promise<Progress | undefined>): Promise<void> {
+    const { scheduler, background } = this.parts;
+    let progress = await attempt;
+    const nextAttemptAt = progress?.nextAttemptAt ? new Date(progress.nextAttemptAt) : null;
+    if (progress && !progress.done && retriesInline(endpoint, { tries: progress.tries, nextAttemptAt })) {
+      // A timer may fire a little early, and the attempt would then not be due.
+      const isDue = await background.pause(Math.max(0, Number(nextAttemptAt) - clock.now() + 2));
+      progress = isDue ? await this.#attemptInline(delivery) : undefined;
+    }
+    if (!progress || progress.done) return;
+    const localActivity = progress.waitMs === null || progress.waitMs > PROMPT_MS;
+    await this.#inLine(this.#callPermits, delivery.account, async () => {
+      // Its turn may have been long in coming.
+      if (!(await this.#isGone(delivery)))
+        await scheduler.startDelivery(delivery, { localActivity, timeoutSeconds: endpoint.timeout_seconds });
+    });
+  }
+
+  /**
+   * For a delivery that the watchdog finds overdue. Its workflow may be stuck behind a dead worker or a lost task, so an
+   * attempt that is long due is made right here. Tells whether it could take the delivery on.
+   */
+  recover(delivery: OverdueDelivery): boolean {
+    const { attempts, poster, scheduler, recent, background } = this.parts;
+    if (this.#lined.has(delivery._id) || !poster.slots.hasRoom(delivery.account)) return false;
+    const { claim, nextAttemptAt, hasWorkflow } = delivery;
+    const recover = async () => {
+      const endpoint = await recent.endpoints.get(delivery.endpoint);
+      const isGone = !endpoint || endpoint.accountDeleted;
+      if (!hasWorkflow && isGone) return this.#attemptInline(delivery);
+      if (!hasWorkflow && endpoint?.workflow_per === 'failure')
+        return this.#followUp(endpoint, delivery, this.#attemptInline(delivery));
+      await this.#inLine(this.#callPermits, isGone ? DELETED_ACCOUNTS : delivery.account, async () => {
+        await scheduler.wakeDelivery(delivery);
+        const isLate = claim
+          ? claim.until <= clock.date()
+          : Number(nextAttemptAt ?? Number.NaN) <= clock.now() - GRACE_MS;
+        // It is not waited for, as its receiver may hang.
+        if (isLate && !isGone) background.run('making a late attempt', attempts.attempt(delivery));
+      });
+    };
+    this.#once(delivery, 'waking a delivery', recover());
+    return true;
+  }
+
+  async #run(delivery: DeliveryRef): Promise<boolean> {
+    const { scheduler, poster, recent, background } = this.parts;
+    const endpoint = await recent.endpoints.get(delivery.endpoint, GRACE_MS);
+    if (!endpoint) return false;
+    const slots = Math.max(1, Math.floor(endpoint.timeout_seconds / TASK_RENEWED_SECONDS));
+    const release: Release | undefined = poster.isSlow(endpoint)
+      ? undefined
+      : this.#localSlots.tryAcquire(endpoint.account, slots);
+    const over = this.#expect(delivery, GRACE_MS).then((asked) => asked?.attempt.then(Boolean, () => false));
+    over.then(release);
+    try {
+      await scheduler.startDelivery(delivery, {
+        localActivity: release !== undefined,
+        timeoutSeconds: endpoint.timeout_seconds,
+      });
+    } catch (error) {
+      background.warn("starting a delivery's workflow", error);
+      return false;
+    }
+    return (await orLate(over, PROMPT_MS)) === true;
+  }
+
+  /** Resolves when the delivery's workflow asks this process for an attempt, or after `ms`. */
+  #expect({ _id }: DeliveryId, ms: number): Promise<{ attempt: Promise<unknown> } | undefined> {
+    return new Promise((resolve) => {
+      const end = (attempt?: Promise<unknown>) => {
+        clearTimeout(timer);
+        if (this.#expected.get(_id) === end) this.#expected.delete(_id);
+        resolve(attempt && { attempt });
+      };
+      const timer = setTimeout(end, ms).unref();
+      this.#expected.set(_id, end);
+    });
+  }
+
+  /** Undefined if it was left to the watchdog. */
+  async #attemptInline(delivery: DeliveryRef): Promise<Progress | undefined> {
+    let attempt: Promise<Progress> | undefined;
+    await this.#inLine(this.#inlineSlots, delivery.account, async () => {
+      attempt = this.parts.attempts.attempt(delivery);
+      await orLate(attempt, PROMPT_MS);
+    });
+    return attempt;
+  }
+
+  async #inLine(limiter: FairLimiter, account: string, job: () => Promise<unknown>): Promise<void> {
+    const { stopping } = this.parts.background;
+    // A deleted account's rows are soon erased, and the watchdog could not come back to them.
+    if (account === DELETED_ACCOUNTS || limiter.waitingCount(account) < MOST_WAITING)
+      await limiter.run(account, async () => stopping.aborted || job());
+  }
+
+  /** Keeps the watchdog from lining the delivery up a second time meanwhile. */
+  #once({ _id }: DeliveryId, task: string, work: Promise<unknown>): void {
+    this.#lined.add(_id);
+    this.parts.background.run(
+      task,
+      work.finally(() => this.#lined.delete(_id)),
+    );
+  }
+
+  /** Whether its endpoint has been erased, or is about to be with its account. */
+  async #isGone({ endpoint: id }: DeliveryRef): Promise<boolean> {
+    const endpoint = await this.parts.recent.endpoints.get(id);
+    return !endpoint || endpoint.accountDeleted === true;
+  }
+}

@@ -1,0 +1,48 @@
+import type { Db } from 'mongodb';
+import type { Account } from '../model/account.ts';
+import { OPEN } from './deliveries.ts';
+import type { tailStore } from './tails.ts';
+import type { Write } from './transaction.ts';
+
+const CHUNK = 500;
+const LEASE_FIELDS = [
+  'term',
+  'held',
+  'holder',
+  'takenBy',
+  'wakes',
+  'reservedUntil',
+  'reportedStatus',
+  'askedToLeave',
+  'stalled',
+];
+const DROPPED_INDEXES = { queue: ['fresh'], events: ['by_dedupe_key', 'all_by_dedupe_key'] };
+
+interface Parts {
+  db: Db;
+  tails: ReturnType<typeof tailStore>;
+  writeEach(writes: Write[]): Promise<unknown>;
+}
+
+/** From schema 1 to 2. Each step is safe to repeat, so a process that dies here, or two at once, do no harm. */
+export async function migrateToSchema2({ db, tails, writeEach }: Parts): Promise<void> {
+  // An API of 0.3.0 that still runs meets these, and fails its publishes instead of storing events that no owner hears of.
+  const accounts = db.collection<Account>('accounts').find({ deletedAt: null }, { projection: { _id: 1 } });
+  const keys = await accounts.map(({ _id }) => _id).toArray();
+  for (let from = 0; from < keys.length; from += CHUNK) {
+    const some = await tails.read(keys.slice(from, from + CHUNK));
+    if (some.length > 0) await writeEach(some.map(({ account }) => tails.placing(account)));
+  }
+  await db
+    .collection('endpoints')
+    .updateMany({}, { $unset: Object.fromEntries(LEASE_FIELDS.map((name) => [name, true])) });
+  // 0.2.0 did not note which deliveries have a workflow, and those of held ones sleep until they are woken.
+  await db
+    .collection('deliveries')
+    .updateMany({ status: OPEN, nextAttemptAt: null }, { $set: { hasWorkflow: true } }, { hint: 'by_endpoint' });
+  for (const [collection, names] of Object.entries(DROPPED_INDEXES)) {
+    const rows = db.collection(collection);
+    for (const name of names) if (await rows.indexExists(name)) await rows.dropIndex(name);
+  }
+  await db.dropCollection('hints');
+}

@@ -1,0 +1,66 @@
+import { type Db, Timestamp } from 'mongodb';
+import { clock } from '../model/clock.ts';
+import { randomHex } from '../model/ids.ts';
+import { type CommitTime, type News, WATCHED, type Watched } from '../model/news.ts';
+import { Table } from './table.ts';
+import type { Write } from './transaction.ts';
+
+/** Well within the socket's timeout. */
+const AWAIT_MS = 5000;
+
+interface Row extends News {
+  _id: string;
+  /** By the shared clock, before its commit began. */
+  sentAt: number;
+}
+
+export type Heard = { time: CommitTime } & ({ news: Row } | { table: Watched; id: string });
+
+/** Such a write only keeps other transactions off the row. */
+const IS_ONLY_A_LOCK = {
+  $and: [
+    { $eq: [{ $map: { input: { $objectToArray: '$updateDescription.updatedFields' }, in: '$$this.k' } }, ['locks']] },
+    { $eq: ['$updateDescription.removedFields', []] },
+  ],
+};
+
+/** News goes through a change stream, which gives every commit once and in order. */
+export function newsStore(db: Db) {
+  const table = new Table<Row>(db, 'news');
+
+  return {
+    table,
+
+    /** The stream gives the insertion although the row is removed with it, so nothing piles up here. */
+    sending(news: News, _id = randomHex(24)): Write[] {
+      return [table.insertion({ _id, sentAt: clock.now(), ...news }), table.deletion([_id])];
+    },
+
+    /** All that commits after `since`. A process that sends no webhooks is spared the part that only senders need. */
+    async *follow(since: CommitTime, { isWorker, signal }: { isWorker: boolean; signal: AbortSignal }) {
+      const rows = { 'ns.coll': { $in: WATCHED }, operationType: { $in: ['update', 'replace', 'delete'] } };
+      const pipeline = [
+        { $match: { $or: [{ 'ns.coll': 'news', operationType: 'insert' }, rows] } },
+        { $match: { $or: [{ operationType: { $ne: 'update' } }, { $expr: { $not: IS_ONLY_A_LOCK } }] } },
+        {
+          $project: {
+            clusterTime: 1,
+            table: '$ns.coll',
+            id: '$documentKey._id',
+            news: { $cond: [{ $eq: ['$ns.coll', 'news'] }, '$fullDocument', '$$REMOVE'] },
+          },
+        },
+        ...(isWorker ? [] : [{ $unset: ['news.enqueued', 'news.attempted'] }]),
+      ];
+      const options = { startAtOperationTime: new Timestamp(since), maxAwaitTimeMS: AWAIT_MS };
+      const stream = db.watch<Row, Heard & { clusterTime: Timestamp }>(pipeline, options);
+      const close = () => void stream.close().catch(() => {});
+      signal.addEventListener('abort', close);
+      try {
+        for await (const heard of stream) yield Object.assign(heard, { time: heard.clusterTime.toBigInt() }) as Heard;
+      } finally {
+        signal.removeEventListener('abort', close);
+      }
+    },
+  };
+}
