@@ -1,5 +1,6 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { beforeAll, expect, test } from 'vitest';
+import { eventually } from './support/eventually.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
 
@@ -90,4 +91,19 @@ test('the OpenAPI document describes what a receiver really gets', async () => {
     true,
     false,
   ]);
+});
+
+test('a stored schema that loops refuses publishes with the cause, and its type can be archived', async () => {
+  const api = await service.admin.newAccount();
+  const path = '/v1/event_types/loop.made';
+  const fields = { description: 'Loops.', schema: { $ref: '#' } };
+  expect(await service.admin.refusal('PUT', path, fields)).toMatchObject({ status: 422, field: 'schema' });
+  const stored = { _id: 'loop.made', description: '', example: null, schema: '{"$ref":"#"}', createdAt: new Date() };
+  await service.db.collection('event_types').insertOne(stored);
+  await eventually(() => api.refusal('POST', '/v1/events', { type: 'loop.made', data: {} })).toMatchObject({
+    status: 422,
+    message: expect.stringContaining('leads back to itself'),
+  });
+  expect(await service.admin.put(path, { ...fields, archived: true })).toMatchObject({ archived: true });
+  await service.admin.delete(path);
 });

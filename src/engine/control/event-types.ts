@@ -15,6 +15,13 @@ const settle = ({ settings, freshness }: Dependencies) => settings.strictEventTy
 
 export type EventTypeFields = Omit<EventType, '_id' | 'createdAt' | 'updatedAt'>;
 
+/** What is the same as in `known` passes, so that a type stored under looser rules can still be archived. */
+async function checkNew({ schema, example }: EventTypeFields, known: EventTypeFields | null): Promise<void> {
+  if (!schema || (schema === known?.schema && example === known.example)) return;
+  await checkSchema(schema);
+  if (example !== null) await checkAgainst(schema, example, 'example');
+}
+
 /** Stores what `fieldsAfter` makes of the type as it is, if it exists. That may throw a refusal. */
 export async function putEventType(
   parts: Dependencies,
@@ -22,11 +29,14 @@ export async function putEventType(
   fieldsAfter: (before: EventType | null) => EventTypeFields,
 ) {
   const { store, author } = parts;
+  // First, as a transaction that waited for a slow check would look abandoned. It checks again only after a race.
+  const current = await store.eventTypes.find(_id);
+  const checked = fieldsAfter(current);
+  await checkNew(checked, current);
   const result = await store.transaction(async (tx) => {
     const before = await store.eventTypes.find(_id, tx);
     const entry = fieldsAfter(before);
-    if (entry.schema) await checkSchema(entry.schema);
-    if (entry.schema && entry.example !== null) await checkAgainst(entry.schema, entry.example, 'example');
+    await checkNew(entry, checked);
     const now = clock.date();
     const eventType: EventType = { ...entry, _id, createdAt: before?.createdAt ?? now, updatedAt: now };
     await store.eventTypes.save(eventType, tx);
