@@ -1,7 +1,9 @@
+import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
 import { eventually } from './support/eventually.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
+import { isSignedWith, signersOf } from './support/signatures.ts';
 
 const service = useService();
 
@@ -52,6 +54,37 @@ describe.concurrent.each(['delivery', 'failure'])('a new format, with a workflow
 });
 
 describe.concurrent('a change', () => {
+  test('of signature keeps a secret that suits it, and otherwise gives a new one', async () => {
+    const own = 'a secret of my very own';
+    const { api, receiver, endpoint } = await withEndpoint({ secret: 'an earlier secret of mine' });
+    await api.post(`${endpoint.path}/rotate`, { secret: own });
+    async function signedWith(signature) {
+      const reply = await api.patch(endpoint.path, { signature });
+      const before = receiver.requests.length;
+      await api.publish();
+      return { reply, request: (await receiver.gets(before + 1)).at(-1) };
+    }
+
+    const single = await signedWith('sha256');
+    expect(single.reply.old_secrets).toEqual([]);
+    expect(single.reply.secret).toBeUndefined();
+    expect(isSignedWith(single.request, own)).toBe(true);
+
+    const { reply, request } = await signedWith('standard');
+    expect(new Webhook(reply.secret).verify(request.text, request.headers)).toEqual(request.json);
+
+    const asymmetric = await signedWith('ed25519');
+    expect(asymmetric.reply).toMatchObject({ public_key: expect.stringMatching(/^whpk_/), secret_last4: null });
+    expect(asymmetric.reply.secret).toBeUndefined();
+    expect(asymmetric.request.headers['webhook-signature']).toMatch(/^v1a,\S+$/);
+
+    const back = await signedWith('timestamped');
+    expect(back.reply.secret).toMatch(/^whsec_/);
+    expect(back.reply.public_key).toBeUndefined();
+    expect(signersOf(back.request, [back.reply.secret])).toEqual([back.reply.secret]);
+    expect(await api.list('/v1/audit_log?action=endpoint.rotated')).toHaveLength(4);
+  });
+
   test("of format or signature is refused for an alert's address, and beside settings that rule it out", async () => {
     const { api, receiver, endpoint } = await withEndpoint({ ordered: 'key' });
     expect(await api.refusal('PATCH', endpoint.path, { format: 'batch' })).toMatchObject({ field: 'ordered' });

@@ -237,6 +237,22 @@ describe.runIf(browser.available)('a form keeps what was not asked to change:', 
     expect((await service.admin.call('GET', `/v1/accounts/${accountId}`)).status).toBe(404);
   });
 
+  test('but it does change the body and the signature, after a warning', async () => {
+    const { api, endpoint, page } = await editing({ secret: 'a secret of my very own' });
+    await fill(page, { URL: 'https://hooks.slack.com/services/T0/B0/x' });
+    await sees(dialog(page), 'must be ready for the new body before');
+    await fill(page, { URL: endpoint.url });
+    await dialog(page).getByText('must be ready').waitFor({ state: 'detached' });
+
+    await page.getByText(MORE).click();
+    await choose(page, 'Body', 'slack');
+    await choose(page, 'Signature', 'standard');
+    await sees(dialog(page), 'must be ready for the new body and signature');
+    await submit(page, 'Save');
+    expect(await copied(page, 'the signing secret')).toBe((await api.get(`${endpoint.path}/secret`)).secret);
+    expect(await api.get(endpoint.path)).toMatchObject({ format: 'slack', signature: 'standard' });
+  });
+
   test('no script where none was typed, and a typed one through Escape and the end of a link', async () => {
     const api = await service.admin.newAccount();
     const endpoint = await api.endpoint(await startReceiver());

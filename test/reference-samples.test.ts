@@ -43,7 +43,12 @@ function preparations({ api, ids, receiver }) {
     await api.publish({}, { endpoint_id: endpoint.id });
     return (await api.logBecomes(endpoint, ['retrying']))[0].id;
   }
-  return { retryDelivery: retrying, skipDelivery: retrying, findOwner: async () => ids.webhook_endpoints };
+  return {
+    retryDelivery: retrying,
+    skipDelivery: retrying,
+    findWorkflow: async () => ids.webhook_endpoints,
+    findOwner: async () => ids.webhook_endpoints,
+  };
 }
 
 const KEYS = {

@@ -24,7 +24,7 @@ export function AccountSwitcher({ onChoose }: { onChoose(id: string): void }) {
   const current = useResource(accountId, () => api.get<Account>('/v1/account').catch(nullIfMissing), SELDOM_MS).value;
   const { value: page, problem } = useMatches(typed);
   const matches = page?.data ?? [];
-  const label = current ? labelOf(current) : accountId;
+  const label = current ? labelOf(current) : current === null ? 'Choose an account' : accountId;
 
   function search(text: string | undefined) {
     setTyped(text);

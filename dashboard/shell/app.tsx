@@ -9,30 +9,32 @@ import { Layout } from './layout.tsx';
 import { isSingleUse, OpenLink } from './open-link.tsx';
 import { usePlace } from './place.ts';
 import { CurrentPage } from './routes.tsx';
-import { SessionContext } from './session.ts';
+import { type RouteName, SessionContext } from './session.ts';
 import { SignIn } from './sign-in.tsx';
 import { useKey } from './use-key.ts';
 
 const REFUSED = 'That key or link is unknown, revoked or expired. Ask for a new one.';
 const SIGN_IN_ENDED = 'Your sign-in has ended. Sign in again.';
 const PUBLISH_ONLY = 'That key can only publish events. Use one that can read or manage.';
-const CANNOT_READ = 'That key has neither the scope read nor manage. Use one that has.';
+const CANNOT_READ = 'That key has none of the scopes read, support and manage. Use one that has.';
 
-function rightsOf({ role, scopes }: Caller) {
-  const isAdmin = role === 'admin';
-  const may = (what: 'read' | 'support' | 'manage' | 'portal') => isAdmin || role === what || scopes.includes(what);
-  if (!may('read') && !may('support') && !may('manage')) return undefined;
-  return { isAdmin, isOperator: scopes.length > 0, mayManage: may('manage'), mayMakeLinks: may('portal') };
+async function readCaller(api: Api) {
+  const [caller, { routes }] = await Promise.all([
+    api.get<Caller>('/v1/me'),
+    api.get<{ routes: string[] }>('/v1/me/routes'),
+  ]);
+  const rights = { isOperator: caller.scopes.length > 0, may: (route: RouteName) => routes.includes(route) };
+  return { caller, rights: rights.may('listEndpoints') ? rights : undefined };
 }
 
 function SignedIn({ apiKey, signOut }: { apiKey: string; signOut(why?: string): void }) {
   const { path, query } = usePlace();
   const isPerson = useRef(false);
   const api = new Api(apiKey, () => signOut(isPerson.current ? SIGN_IN_ENDED : REFUSED));
-  const me = useResource('', () => api.get<Caller>('/v1/me'), SELDOM_MS);
-  const caller = me.value;
+  const me = useResource('', () => readCaller(api), SELDOM_MS);
+  const { caller, rights } = me.value ?? {};
   isPerson.current = Boolean(caller?.person);
-  const rights = caller && rightsOf(caller);
+
   useEffect(() => {
     if (caller && !rights) signOut(caller.role === 'publish' ? PUBLISH_ONLY : CANNOT_READ);
   }, [caller?.role]);

@@ -59,7 +59,7 @@ function SearchBox() {
 }
 
 export function Layout({ path, children }: { path: string; children: ComponentChildren }) {
-  const { caller, isOperator, isAdmin, signOut } = useSession();
+  const { caller, isOperator, may, signOut } = useSession();
   const link = ([start, label, icon]: Section) => (
     <a key={start} href={href(start)} aria-current={`/${path.split('/')[1]}` === start ? 'page' : undefined}>
       <Icon name={icon} />
@@ -85,7 +85,7 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
           {SECTIONS.filter(([start]) => start !== '/alerts' || caller.show_alerts).map(link)}
           {isOperator && <p>All accounts</p>}
           {isOperator && OPERATOR_SECTIONS.map(link)}
-          {isAdmin && link(['/operator-keys', 'Operator keys', 'key'])}
+          {may('listOperatorKeys') && link(['/operator-keys', 'Operator keys', 'key'])}
           <p>Help</p>
           {link(['/catalogue', 'Catalogue', 'tag'])}
           {link(['/reference', 'API reference', 'book'])}

@@ -49,13 +49,13 @@ const OPERATOR_PAGES: Pages = {
 const ADMIN_PAGES: Pages = { '/operator-keys': OperatorKeysPage };
 
 export function CurrentPage({ path }: { path: string }) {
-  const { caller, isOperator, isAdmin } = useSession();
+  const { caller, isOperator, may } = useSession();
   const [, section, id = ''] = /^(\/[\w-]*)(?:\/(\w[\w.-]*))?$/.exec(path) ?? [];
   const Page = {
     ...PAGES,
     ...(caller.show_alerts && ALERT_PAGES),
     ...(isOperator && OPERATOR_PAGES),
-    ...(isAdmin && ADMIN_PAGES),
+    ...(may('listOperatorKeys') && ADMIN_PAGES),
   }[`${section}${id && '/:id'}`];
   return Page ? <Page id={id} /> : <NotFound message="There is no such page." />;
 }

@@ -1,6 +1,6 @@
 import { isValidElement, type VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useSession } from '../shell/session.ts';
+import { type RouteName, useSession } from '../shell/session.ts';
 import { explain } from '../text/refusals.ts';
 import { Icon } from './icon.tsx';
 import { useOverlays } from './overlays.tsx';
@@ -12,16 +12,15 @@ export interface Action {
   /** A dialog to open, or a call to make, which gives the words for a toast or a dialog to open next. */
   does: VNode | (() => Promise<string | VNode>);
   look?: 'primary' | 'danger';
-  /** The caller has checked another right. */
-  needsNoManage?: boolean;
+  /** The route that it calls. A key that may not call it is not shown the action. */
+  needs: RouteName;
 }
 
 /** Actions that do not apply are left out by their conditions. */
 export type Actions = (Action | false | null | undefined)[];
 
-/** Every action writes, so a read key is shown none. */
-export function ActionButton({ label, does, look, needsNoManage }: Action) {
-  const { mayManage } = useSession();
+export function ActionButton({ label, does, look, needs }: Action) {
+  const { may } = useSession();
   const { open, toast } = useOverlays();
   const [busy, setBusy] = useState(false);
 
@@ -36,7 +35,7 @@ export function ActionButton({ label, does, look, needsNoManage }: Action) {
     setBusy(false);
   }
 
-  if (!mayManage && !needsNoManage) return null;
+  if (!may(needs)) return null;
   return (
     <button type="button" class={look} aria-busy={busy} onClick={act}>
       {label}
@@ -83,11 +82,13 @@ function Menu({ actions }: { actions: Actions }) {
 }
 
 export function ActionBar({ actions, more }: { actions: Actions; more?: Actions }) {
-  if (!useSession().mayManage) return null;
+  const { may } = useSession();
+  const hasAny = (list: Actions = []) => list.some((action) => action && may(action.needs));
+  if (!hasAny(actions) && !hasAny(more)) return null;
   return (
     <div class="actions">
       {buttons(actions)}
-      {more?.some(Boolean) && <Menu actions={more} />}
+      {more && hasAny(more) && <Menu actions={more} />}
     </div>
   );
 }

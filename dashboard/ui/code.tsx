@@ -29,20 +29,12 @@ function CopyButton({ text, what }: { text: string; what: string }) {
   );
 }
 
-export function Copyable({ text, what, masked }: { text: string; what: string; masked?: boolean }) {
-  const [revealed, setRevealed] = useState(false);
-  return (
-    <span class="copyable">
-      <code>{masked && !revealed ? '•'.repeat(20) : text}</code>
-      {masked && (
-        <button type="button" class="quiet" onClick={() => setRevealed(!revealed)}>
-          {revealed ? 'Hide' : 'Reveal'}
-        </button>
-      )}
-      <CopyButton text={text} what={what} />
-    </span>
-  );
-}
+export const Copyable = ({ text, what }: { text: string; what: string }) => (
+  <span class="copyable">
+    <code>{text}</code>
+    <CopyButton text={text} what={what} />
+  </span>
+);
 
 function coloured(json: string) {
   const pieces = layOut(json);

@@ -1,8 +1,8 @@
 import { useSession } from '../shell/session.ts';
 
 export function useSeesPayloads(): boolean {
-  const { caller, isOperator, isAdmin } = useSession();
-  return !isOperator || isAdmin || caller.scopes.includes('payloads');
+  const { caller, isOperator } = useSession();
+  return !isOperator || caller.role === 'admin' || caller.scopes.includes('payloads');
 }
 
 export const Withheld = ({ what }: { what: string }) => (

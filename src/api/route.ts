@@ -26,6 +26,7 @@ export interface ApiSettings {
   servesApi: boolean;
   /** Rejects unless this process can do its job. */
   checkReady(): Promise<void>;
+  keepsWorkflow(id: string): Promise<boolean>;
 }
 
 export interface Request<Query, Body, Path> {

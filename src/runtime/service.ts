@@ -158,6 +158,7 @@ async function assemble(settings: Settings, options: ServiceOptions, cleanup: Cl
     showAlerts: settings.showAlerts,
     servesApi: options.only !== 'worker',
     checkReady,
+    keepsWorkflow: scheduler.keepsWorkflow,
   });
   server.serve(app.callback());
   return {

@@ -1,9 +1,10 @@
-import type { Api } from '../../api/api.ts';
+import { useEffect, useState } from 'preact/hooks';
+import { type Api, writes } from '../../api/api.ts';
 import type { Alert, Connection, Endpoint, Send } from '../../api/types.ts';
 import { useResource } from '../../api/use-resource.ts';
 import { href } from '../../shell/place.ts';
-import { useSession } from '../../shell/session.ts';
-import type { Action } from '../../ui/actions.tsx';
+import { type RouteName, useSession } from '../../shell/session.ts';
+import { type Action, ActionButton } from '../../ui/actions.tsx';
 import { Copyable } from '../../ui/code.tsx';
 import { CountedDialog } from '../../ui/counted-dialog.tsx';
 import { Facts } from '../../ui/page.tsx';
@@ -12,15 +13,16 @@ import { LOG_COLUMNS, NoDeliveries } from '../deliveries/delivery-table.tsx';
 import { pathOf } from '../endpoints/condition.tsx';
 import { Trouble } from '../endpoints/trouble.tsx';
 import { describeSchedule } from '../shared/schedule-field.tsx';
-import { addressSecretDialog, othersAt } from './alert-form.tsx';
+import { addressSecretDialog, NO_SECRET, othersAt } from './alert-form.tsx';
 
 // What an alert and the connection have in common. `path` is the API's path of either.
 
-export function rotateAction(path: string): Action {
+export function rotateAction(needs: RouteName, path: string): Action {
   const rotate = async (api: Api) => addressSecretDialog('Secret rotated', await api.write('POST', `${path}/rotate`));
-  const read = (api: Api) => api.get<Alert | Connection>(path);
+  const read = (api: Api) => api.get<Alert | Connection>(path, NO_SECRET);
   return {
     label: 'Rotate secret',
+    needs,
     does: (
       <CountedDialog title="Rotate the signing secret" action="Rotate secret" read={read} onSubmit={rotate}>
         {(address) => (
@@ -34,17 +36,41 @@ export function rotateAction(path: string): Action {
   };
 }
 
+/** Revealed on request, until the next change, which may have replaced it. */
+function Secret({ path }: { path: string }) {
+  const { api } = useSession();
+  const [secret, setSecret] = useState<string | null>(null);
+  useEffect(() => {
+    const hide = () => setSecret(null);
+    writes.addEventListener('change', hide);
+    return () => writes.removeEventListener('change', hide);
+  }, []);
+  async function reveal() {
+    setSecret((await api.get<Alert | Connection>(path)).webhook_secret);
+    return 'The audit log records that you saw it.';
+  }
+  if (secret) return <Copyable text={secret} what="the signing secret" />;
+  return (
+    <span class="copyable">
+      <code>••••••••</code>
+      <ActionButton label="Reveal" needs="getEndpointSecret" does={reveal} />
+    </span>
+  );
+}
+
 export const AddressFacts = ({
+  path,
   address,
-  address: { endpoint_id, webhook_url, webhook_secret, retry_schedule },
+  address: { endpoint_id, webhook_url, retry_schedule },
 }: {
+  path: string;
   address: Alert | Connection;
 }) => (
   <Facts
     facts={{
       Webhook: <a href={href(`/endpoints/${endpoint_id}`)}>{webhook_url}</a>,
       'Shared with': othersAt(address) && `${othersAt(address)}: the same URL, so one queue, secret and pause`,
-      'Signing secret': webhook_secret && <Copyable text={webhook_secret} what="the signing secret" masked />,
+      'Signing secret': <Secret key={endpoint_id} path={path} />,
       Retries: retry_schedule && describeSchedule(retry_schedule),
     }}
   />

@@ -9,7 +9,7 @@ import { deleteAction } from '../shared/delete-action.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
 import { testAction } from '../shared/test-dialog.tsx';
 import { rotateAction } from './address.tsx';
-import { AlertForm, alertPath, othersAt } from './alert-form.tsx';
+import { AlertForm, alertPath, NO_SECRET, othersAt } from './alert-form.tsx';
 
 function PauseDialog({ path }: { path: string }) {
   const pause = (api: Api) =>
@@ -19,7 +19,7 @@ function PauseDialog({ path }: { path: string }) {
       title="Pause this alert?"
       action="Pause alert"
       danger
-      read={(api) => api.get<Alert>(path)}
+      read={(api) => api.get<Alert>(path, NO_SECRET)}
       onSubmit={pause}
     >
       {({ name, backlog }) => (
@@ -45,8 +45,9 @@ const removal = (path: string, leaveTo?: string) =>
   deleteAction({
     path,
     noun: 'alert',
+    needs: 'deleteAlert',
     consequence: {
-      read: (api) => api.get<Alert>(path),
+      read: (api) => api.get<Alert>(path, NO_SECRET),
       tell: ({ name, backlog, connection_backlog }) =>
         `${name} stops matching. ${inBothQueues(willDrop, backlog, connection_backlog)} The events stay under Events.`,
     },
@@ -68,13 +69,13 @@ export function AlertActions({ alert, leaveTo }: { alert: Alert; leaveTo?: strin
   return (
     <ActionBar
       actions={[
-        mayResume && { label: 'Resume', look: 'primary', does: resume },
-        url !== null && testAction({ path, url }),
-        { label: 'Edit', does: <AlertForm alert={alert} /> },
+        mayResume && { label: 'Resume', needs: 'changeAlert', look: 'primary', does: resume },
+        url !== null && testAction('testAlert', { path, url }),
+        { label: 'Edit', needs: 'changeAlert', does: <AlertForm alert={alert} /> },
       ]}
       more={[
-        url !== null && rotateAction(path),
-        matching && { label: 'Pause', does: <PauseDialog path={path} /> },
+        url !== null && rotateAction('rotateAlert', path),
+        matching && { label: 'Pause', needs: 'changeAlert', does: <PauseDialog path={path} /> },
         removal(path, leaveTo),
       ]}
     />

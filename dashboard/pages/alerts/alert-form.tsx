@@ -19,6 +19,9 @@ type Address = Alert | Connection;
 
 export const CONNECTION_PATH = '/api/v1/connection';
 
+/** For every read but the one that reveals the secret, since the audit log records each reading of it. */
+export const NO_SECRET = { secret: 'false' };
+
 export const alertPath = ({ id }: { id: string }) => `/api/v1/alerts/${id}`;
 
 /** The names of the other alerts that are sent to its URL. Empty if there are none. */
@@ -70,16 +73,14 @@ const addressOf = (form: FormData) => ({
 });
 
 /** A secret that the user has not seen yet is shown, with the code that checks it. */
-const afterSaving = (noun: string, saved: Address, before?: Address) =>
-  saved.webhook_secret && saved.webhook_secret !== before?.webhook_secret
-    ? addressSecretDialog(`Saved the ${noun}`, saved)
-    : `Saved the ${noun}.`;
+const afterSaving = (noun: string, saved: Address, isNew = true) =>
+  saved.webhook_secret && isNew ? addressSecretDialog(`Saved the ${noun}`, saved) : `Saved the ${noun}.`;
 
 export function AlertForm({ alert }: { alert?: Alert }) {
   const session = useSession();
   const [channel, setChannel] = useState(alert?.channel ?? 'page');
   // The form keeps the alert as it was opened. What a change would affect is read as it is now.
-  const present = useResource('', async () => (alert ? session.api.get<Alert>(alertPath(alert)) : null));
+  const present = useResource('', async () => (alert ? session.api.get<Alert>(alertPath(alert), NO_SECRET) : null));
   const losesWebhook = alert?.channel === 'webhook' && channel === 'page';
 
   const fieldsOf = (form: FormData) => ({
@@ -94,7 +95,9 @@ export function AlertForm({ alert }: { alert?: Alert }) {
     if (!alert) return afterSaving('alert', await api.write<Alert>('POST', '/api/v1/alerts', fields));
     const saved = await saveChanges<Alert & Dropped>(api, alertPath(alert), fieldsOf(opened), fields);
     if (!saved) return UNCHANGED;
-    return losesWebhook ? `Saved the alert. ${didDrop(saved.dropped)}` : afterSaving('alert', saved, alert);
+    return losesWebhook
+      ? `Saved the alert. ${didDrop(saved.dropped)}`
+      : afterSaving('alert', saved, Boolean(fields.webhook_secret) || saved.endpoint_id !== alert.endpoint_id);
   }
 
   const choice = (value: Alert['channel'], label: string) => (
@@ -145,9 +148,9 @@ export function ConnectionForm({ connection }: { connection?: Connection }) {
     const fields = addressOf(form);
     if (connection) {
       const saved = await saveChanges<Connection>(api, CONNECTION_PATH, addressOf(opened), fields);
-      return saved ? afterSaving('webhook', saved, connection) : UNCHANGED;
+      return saved ? afterSaving('webhook', saved, Boolean(fields.webhook_secret)) : UNCHANGED;
     }
-    const existing = await api.get<Connection>(CONNECTION_PATH).catch(nullIfMissing);
+    const existing = await api.get<Connection>(CONNECTION_PATH, NO_SECRET).catch(nullIfMissing);
     if (existing && existing.webhook_url !== fields.webhook_url) {
       throw new Problem(`Meanwhile ${existing.webhook_url} was chosen. Close this, and edit that.`, {
         field: 'webhook_url',

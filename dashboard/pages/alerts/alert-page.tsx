@@ -11,7 +11,7 @@ import { VerifySnippet } from '../shared/secrets.tsx';
 import { filterText, SubscribedTo } from '../shared/subscription-fields.tsx';
 import { AddressFacts, AddressTrouble, SendLog } from './address.tsx';
 import { AlertActions } from './alert-actions.tsx';
-import { alertPath } from './alert-form.tsx';
+import { alertPath, NO_SECRET } from './alert-form.tsx';
 
 const VIEWS = { matches: 'Matches', log: 'Log', signing: 'Signing' };
 
@@ -21,7 +21,7 @@ export function AlertPage({ id }: { id: string }) {
   const view = views.value;
   const path = alertPath({ id });
   return (
-    <Loaded resource={useResource(id, () => api.get<Alert>(path))}>
+    <Loaded resource={useResource(id, () => api.get<Alert>(path, NO_SECRET))}>
       {(alert) => (
         <>
           <PageHead title={alert.name} badge={<ConditionBadge of={alert} />} parent={['/alerts', 'Alerts']}>
@@ -37,7 +37,7 @@ export function AlertPage({ id }: { id: string }) {
                 'Sent to': alert.endpoint_id ? 'This page and a webhook' : 'This page only',
               }}
             />
-            {alert.endpoint_id && <AddressFacts address={alert} />}
+            {alert.endpoint_id && <AddressFacts path={path} address={alert} />}
           </Card>
           <Switch {...views} />
           <Card>

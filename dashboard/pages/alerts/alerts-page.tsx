@@ -8,19 +8,20 @@ import { LiveTable } from '../../ui/table.tsx';
 import { STATUS_COLUMN } from '../endpoints/condition.tsx';
 import { SubscribedTo } from '../shared/subscription-fields.tsx';
 import { AlertActions } from './alert-actions.tsx';
-import { AlertForm, othersAt } from './alert-form.tsx';
+import { AlertForm, NO_SECRET, othersAt } from './alert-form.tsx';
 import { ConnectionCard } from './connection-card.tsx';
 
 export function AlertsPage() {
-  const { mayManage } = useSession();
+  const { may } = useSession();
   return (
     <>
       <PageHead title="Alerts" about="Saved matches over your events, collected here and sent in batches.">
-        <ActionButton label="New alert" look="primary" does={<AlertForm />} />
+        <ActionButton label="New alert" needs="createAlert" look="primary" does={<AlertForm />} />
       </PageHead>
       <Card>
         <LiveTable<Alert>
           path="/api/v1/alerts"
+          query={NO_SECRET}
           idOf={({ id }) => id}
           empty={
             <Empty icon="bell" title="No alerts yet">
@@ -41,7 +42,7 @@ export function AlertsPage() {
             },
             { title: 'Events', cell: ({ events, filter }) => <SubscribedTo {...{ events, filter }} most={1} /> },
             STATUS_COLUMN,
-            mayManage && { title: 'Actions', kind: 'tools', cell: (alert) => <AlertActions alert={alert} /> },
+            may('testAlert') && { title: 'Actions', kind: 'tools', cell: (alert) => <AlertActions alert={alert} /> },
           ]}
         />
       </Card>

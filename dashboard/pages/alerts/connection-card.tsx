@@ -11,14 +11,15 @@ import { deleteAction } from '../shared/delete-action.tsx';
 import { didDrop, willDrop } from '../shared/dropping.ts';
 import { testAction } from '../shared/test-dialog.tsx';
 import { AddressFacts, AddressTrouble, rotateAction, SendLog } from './address.tsx';
-import { CONNECTION_PATH, ConnectionForm } from './alert-form.tsx';
+import { CONNECTION_PATH, ConnectionForm, NO_SECRET } from './alert-form.tsx';
 
 const REMOVAL = deleteAction({
   path: CONNECTION_PATH,
   verb: 'Remove',
   noun: 'webhook',
+  needs: 'deleteConnection',
   consequence: {
-    read: (api) => api.get<Connection>(CONNECTION_PATH),
+    read: (api) => api.get<Connection>(CONNECTION_PATH, NO_SECRET),
     tell: ({ backlog }) =>
       `${willDrop(backlog)} Matches stay on this page, and alerts with a webhook of their own keep it.`,
   },
@@ -32,11 +33,11 @@ function ConnectionActions({ connection }: { connection: Connection }) {
   return (
     <ActionBar
       actions={[
-        url !== null && testAction({ path: CONNECTION_PATH, url }),
-        { label: 'Edit', does: <ConnectionForm connection={connection} /> },
+        url !== null && testAction('testConnection', { path: CONNECTION_PATH, url }),
+        { label: 'Edit', needs: 'changeConnection', does: <ConnectionForm connection={connection} /> },
       ]}
       more={[
-        rotateAction(CONNECTION_PATH),
+        rotateAction('rotateConnection', CONNECTION_PATH),
         !paused_reason && pauseAction(api, id),
         mayResume && resumeFromNowAction(id),
         REMOVAL,
@@ -48,9 +49,11 @@ function ConnectionActions({ connection }: { connection: Connection }) {
 /** The one webhook that gets every alert's matches. */
 export function ConnectionCard() {
   const { api } = useSession();
-  const resource = useResource('', () => api.get<Connection>(CONNECTION_PATH).catch(nullIfMissing));
+  const resource = useResource('', () => api.get<Connection>(CONNECTION_PATH, NO_SECRET).catch(nullIfMissing));
   const { value } = resource;
-  const choose = value === null && <ActionButton label="Choose a webhook" does={<ConnectionForm />} />;
+  const choose = value === null && (
+    <ActionButton label="Choose a webhook" needs="putConnection" does={<ConnectionForm />} />
+  );
   return (
     <Card title="Sent to" tools={value ? <ConnectionActions connection={value} /> : choose}>
       <Loaded resource={resource}>
@@ -59,7 +62,7 @@ export function ConnectionCard() {
             <>
               <p class="muted">Every alert's matches go to this webhook, as well as to this page.</p>
               <AddressTrouble id={connection.id} />
-              <AddressFacts address={connection} />
+              <AddressFacts path={CONNECTION_PATH} address={connection} />
               <SendLog path={CONNECTION_PATH} limit={5} pageParameter="log_page" />
             </>
           ) : (

@@ -79,8 +79,12 @@ export function deliveryActions(api: Api, delivery: Delivery): Record<'retry' | 
   const isReplayable = isFinal(delivery) && !endpoint.deleted && !isWhollyErased;
   return {
     retry: (status === 'retrying' || status === 'held') &&
-      !delivery.waits_for && { label: 'Retry now', look: 'primary', does: retry },
-    replay: isReplayable && { label: 'Replay', does: <ReplayDialog delivery={delivery} /> },
-    skip: !isFinal(delivery) && { label: 'Skip delivery', does: <SkipDialog delivery={delivery} /> },
+      !delivery.waits_for && { label: 'Retry now', needs: 'retryDelivery', look: 'primary', does: retry },
+    replay: isReplayable && { label: 'Replay', needs: 'replayDelivery', does: <ReplayDialog delivery={delivery} /> },
+    skip: !isFinal(delivery) && {
+      label: 'Skip delivery',
+      needs: 'skipDelivery',
+      does: <SkipDialog delivery={delivery} />,
+    },
   };
 }

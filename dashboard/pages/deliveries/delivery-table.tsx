@@ -102,7 +102,7 @@ interface Props {
 }
 
 export function DeliveryTable({ query, namesEndpoints, hidesReplay, empty = <NoDeliveries /> }: Props) {
-  const { api, mayManage } = useSession();
+  const { api, may } = useSession();
   const endpoint: Column<Delivery>[] = namesEndpoints
     ? [
         {
@@ -128,7 +128,7 @@ export function DeliveryTable({ query, namesEndpoints, hidesReplay, empty = <NoD
         ...LOG_COLUMNS.slice(0, 1),
         ...endpoint,
         ...LOG_COLUMNS.slice(1),
-        mayManage && { title: 'Actions', kind: 'tools', cell: tools },
+        may('retryDelivery') && { title: 'Actions', kind: 'tools', cell: tools },
       ]}
     />
   );

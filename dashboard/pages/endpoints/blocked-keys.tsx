@@ -11,7 +11,7 @@ import { nextTryOf } from '../deliveries/next-try.tsx';
 import { pathOf } from './condition.tsx';
 
 export function BlockedKeys({ endpoint }: { endpoint: Endpoint }) {
-  const { api, mayManage } = useSession();
+  const { api, may } = useSession();
   function tools({ delivery }: BlockedKey) {
     const { retry, skip } = deliveryActions(api, delivery);
     return <ActionBar actions={[retry, skip]} />;
@@ -57,7 +57,7 @@ export function BlockedKeys({ endpoint }: { endpoint: Endpoint }) {
               </div>
             ),
           },
-          mayManage && { title: 'Actions', kind: 'tools', cell: tools },
+          may('retryDelivery') && { title: 'Actions', kind: 'tools', cell: tools },
         ]}
       />
     </Card>

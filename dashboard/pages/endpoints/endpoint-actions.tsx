@@ -16,11 +16,13 @@ import { TransformationEditor } from './transformation-editor.tsx';
 
 export const pauseAction = (api: Api, id: string): Action => ({
   label: 'Pause',
+  needs: 'pauseEndpoint',
   does: () => api.write('POST', `${pathOf({ id })}/pause`).then(() => 'Paused. Events keep queueing.'),
 });
 
 const resumeAction = (api: Api, id: string): Action => ({
   label: 'Resume',
+  needs: 'resumeEndpoint',
   look: 'primary',
   async does() {
     const { resumed } = await api.write<{ resumed: boolean }>('POST', `${pathOf({ id })}/resume`);
@@ -30,6 +32,7 @@ const resumeAction = (api: Api, id: string): Action => ({
 
 export const resumeFromNowAction = (id: string, accountId?: string): Action => ({
   label: 'Resume from now',
+  needs: 'resumeEndpoint',
   does: <ResumeFromNowDialog {...{ id, accountId }} />,
 });
 
@@ -62,6 +65,7 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
     path,
     accountId,
     noun: 'endpoint',
+    needs: 'deleteEndpoint',
     consequence: {
       read: (reader) => reader.get<Endpoint>(path),
       tell: (now) => `Nothing more is sent to ${nameOf(now)}. ${willDrop(now.backlog)} Its log stays readable.`,
@@ -71,20 +75,38 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
   });
 
   return {
-    test: when(enabled, testAction({ accountId, path, url, offersTypes: format !== 'batch' })),
-    edit: when(isPlain, { label: 'Edit', does: <EndpointForm endpoint={endpoint} /> }),
+    test: when(enabled, testAction('testEndpoint', { accountId, path, url, offersTypes: format !== 'batch' })),
+    edit: when(isPlain, { label: 'Edit', needs: 'changeEndpoint', does: <EndpointForm endpoint={endpoint} /> }),
     transform: when(isPlain && format !== 'batch', {
       label: 'Transformation',
+      needs: 'changeEndpoint',
       does: <TransformationEditor endpoint={endpoint} />,
     }),
-    rotate: when(isPlain, { label: 'Rotate secret', does: <RotateDialog endpoint={endpoint} /> }),
-    replay: when(isPlain && enabled, { label: 'Replay events', does: <ReplayDialog endpoint={endpoint} /> }),
-    retry: when(waitsForRetry && backlog > 0, { label: 'Retry now', look: 'primary', does: retry }),
+    rotate: when(isPlain, {
+      label: 'Rotate secret',
+      needs: 'rotateEndpoint',
+      does: <RotateDialog endpoint={endpoint} />,
+    }),
+    replay: when(isPlain && enabled, {
+      label: 'Replay events',
+      needs: 'replayEndpoint',
+      does: <ReplayDialog endpoint={endpoint} />,
+    }),
+    retry: when(waitsForRetry && backlog > 0, {
+      label: 'Retry now',
+      needs: 'retryEndpoint',
+      look: 'primary',
+      does: retry,
+    }),
     pause: when(isRunning, pauseAction(api, id)),
     resume: when(mayResume, resumeAction(api, id)),
     resumeFromNow: when(mayResume, resumeFromNowAction(id, accountId)),
-    enable: when(!enabled, { label: 'Enable', look: 'primary', does: enable }),
-    disable: when(isPlain && enabled, { label: 'Disable', does: <DisableDialog endpoint={endpoint} /> }),
+    enable: when(!enabled, { label: 'Enable', needs: 'changeEndpoint', look: 'primary', does: enable }),
+    disable: when(isPlain && enabled, {
+      label: 'Disable',
+      needs: 'changeEndpoint',
+      does: <DisableDialog endpoint={endpoint} />,
+    }),
     remove: when(isPlain, remove),
   };
 }
@@ -110,4 +132,6 @@ export function PageActions({ endpoint }: { endpoint: Endpoint }) {
   );
 }
 
-export const AddEndpoint = () => <ActionButton label="Add endpoint" look="primary" does={<EndpointForm />} />;
+export const AddEndpoint = () => (
+  <ActionButton label="Add endpoint" needs="createEndpoint" look="primary" does={<EndpointForm />} />
+);

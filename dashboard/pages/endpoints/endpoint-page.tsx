@@ -94,7 +94,7 @@ function Secret({ id, last4 }: { id: string; last4: string }) {
   return (
     <span class="copyable">
       <code>••••••••{last4}</code>
-      <ActionButton label="Reveal" does={reveal} />
+      <ActionButton label="Reveal" needs="getEndpointSecret" does={reveal} />
     </span>
   );
 }

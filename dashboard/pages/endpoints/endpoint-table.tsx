@@ -43,7 +43,7 @@ interface Props {
 }
 
 export function EndpointTable({ query, empty, pageParameter }: Props) {
-  const { isOperator, mayManage } = useSession();
+  const { isOperator, may } = useSession();
   const link = (path: string, { account_id }: Endpoint) => href(path, { account: isOperator && account_id });
   return (
     <LiveTable<Endpoint>
@@ -94,7 +94,11 @@ export function EndpointTable({ query, empty, pageParameter }: Props) {
               </div>
             ),
         },
-        mayManage && { title: 'Actions', kind: 'tools', cell: (endpoint) => <RowActions endpoint={endpoint} /> },
+        may('testEndpoint') && {
+          title: 'Actions',
+          kind: 'tools',
+          cell: (endpoint) => <RowActions endpoint={endpoint} />,
+        },
       ]}
     />
   );

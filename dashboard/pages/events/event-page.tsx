@@ -30,6 +30,7 @@ const erasure = (id: string) =>
     path: `/v1/events/${id}`,
     verb: 'Erase',
     noun: 'event',
+    needs: 'eraseEvent',
     consequence: {
       read: (api) => countOwed(api, id),
       tell: (owed) =>
@@ -42,7 +43,7 @@ const erasure = (id: string) =>
   });
 
 export function EventPage({ id }: { id: string }) {
-  const { api, isAdmin } = useSession();
+  const { api } = useSession();
   const event = useResource(id, () => api.getEvent<EventDetail>(`/v1/events/${id}`));
   const { q } = usePlace().query;
   const data = event.value?.data;
@@ -60,7 +61,7 @@ export function EventPage({ id }: { id: string }) {
             about={<Copyable text={id} what="the id" />}
             parent={['/events', 'Events']}
           >
-            <ActionBar actions={[isAdmin && !erased && erasure(id)]} />
+            <ActionBar actions={[!erased && erasure(id)]} />
           </PageHead>
           <Card title="Data">
             <Facts

@@ -27,11 +27,12 @@ function NoEvents() {
 export function EventsPage() {
   const filters = useFilters('type', 'tag', 'since', 'until');
   const { tag } = filters.values;
-  const { isAdmin } = useSession();
   return (
     <>
       <PageHead title="Events" about="Everything that was published for this account.">
-        {isAdmin && tag && <ActionButton label="Erase by this tag" look="danger" does={<EraseTagDialog tag={tag} />} />}
+        {tag && (
+          <ActionButton label="Erase by this tag" needs="eraseTag" look="danger" does={<EraseTagDialog tag={tag} />} />
+        )}
       </PageHead>
       <FilterBar filters={filters}>
         <InputFilter name="type" label="Type" placeholder="Any, or order.*" list="event-types" />

@@ -1,5 +1,6 @@
 import type { Api } from '../../api/api.ts';
 import type { Key, OpenPortalSession } from '../../api/types.ts';
+import type { RouteName } from '../../shell/session.ts';
 import { count } from '../../text/format.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { CountedDialog } from '../../ui/counted-dialog.tsx';
@@ -39,19 +40,22 @@ const columnsOf = (title: string): Column<Access>[] => [
   { title: 'Created', cell: ({ created_at }) => <Time value={created_at} /> },
 ];
 
-const revokeColumn = (path: string, noun: string): Column<Access> => ({
+const revokeColumn = (path: string, noun: string, needs: RouteName): Column<Access> => ({
   title: 'Actions',
   kind: 'tools',
   cell({ id, key_last4 }) {
     const consequence = `Whoever uses the ${noun} that ends in ${key_last4} is refused from now on.`;
-    return <ActionBar actions={[deleteAction({ path: `${path}/${id}`, verb: 'Revoke', noun, consequence })]} />;
+    return <ActionBar actions={[deleteAction({ path: `${path}/${id}`, verb: 'Revoke', noun, needs, consequence })]} />;
   },
 });
 
 export function KeysCard({ accountId }: { accountId: string }) {
   const path = `/v1/accounts/${accountId}/keys`;
   return (
-    <Card title="API keys" tools={<ActionButton label="New key" does={<KeyForm accountId={accountId} />} />}>
+    <Card
+      title="API keys"
+      tools={<ActionButton label="New key" needs="createKey" does={<KeyForm accountId={accountId} />} />}
+    >
       <LiveTable<Key>
         path={path}
         idOf={({ id }) => id}
@@ -60,7 +64,7 @@ export function KeysCard({ accountId }: { accountId: string }) {
             <p>A key lets a program act on this account, and on no other.</p>
           </Empty>
         }
-        columns={[...columnsOf('Key'), revokeColumn(path, 'key')]}
+        columns={[...columnsOf('Key'), revokeColumn(path, 'key', 'revokeKey')]}
       />
     </Card>
   );
@@ -91,7 +95,14 @@ export function PortalLinksCard({ accountId }: { accountId: string }) {
   return (
     <Card
       title="Portal links"
-      tools={<ActionButton label="Revoke all" look="danger" does={<RevokeAllDialog path={path} />} />}
+      tools={
+        <ActionButton
+          label="Revoke all"
+          needs="revokePortalSessions"
+          look="danger"
+          does={<RevokeAllDialog path={path} />}
+        />
+      }
     >
       <LiveTable<OpenPortalSession>
         path={path}
@@ -109,7 +120,7 @@ export function PortalLinksCard({ accountId }: { accountId: string }) {
             cell: ({ created_by }) => <span title={created_by?.key_id}>{created_by?.key_name}</span>,
           },
           { title: 'Expires', cell: ({ expires_at }) => <Time value={expires_at} /> },
-          revokeColumn(path, 'link'),
+          revokeColumn(path, 'link', 'revokePortalSession'),
         ]}
       />
     </Card>

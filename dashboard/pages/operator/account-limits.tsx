@@ -46,7 +46,7 @@ function LimitsForm({ account }: { account: Account }) {
 export const LimitsCard = ({ account }: { account: Account }) => (
   <Card
     title="Limits and metadata"
-    tools={<ActionButton label="Edit limits" does={<LimitsForm account={account} />} />}
+    tools={<ActionButton label="Edit limits" needs="changeAccount" does={<LimitsForm account={account} />} />}
   >
     <Facts
       facts={{

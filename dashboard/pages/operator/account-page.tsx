@@ -16,14 +16,14 @@ import { AccountTools } from './accounts-page.tsx';
 const BUILT_IN = ['default', '_operator'];
 
 export function AccountPage({ id }: { id: string }) {
-  const { api, isAdmin, mayMakeLinks } = useSession();
+  const { api, may, accountId } = useSession();
   const path = `/v1/accounts/${id}`;
   const remove =
-    isAdmin &&
     !BUILT_IN.includes(id) &&
     deleteAction({
       path,
       noun: 'account',
+      needs: 'deleteAccount',
       consequence: {
         read: (reader) => reader.on(id).listAll<Endpoint>('/v1/webhook_endpoints', { include_alerts: true }),
         tell: (endpoints) =>
@@ -32,6 +32,7 @@ export function AccountPage({ id }: { id: string }) {
           )} Its endpoints, events and log are erased for good.`,
       },
       leaveTo: '/accounts',
+      leavesAccount: id === accountId,
     });
 
   return (
@@ -44,12 +45,15 @@ export function AccountPage({ id }: { id: string }) {
             parent={['/accounts', 'Accounts']}
           >
             <AccountTools id={id} />
-            <ActionBar actions={[]} more={[{ label: 'Rename', does: <AccountForm account={account} /> }, remove]} />
+            <ActionBar
+              actions={[]}
+              more={[{ label: 'Rename', needs: 'changeAccount', does: <AccountForm account={account} /> }, remove]}
+            />
           </PageHead>
           <LimitsCard account={account} />
           <NotifyEmailsCard accountId={id} />
-          {isAdmin && <KeysCard accountId={id} />}
-          {mayMakeLinks && <PortalLinksCard accountId={id} />}
+          {may('listKeys') && <KeysCard accountId={id} />}
+          {may('listPortalSessions') && <PortalLinksCard accountId={id} />}
         </>
       )}
     </Loaded>

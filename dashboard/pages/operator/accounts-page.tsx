@@ -1,6 +1,5 @@
 import type { Account } from '../../api/types.ts';
 import { changeQuery, href, usePlace } from '../../shell/place.ts';
-import { useSession } from '../../shell/session.ts';
 import { ActionButton } from '../../ui/actions.tsx';
 import { Empty } from '../../ui/loaded.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
@@ -13,9 +12,7 @@ export const AccountTools = ({ id }: { id: string }) => (
     <a class="button" href={href('/', { account: id })}>
       Open
     </a>
-    {useSession().mayMakeLinks && (
-      <ActionButton label="Portal link" does={<PortalLinkForm accountId={id} />} needsNoManage />
-    )}
+    <ActionButton label="Portal link" needs="createPortalSession" does={<PortalLinkForm accountId={id} />} />
   </div>
 );
 
@@ -32,7 +29,7 @@ export function AccountsPage() {
           defaultValue={q}
           onInput={(event) => changeQuery({ q: event.currentTarget.value.trim(), page: null })}
         />
-        <ActionButton label="New account" look="primary" does={<AccountForm />} />
+        <ActionButton label="New account" needs="putAccount" look="primary" does={<AccountForm />} />
       </PageHead>
       <Card>
         <LiveTable<Account>

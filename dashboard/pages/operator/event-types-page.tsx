@@ -89,14 +89,22 @@ export function EventTypesPage() {
     'It leaves the picker and the catalogue. Events of this type are still published and sent, unless event types are strict.';
   const tools = (entry: EventType) => (
     <ActionBar
-      actions={[{ label: 'Edit', does: <EventTypeForm entry={entry} /> }]}
-      more={[deleteAction({ path: pathOf(entry.type), verb: 'Remove', noun: 'event type', consequence })]}
+      actions={[{ label: 'Edit', needs: 'putEventType', does: <EventTypeForm entry={entry} /> }]}
+      more={[
+        deleteAction({
+          path: pathOf(entry.type),
+          verb: 'Remove',
+          noun: 'event type',
+          needs: 'deleteEventType',
+          consequence,
+        }),
+      ]}
     />
   );
   return (
     <>
       <PageHead title="Event types" about="What your customers choose from when they add an endpoint or send a test.">
-        <ActionButton label="New event type" look="primary" does={<EventTypeForm />} />
+        <ActionButton label="New event type" needs="putEventType" look="primary" does={<EventTypeForm />} />
       </PageHead>
       <Card>
         <LiveTable<EventType>

@@ -47,7 +47,7 @@ function WholeBacklog() {
 export const HealthPage = () => (
   <>
     <PageHead title="Health" about="Endpoints that are not delivering, across all accounts.">
-      <ActionButton label="Act on many" look="primary" does={<OperationDialog />} />
+      <ActionButton label="Act on many" needs="startOperation" look="primary" does={<OperationDialog />} />
     </PageHead>
     <OperationsCard />
     <WholeBacklog />

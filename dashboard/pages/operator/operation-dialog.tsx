@@ -80,7 +80,7 @@ function firstForm(): FormData {
 
 /** It counts what the form selects, and cannot be confirmed sooner. */
 export function OperationDialog() {
-  const { api, mayManage } = useSession();
+  const { api, may } = useSession();
   const [form, setForm] = useState(firstForm);
   const [dayAgo] = useState(() => toLocalInput(new Date(serviceNow() - DAY_MS)));
   const action = textOf(form, 'action') as Action;
@@ -102,7 +102,7 @@ export function OperationDialog() {
     return `Started, on ${count(endpoints, 'endpoint')}.`;
   }
 
-  const actions = Object.entries(ACTION_LABELS).filter(([value]) => value !== 'update' || mayManage);
+  const actions = Object.entries(ACTION_LABELS).filter(([value]) => value !== 'update' || may('changeEndpoint'));
   return (
     <FormDialog
       title="Act on many endpoints"

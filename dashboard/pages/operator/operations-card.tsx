@@ -101,7 +101,8 @@ export function OperationsCard() {
             {
               title: 'Actions',
               kind: 'tools',
-              cell: ({ id, status }) => status === 'running' && <ActionButton label="Cancel" does={cancel(id)} />,
+              cell: ({ id, status }) =>
+                status === 'running' && <ActionButton label="Cancel" needs="cancelOperation" does={cancel(id)} />,
             },
           ]}
         />

@@ -64,7 +64,7 @@ function Expiry({ time }: { time: string | null }) {
 export const OperatorKeysPage = () => (
   <>
     <PageHead title="Operator keys" about="One for each of your own programs, and one for each sign-in of your staff.">
-      <ActionButton label="New operator key" look="primary" does={<OperatorKeyForm />} />
+      <ActionButton label="New operator key" needs="createOperatorKey" look="primary" does={<OperatorKeyForm />} />
     </PageHead>
     <Card>
       <LiveTable<OperatorKey>
@@ -94,6 +94,7 @@ export const OperatorKeysPage = () => (
                   deleteAction({
                     path: `${PATH}/${id}`,
                     verb: 'Revoke',
+                    needs: 'revokeOperatorKey',
                     noun: subject ? 'sign-in' : 'key',
                     consequence: subject
                       ? `${name} is signed out, and can sign in again if your identity provider still lets them.`

@@ -2,12 +2,14 @@ import type { ComponentChildren } from 'preact';
 import type { Api } from '../../api/api.ts';
 import { nullIfMissing } from '../../api/problem.ts';
 import { currentPlace, go } from '../../shell/place.ts';
+import type { RouteName } from '../../shell/session.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { CountedDialog } from '../../ui/counted-dialog.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 
 interface Deletion<Counts, Report> {
   path: string;
+  needs: RouteName;
   accountId?: string;
   noun: string;
   verb?: 'Delete' | 'Revoke' | 'Erase' | 'Remove';
@@ -17,6 +19,8 @@ interface Deletion<Counts, Report> {
   outcome?(report: Report): string;
   /** The page to go to, from a page that is about what was deleted. */
   leaveTo?: string;
+  /** The account on screen is what is deleted. */
+  leavesAccount?: boolean;
 }
 
 export function deleteAction<Counts, Report>(deletion: Deletion<Counts, Report>): Action {
@@ -27,13 +31,14 @@ export function deleteAction<Counts, Report>(deletion: Deletion<Counts, Report>)
     const done = await api
       .write<Report>('DELETE', outcome ? `${path}?report=true` : path)
       .then((report) => `${verb}d the ${noun}. ${outcome?.(report) ?? ''}`.trim(), nullIfMissing);
-    if (leaveTo && currentPlace().path === page) go(leaveTo);
+    if (leaveTo && currentPlace().path === page) go(leaveTo, deletion.leavesAccount ? { account: null } : {});
     return done ?? `The ${noun} was already gone.`;
   }
 
   const form = { title: `${verb} this ${noun}?`, action: `${verb} ${noun}`, danger: true, accountId, onSubmit };
   return {
     label: verb,
+    needs: deletion.needs,
     look: 'danger',
     does:
       typeof consequence === 'string' ? (

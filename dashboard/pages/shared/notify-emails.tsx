@@ -38,7 +38,9 @@ export function NotifyEmailsCard({ accountId }: { accountId: string }) {
   const { api, caller, isOperator } = useSession();
   const account = useResource(accountId, () => api.on(accountId).get<Account>('/v1/account'));
   if (!caller.sends_mail && !isOperator) return null;
-  const edit = account.value && <ActionButton label="Edit addresses" does={<NotifyForm account={account.value} />} />;
+  const edit = account.value && (
+    <ActionButton label="Edit addresses" needs="changeOwnAccount" does={<NotifyForm account={account.value} />} />
+  );
   return (
     <Card title="Mail about outages" tools={edit}>
       <Loaded resource={account}>

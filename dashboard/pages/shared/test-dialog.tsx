@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Api } from '../../api/api.ts';
 import { labelOf, useCatalogue } from '../../api/catalogue.ts';
 import type { TestResult } from '../../api/types.ts';
+import type { RouteName } from '../../shell/session.ts';
 import { milliseconds } from '../../text/format.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { CodeBlock } from '../../ui/code.tsx';
@@ -60,4 +61,8 @@ function TestDialog({ accountId, path, url, offersTypes }: Props) {
   );
 }
 
-export const testAction = (props: Props): Action => ({ label: 'Send test', does: <TestDialog {...props} /> });
+export const testAction = (needs: RouteName, props: Props): Action => ({
+  label: 'Send test',
+  needs,
+  does: <TestDialog {...props} />,
+});

@@ -28,7 +28,7 @@ import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { deliverySeenBy } from '../seen-by.ts';
 import { rotation } from './endpoint-actions.ts';
-import { droppedReply, reportOnRequest } from './shared.ts';
+import { asAsked, droppedReply, reportOnRequest, secretQuery } from './shared.ts';
 
 const alertFields = z.strictObject({
   name: words(120).min(1),
@@ -52,7 +52,7 @@ export const alertRoutes = [
     name: 'listAlerts',
     summary: 'List alerts',
     access: 'read',
-    query: pageQuery,
+    query: pageQuery.extend(secretQuery.shape),
     reply: listOf(alertReply),
     async handle({ engine, caller, account, query }) {
       const page = await engine.store.alerts.list(account._id, query);
@@ -61,8 +61,10 @@ export const alertRoutes = [
         page.rows.flatMap(({ endpoint }) => endpoint ?? []),
       );
       const addressesById = byId(addresses);
-      const views = page.rows.map((alert) => viewOf(engine, alert, addressesById.get(alert.endpoint ?? '')));
-      if (may(caller, 'manage') && addresses.length > 0)
+      const views = page.rows.map((alert) =>
+        asAsked(viewOf(engine, alert, addressesById.get(alert.endpoint ?? '')), query),
+      );
+      if (may(caller, 'manage') && views.some(({ secret }) => secret))
         await engine.secretReads.ofAlerts(engine.author, account, account.id);
       const data = (await withStandings(engine, account._id, views)).map((view) => presentAlert(view, caller));
       return { data, next_cursor: nextPlace(page) };
@@ -89,9 +91,10 @@ export const alertRoutes = [
     name: 'getAlert',
     summary: 'Read an alert',
     access: 'read',
+    query: secretQuery,
     reply: alertReply,
-    async handle({ engine, caller, account, path }) {
-      const view = await findAlert(engine, account._id, path.id);
+    async handle({ engine, caller, account, path, query }) {
+      const view = asAsked(await findAlert(engine, account._id, path.id), query);
       if (may(caller, 'manage') && view.secret) await engine.secretReads.ofAlerts(engine.author, account, path.id);
       return present(engine, view, caller);
     },

@@ -20,7 +20,7 @@ import { presentTest, testReply } from '../replies/test-result.ts';
 import { route } from '../route.ts';
 import { deliverySeenBy } from '../seen-by.ts';
 import { rotation } from './endpoint-actions.ts';
-import { droppedReply, reportOnRequest } from './shared.ts';
+import { asAsked, droppedReply, reportOnRequest, secretQuery } from './shared.ts';
 
 const connectionFields = z.strictObject({
   webhook_url: url,
@@ -38,10 +38,12 @@ export const connectionRoutes = [
     name: 'getConnection',
     summary: "Read the connection, which gets every alert's matches",
     access: 'read',
+    query: secretQuery,
     reply: connectionReply,
-    async handle({ engine, caller, account }) {
-      const view = await findConnection(engine, account._id);
-      if (may(caller, 'manage')) await engine.secretReads.ofAlerts(engine.author, account, view.address._id);
+    async handle({ engine, caller, account, query }) {
+      const view = asAsked(await findConnection(engine, account._id), query);
+      if (may(caller, 'manage') && view.secret)
+        await engine.secretReads.ofAlerts(engine.author, account, view.address._id);
       return present(engine, view, caller);
     },
   }),

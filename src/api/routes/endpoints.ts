@@ -96,12 +96,9 @@ export const endpointRoutes = [
     async handle({ engine, caller, account, path, body }) {
       if (body.workflow_per) requireOperator(caller, 'workflow_per');
       await checkSubscription(engine, account, body.events);
-      return presentEndpoint(
-        await describe(
-          engine,
-          await changeEndpoint(engine, account._id, path.id, ifUnlocked({ engine, caller }, body), actorOf(caller)),
-        ),
-      );
+      const asked = ifUnlocked({ engine, caller }, body);
+      const { newSecret, ...endpoint } = await changeEndpoint(engine, account._id, path.id, asked, actorOf(caller));
+      return presentEndpoint({ ...(await describe(engine, endpoint)), secret: newSecret });
     },
   }),
   route({

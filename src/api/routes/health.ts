@@ -28,6 +28,18 @@ export const healthRoutes = [
   }),
   route({
     method: 'get',
+    path: '/v1/workflow',
+    name: 'findWorkflow',
+    summary: 'Whether Temporal still keeps the workflow of an endpoint or a delivery',
+    access: 'operatorRead',
+    query: z.strictObject({
+      id: z.string().regex(/^(we|dlv)_[0-9a-f]{1,64}$/, "must be an endpoint's or a delivery's id"),
+    }),
+    reply: z.object({ kept: z.boolean() }),
+    handle: async ({ settings, query }) => ({ kept: await settings.keepsWorkflow(query.id) }),
+  }),
+  route({
+    method: 'get',
     path: '/metrics',
     name: 'getMetrics',
     summary: 'Metrics for Prometheus',

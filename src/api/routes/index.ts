@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { may } from '../access.ts';
 import { openApiDocument } from '../openapi.ts';
 import { type Route, route } from '../route.ts';
 import { accountRoutes } from './accounts.ts';
@@ -38,12 +39,24 @@ const openApiRoute = route({
   handle: async () => ({ ...apiDocument() }),
 });
 
+const callerRoutesRoute = route({
+  method: 'get',
+  path: '/v1/me/routes',
+  name: 'listCallerRoutes',
+  summary: 'The routes that this key may call',
+  access: 'anyKey',
+  reply: z.object({ routes: z.array(z.string()).describe('Each by its `operationId`.') }),
+  handle: async ({ caller }): Promise<{ routes: string[] }> => ({
+    routes: routes.filter(({ access }) => access === 'public' || may(caller, access)).map(({ name }) => name),
+  }),
+});
+
 const routesByTag: Record<string, Route[]> = {
   Events: [...publishRoutes, ...eventRoutes, ...feedRoutes, ...eventTypeRoutes],
   Endpoints: [...endpointRoutes, ...endpointActionRoutes],
   Deliveries: [...deliveryRoutes, ...statsRoutes],
   Alerts: [...alertRoutes, ...connectionRoutes],
-  Accounts: [...accountRoutes, ...keyRoutes, ...operatorKeyRoutes, ...signInRoutes, ...auditRoutes],
+  Accounts: [...accountRoutes, callerRoutesRoute, ...keyRoutes, ...operatorKeyRoutes, ...signInRoutes, ...auditRoutes],
   'Import and export': importRoutes,
   Fleet: [...operationRoutes],
   Service: [...healthRoutes, openApiRoute],

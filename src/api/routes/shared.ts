@@ -9,6 +9,17 @@ export const alreadyExists = (noun: string, field: string) =>
 
 export const dryRun = z.boolean().default(false).describe('Answer with the count, and queue nothing.');
 
+export const secretQuery = z.strictObject({
+  secret: flag
+    .describe('With `false`, `webhook_secret` is null, and the audit log records no reading of it.')
+    .optional(),
+});
+
+export const asAsked = <View extends { secret?: string | undefined }>(
+  view: View,
+  query: z.output<typeof secretQuery>,
+) => (query.secret === false ? { ...view, secret: undefined } : view);
+
 export const droppedReply = z.object({ dropped: z.int().describe('The events that waited, and are not sent.') });
 
 /** A delete answers 204, unless it is asked to tell what it dropped. */

@@ -10,6 +10,7 @@ import type { DeliveryStart, Scheduler } from '../../engine/scheduler.ts';
 import { oneAtATime } from '../../engine/support/batcher.ts';
 import type { EndpointRef } from '../../model/endpoint.ts';
 import type { Mail } from '../../model/mail.ts';
+import { Refusal } from '../../model/refusal.ts';
 import type { Standing } from '../../model/standing.ts';
 import type { DeliveryRef } from '../../store/open-deliveries.ts';
 import { DIRECT } from './direct.ts';
@@ -99,6 +100,16 @@ export class TemporalScheduler implements Scheduler {
     const options = { workflowId, taskQueue: this.taskQueue, workflowIdConflictPolicy: 'USE_EXISTING' } as const;
     await this.#call(({ workflow }) => workflow.start<typeof operation>('operation', options));
   }
+
+  /** Temporal forgets a workflow some time after it has ended. */
+  readonly keepsWorkflow = (id: string): Promise<boolean> =>
+    this.#call(({ workflow }) => workflow.getHandle(id).describe()).then(
+      () => true,
+      (cause) => {
+        if (cause instanceof WorkflowNotFoundError) return false;
+        throw new Refusal('unavailable', 'Temporal is not available just now.', { cause });
+      },
+    );
 
   /** The cheapest call there is. */
   readonly ping = () => this.#call(({ workflowService }) => workflowService.getSystemInfo({}));
