@@ -11,13 +11,18 @@ const service = useService();
 
 /** Who may call a route by the manual's rules, worked out from its method and path and not from its definition. */
 function rolesFor({ method, path }) {
-  if (['/healthz', '/readyz', '/openapi.json'].includes(path) || (path.includes('sign_in') && method !== 'delete'))
+  if (
+    ['/healthz', '/readyz', '/openapi.json', '/v1/portal_sessions/open'].includes(path) ||
+    (path.includes('sign_in') && method !== 'delete')
+  )
     return ['nobody', 'read', 'publish', 'manage'];
   if (path === '/v1/sign_in') return ['read', 'publish', 'manage'];
-  if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me'].includes(path))
+  if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me', '/v1/me/routes'].includes(path))
     return ['read', 'publish', 'manage'];
   if (
-    /^\/(metrics|v1\/(accounts|imports|event_types|operator_keys|operations|backlog|owner|events\/erase))/.test(path) ||
+    /^\/(metrics|v1\/(accounts|imports|event_types|operator_keys|operations|backlog|owner|workflow|events\/erase))/.test(
+      path,
+    ) ||
     `${method} ${path}` === 'delete /v1/events/{id}'
   )
     return [];

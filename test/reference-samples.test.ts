@@ -84,7 +84,7 @@ test.concurrent.each(Object.keys(KEYS))(
       const blanks = { 'https://example.com/webhooks': `${receiver.url}/sample` };
       for (const [at, step] of operation.path.split('/').entries())
         if (step.startsWith('{')) blanks[`<${step.slice(1, -1)}>`] = filled[at];
-      Object.assign(blanks, { '<type>': type }, id && { '<id>': id });
+      Object.assign(blanks, { '<type>': type, '<ids>': furnished.ids.events }, id && { '<id>': id });
       const { status, text } = await run(curlOf(document, reader, operation, `${service.url}/`), key, blanks);
       // A bulk call answers 202 with each event's own refusal.
       if (status >= 300 || (status === 202 && text.includes('"error":{'))) failures[operation.operationId] = text;

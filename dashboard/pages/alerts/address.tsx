@@ -58,23 +58,20 @@ function Secret({ path }: { path: string }) {
   );
 }
 
-export const AddressFacts = ({
-  path,
-  address,
-  address: { endpoint_id, webhook_url, retry_schedule },
-}: {
-  path: string;
-  address: Alert | Connection;
-}) => (
-  <Facts
-    facts={{
-      Webhook: <a href={href(`/endpoints/${endpoint_id}`)}>{webhook_url}</a>,
-      'Shared with': othersAt(address) && `${othersAt(address)}: the same URL, so one queue, secret and pause`,
-      'Signing secret': <Secret key={endpoint_id} path={path} />,
-      Retries: retry_schedule && describeSchedule(retry_schedule),
-    }}
-  />
-);
+export function AddressFacts({ path, address }: { path: string; address: Alert | Connection }) {
+  const { may } = useSession();
+  const { endpoint_id, webhook_url, retry_schedule } = address;
+  return (
+    <Facts
+      facts={{
+        Webhook: <a href={href(`/endpoints/${endpoint_id}`)}>{webhook_url}</a>,
+        'Shared with': othersAt(address) && `${othersAt(address)}: the same URL, so one queue, secret and pause`,
+        'Signing secret': may('getEndpointSecret') && <Secret key={endpoint_id} path={path} />,
+        Retries: retry_schedule && describeSchedule(retry_schedule),
+      }}
+    />
+  );
+}
 
 export function AddressTrouble({ id }: { id: string }) {
   const { api } = useSession();
