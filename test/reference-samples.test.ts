@@ -20,7 +20,7 @@ const operationsFor = (reader) =>
 /** Fills in the sample as its reader would, and has a shell split it, so that its quoting is tried too. */
 async function run(sample, key, blanks) {
   const command = Object.entries(blanks).reduce((text, [blank, value]) => text.replaceAll(blank, value), sample);
-  expect(command).not.toMatch(/<\w+>/);
+  if (/<\w+>/.test(command)) return { status: 422, text: `Nothing fills in ${command}` };
   const { stdout } = await execa('sh', ['-c', `curl() { printf '%s\\0' "$@"; }; ${command}`], { env: { KEY: key } });
   const words = stdout.split('\0');
   const after = (flag) => words.filter((_, at) => words[at - 1] === flag);
@@ -35,19 +35,23 @@ async function run(sample, key, blanks) {
   return { status: response.status, text: await response.text() };
 }
 
-/** What a route needs besides one of everything. Each gives the id to call it with, if that is another. */
+/** What a route needs besides one of everything. Each gives values for its sample's blanks. */
 function preparations({ api, ids, receiver }) {
   async function retrying() {
     receiver.answer = 500;
     const endpoint = await api.endpoint(receiver, { events: [], retry_schedule: [3600] });
     await api.publish({}, { endpoint_id: endpoint.id });
-    return (await api.logBecomes(endpoint, ['retrying']))[0].id;
+    return { '<id>': (await api.logBecomes(endpoint, ['retrying']))[0].id };
   }
   return {
     retryDelivery: retrying,
     skipDelivery: retrying,
-    findWorkflow: async () => ids.webhook_endpoints,
-    findOwner: async () => ids.webhook_endpoints,
+    findWorkflow: () => ({ '<id>': ids.webhook_endpoints }),
+    findOwner: () => ({ '<id>': ids.webhook_endpoints }),
+    async openPortalLink() {
+      const { url } = await api.post(`/v1/accounts/${api.accountId}/portal_sessions`, { single_use: true });
+      return { '<code>': url.split('#key=')[1] };
+    },
   };
 }
 
@@ -79,12 +83,12 @@ test.concurrent.each(Object.keys(KEYS))(
 
     const failures = {};
     for (const operation of operations) {
-      const id = await preparations(furnished)[operation.operationId]?.();
+      const prepared = await preparations(furnished)[operation.operationId]?.();
       const filled = pathOf(operation).split('/');
       const blanks = { 'https://example.com/webhooks': `${receiver.url}/sample` };
       for (const [at, step] of operation.path.split('/').entries())
         if (step.startsWith('{')) blanks[`<${step.slice(1, -1)}>`] = filled[at];
-      Object.assign(blanks, { '<type>': type, '<ids>': furnished.ids.events }, id && { '<id>': id });
+      Object.assign(blanks, { '<type>': type }, prepared);
       const { status, text } = await run(curlOf(document, reader, operation, `${service.url}/`), key, blanks);
       // A bulk call answers 202 with each event's own refusal.
       if (status >= 300 || (status === 202 && text.includes('"error":{'))) failures[operation.operationId] = text;

@@ -30,9 +30,12 @@ function outline(api: ApiDocument, values: Record<string, unknown>, given: Given
   const item = itemOf(shape);
   if (shape.enum) return shape.enum[0];
   if (Object.hasOwn(values, name)) return values[name];
-  if (item) return [outline(api, values, item, '')];
-  const { properties, required = [] } = shape;
-  if (!properties) return `<${name}>`;
+  if (item) return shape.minItems ? [outline(api, values, item, '')] : [];
+  const { properties = {}, required = [] } = shape;
+  const type = [shape.type].flat()[0];
+  if (type === 'boolean') return true;
+  if (type === 'integer' || type === 'number') return shape.minimum ?? 1;
+  if (type === 'string') return `<${name}>`;
   return Object.fromEntries(required.map((each) => [each, outline(api, values, properties[each] ?? true, each)]));
 }
 

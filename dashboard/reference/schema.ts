@@ -20,6 +20,7 @@ export interface Schema {
   exclusiveMaximum?: number | boolean;
   minLength?: number;
   maxLength?: number;
+  minItems?: number;
   maxItems?: number;
   items?: Given | Given[];
   prefixItems?: Given[];

@@ -134,10 +134,11 @@ export const eventRoutes = [
         .transform((text) => text.split(','))
         .pipe(z.array(z.string()).max(MOST_IDS))
         .meta({ type: 'string' })
-        .describe(`Up to ${MOST_IDS}, with commas between.`),
+        .describe(`Up to ${MOST_IDS}, with commas between.`)
+        .optional(),
     }),
     reply: z.object({ kept: z.array(z.string()) }),
-    async handle({ engine, account, query: { ids } }) {
+    async handle({ engine, account, query: { ids = [] } }) {
       const keep = async (id: string) => (isLive(await engine.store.events.find(account._id, id)) ? id : pMapSkip);
       return { kept: await pMap(ids, keep, { concurrency: 4 }) };
     },
