@@ -985,6 +985,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/me/routes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The routes that this key may call
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, support, manage, payloads, metrics.
+         */
+        get: operations["listCallerRoutes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{id}/keys": {
         parameters: {
             query?: never;
@@ -1485,6 +1505,26 @@ export interface paths {
          * @description Needs no key.
          */
         get: operations["getReadiness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workflow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Whether Temporal still keeps the workflow of an endpoint or a delivery
+         * @description Keys: admin. Scopes of operator keys: admin, manage, support, read.
+         */
+        get: operations["findWorkflow"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3385,9 +3425,9 @@ export interface operations {
     };
     listKeptEvents: {
         parameters: {
-            query: {
+            query?: {
                 /** @description Up to 100, with commas between. */
-                ids: string;
+                ids?: string;
             };
             header?: {
                 /** @description The account that the admin key or an operator key acts on. */
@@ -4706,6 +4746,8 @@ export interface operations {
                 limit?: number;
                 /** @description The `next_cursor` of the page before. */
                 cursor?: string;
+                /** @description With `false`, `webhook_secret` is null, and the audit log records no reading of it. */
+                secret?: boolean;
             };
             header?: {
                 /** @description The account that the admin key or an operator key acts on. */
@@ -4779,7 +4821,10 @@ export interface operations {
     };
     getAlert: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description With `false`, `webhook_secret` is null, and the audit log records no reading of it. */
+                secret?: boolean;
+            };
             header?: {
                 /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
@@ -5057,7 +5102,10 @@ export interface operations {
     };
     getConnection: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description With `false`, `webhook_secret` is null, and the audit log records no reading of it. */
+                secret?: boolean;
+            };
             header?: {
                 /** @description The account that the admin key or an operator key acts on. */
                 "Postrider-Account"?: string;
@@ -5764,6 +5812,38 @@ export interface operations {
                 content: {
                     "application/json": {
                         account_id: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listCallerRoutes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description Each by its `operationId`. */
+                        routes: string[];
                     };
                 };
             };
@@ -7060,6 +7140,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Ok"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    findWorkflow: {
+        parameters: {
+            query: {
+                id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        kept: boolean;
+                    };
                 };
             };
             /** @description A refusal or a failure. */
