@@ -42,7 +42,8 @@ function scopesFor(route) {
   if (path === '/metrics') return ['metrics'];
   if (method === 'post' && path.startsWith('/v1/operations')) return ['support', 'manage'];
   if (path.includes('portal_sessions')) return ['portal'];
-  if (/keys|export|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}') return [];
+  if (/keys|export|import\/events|^\/v1\/events/.test(path) || `${method} ${path}` === 'delete /v1/accounts/{id}')
+    return [];
   return method === 'get' ? ['read', 'support', 'manage'] : ['manage'];
 }
 

@@ -470,3 +470,36 @@ test('what an import remembers outlasts a change of the encryption key', async (
   endpoint.description = 'Changed';
   expect(await importUnder(key)).toMatchObject({ code: 0, counts: { endpoints: { updated: 1 } } });
 });
+
+test('--messages-since copies history that is found and resent, and sends none of it', async () => {
+  const [svix, receiver, here] = [await startSvix(), await startReceiver(), clientAt(service)];
+  const app = svix.addApp();
+  const endpoint = svix.addEndpoint(app, { url: receiver.url });
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+  const add = (days, fields) => svix.addMessage(app, { timestamp: daysAgo(days), payload: { days }, ...fields });
+  add(80);
+  add(40);
+  const exact = add(3, { payload: 'raw:[1.0, 12345678901234567890]', eventId: 'order-1', tags: ['a'] });
+  const [expired, refused] = [add(2, { payload: { expired: true } }), add(1.5, { eventType: 'no spaces' })];
+  const newest = add(1);
+  const copy = (...flags) => importFrom(svix, service, '--messages-since', daysAgo(60), ...flags);
+
+  const dry = await copy('--dry-run');
+  const real = await copy();
+  expect(dry).toEqual({ ...real, dry_run: true });
+  expect(real.totals).toMatchObject({ 'messages copied': 3, 'messages refused': 1 });
+  expect(real.problems.map(({ problem }) => problem).join()).toMatch(new RegExp(`${refused.id}.*older.*1 message`));
+  const late = add(0);
+  expect((await copy()).totals).toMatchObject({ 'messages copied': 1, 'messages that were here already': 3 });
+  const listed = (await here.message.list(app.id)).data.map(({ id, timestamp }) => [id, timestamp.toISOString()]);
+  expect(listed).toEqual([late, newest, expired, exact].map(({ id, timestamp }) => [id, timestamp]));
+  expect(await here.message.get(app.id, 'order-1')).toMatchObject({ id: exact.id, tags: ['a'] });
+  const again = here.message.create(app.id, { eventType: 'paid', payload: {}, eventId: 'order-1' });
+  await expect(again).rejects.toMatchObject({ code: 409 });
+
+  const api = service.admin.on(app.id);
+  expect(await api.post(`${pathOf(endpoint)}/replay`, { since: daysAgo(60) })).toMatchObject({ queued: 0 });
+  await here.messageAttempt.resend(app.id, exact.id, endpoint.id);
+  await api.logBecomes(await endpointOf(app, endpoint), ['sent']);
+  expect(receiver.requests).toMatchObject([{ text: '[1.0, 12345678901234567890]', headers: { 'svix-id': exact.id } }]);
+});

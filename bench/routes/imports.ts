@@ -9,6 +9,8 @@ export async function importAndExport({ watch }: Fixture, receiver: Receiver): P
   const at = [randomUUID()];
   const endpoints = [{ id: 'ep_spare', fields: { url: receiver.urlAnswering(200, randomUUID()), ...FAST } }];
   await watch.time('POST /v1/accounts/{id}/import', { at, body: { source: 'file', fields: {}, endpoints } });
+  const events = [{ id: 'msg_spare', type: TYPE, data: {}, created_at: new Date() }];
+  await watch.time('POST /v1/accounts/{id}/import/events', { at, body: { events } });
   await watch.time('POST /v1/accounts/{id}/export', { at: [watch.account] });
   await watch.time('POST /v1/accounts/{id}/export/changes', { at, body: { endpoints } });
   await watch.time('PUT /v1/accounts/{id}/moved', { at, body: { moved: true } });

@@ -17,6 +17,7 @@ import { found } from '../../model/refusal.ts';
 import { validate } from '../../model/validate.ts';
 import { listOf, pageQuery, presentPage } from '../paging.ts';
 import { route } from '../route.ts';
+import { importHistoryRoute } from './import-history.ts';
 
 const TYPES_AT_ONCE = 8;
 
@@ -86,6 +87,7 @@ export const importRoutes = [
     handle: ({ engine, path: { id }, body }) =>
       importAccount(engine, BUILT_IN_ACCOUNTS.includes(id) ? id : validate(accountId, id, 'id'), body),
   }),
+  importHistoryRoute,
   route({
     method: 'put',
     path: '/v1/accounts/{id}/moved',

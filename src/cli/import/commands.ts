@@ -1,7 +1,12 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { apiCommand, examples, wholeNumberFrom } from '../command-parts.ts';
 
 const repeated = (name: string, earlier: string[] = []) => [...earlier, name];
+
+function time(text: string): Date {
+  if (/^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/.test(text) && Date.parse(text) > 0) return new Date(text);
+  throw new InvalidArgumentError('It must be a day such as 2026-11-30, or ISO 8601 with a zone.');
+}
 
 const importCommand = (parent: Command, usage: string, description: string) =>
   apiCommand(parent, usage, description)
@@ -34,6 +39,11 @@ export function addImportAndExport(program: Command): void {
     .addOption(new Option('--token <token>', "Svix's API key").env('SVIX_AUTH_TOKEN').makeOptionMandatory())
     .option('--app <application>', 'an id or uid; can be repeated; by default all', repeated)
     .option('--apps-file <file>', 'the same, one a line')
+    .addOption(
+      new Option('--messages-since <time>', 'also copy messages from then on, without sending them; ISO 8601')
+        .argParser(time)
+        .conflicts('reverse'),
+    )
     .option('--reverse', 'write the endpoints that were made or changed here back to Svix')
     .addHelpText(
       'after',

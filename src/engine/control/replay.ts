@@ -69,14 +69,16 @@ async function scan(
       until,
       data: subscriptions.hasFilter,
     });
-    for (const { seq, type, data, target, channels, createdAt } of page.rows) {
+    for (const { seq, type, data, target, channels, createdAt, imported } of page.rows) {
       if (seqs.length === REPLAY.mostQueued || examined++ === MOST_EXAMINED || bytes > MOST_FILTERED_BYTES)
         return { seqs, last };
       if (work.steps > MAX_BATCH_STEPS) return { seqs, last };
+      last = seq;
+      // Another sender has sent it, and what became of it there is not known.
+      if (imported) continue;
       const matches = subscriptions.at(createdAt);
       if (target ? target === endpoint._id : await matches(new Candidate(type, data, work, channels))) seqs.push(seq);
       bytes += data?.length ?? 0;
-      last = seq;
     }
     hasMore = page.hasMore;
   }

@@ -27,6 +27,8 @@ function detailIn(body: string): string | undefined {
   }
 }
 
+const parseJson = (bytes: Buffer) => parseExact(bytes.toString());
+
 /** Calls a server that speaks Svix's API. When one call gets a 429, they all wait. */
 export class SvixApi {
   #notBefore = 0;
@@ -36,7 +38,7 @@ export class SvixApi {
     private readonly token: string,
   ) {}
 
-  async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+  async call<Reply>(method: string, path: string, body?: object, parse = parseJson): Promise<Reply> {
     while (Date.now() < this.#notBefore) await sleep(this.#notBefore - Date.now());
     const url = new URL(this.url.replace(/(\/api\/v1)?\/*$/, '') + path);
     const headers = new Headers({ Authorization: `Bearer ${this.token}`, 'Content-Type': 'application/json' });
@@ -51,7 +53,7 @@ export class SvixApi {
       const call = { url, method, headers, body: body && stringifyExact(body), signal: undefined };
       const { bytes, isJson } = await send(call, { retries: RETRIES, maxWaitMs: 600_000, onRetry });
       if (bytes.length > 0 && !isJson) throw new Error(`${url.origin} did not answer with JSON. Check the URL.`);
-      return (bytes.length > 0 ? parseExact(bytes.toString()) : undefined) as Reply;
+      return (bytes.length > 0 ? parse(bytes) : undefined) as Reply;
     } catch (error) {
       if (!(error instanceof PostriderError)) throw error;
       const why = detailIn(error.body) ?? (error.code ? error.message : 'Check the URL.');
@@ -64,10 +66,13 @@ export class SvixApi {
   /** Undefined if the server lacks the thing, or the feature. */
   getIfThere = <Reply>(path: string) => ifThere(this.get<Reply>(path));
 
-  async *pages<Row>(path: string, query: Record<string, string> = {}): AsyncGenerator<Row[]> {
+  async *pages<Row>(path: string, query: Record<string, string> = {}, parse = parseJson): AsyncGenerator<Row[]> {
     for (const parameters = new URLSearchParams({ ...query, limit: String(PAGE) }); ; ) {
-      const { data, iterator, done } = await this.get<{ data: Row[]; iterator: string | null; done: boolean }>(
+      const { data, iterator, done } = await this.call<{ data: Row[]; iterator: string | null; done: boolean }>(
+        'GET',
         `${path}?${parameters}`,
+        undefined,
+        parse,
       );
       yield data;
       if (done || !iterator) return;

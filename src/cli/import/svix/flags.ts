@@ -5,5 +5,6 @@ export interface SvixFlags extends ImportFlags {
   token: string;
   app?: string[];
   appsFile?: string;
+  messagesSince?: Date;
   reverse?: boolean;
 }

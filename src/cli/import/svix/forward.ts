@@ -4,18 +4,21 @@ import { digestOf } from '../../../model/import/merge.ts';
 import { leftOut } from '../../../model/import/outcome.ts';
 import { keyBy } from '../../../model/lists.ts';
 import { Report } from '../report.ts';
-import { type AccountState, accountStates, Target } from '../target.ts';
+import { type AccountState, accountStates, isAboutTheBody, Target } from '../target.ts';
 import { ifThere, orRefused, pathOf, Refused, type SvixApi } from './api.ts';
 import { type Application, readApplication } from './application.ts';
 import { type SvixEndpoint, withoutPassword } from './endpoint.ts';
 import { type Environment, readEnvironment } from './environment.ts';
 import type { SvixFlags } from './flags.ts';
+import { copyMessages } from './messages.ts';
 
 /** Version 0.3.0 remembered no import. But the ids that we make have no capitals, and nothing past f. */
 const MADE_BY_SVIX = /^app_(?![0-9a-f]{27}$)[0-9A-Za-z]{27}$/;
 
 const svixIdOf = (state: AccountState) => state.source_id ?? state.id;
 const subjectOf = ({ id, name, uid }: Pick<Application, 'id' | 'name' | 'uid'>) => ({ account_id: id, name, uid });
+
+type Customer = ReturnType<typeof subjectOf>;
 
 export class Forward {
   readonly report: Report;
@@ -101,17 +104,34 @@ export class Forward {
   async #copy(application: Application, environment: Environment): Promise<void> {
     const state = this.#states.get(application.id);
     if (state?.moved) this.report.total('applications that have moved, and were left alone', 1);
-    else await this.#copyUnmoved(application, state, environment);
+    else {
+      const subject = subjectOf({ ...application, id: state?.id ?? application.id });
+      if (await this.#copySettings(application, subject, environment)) await this.#copyMessages(application, subject);
+    }
     this.#done++;
   }
 
-  async #copyUnmoved(application: Application, state: AccountState | undefined, environment: Environment) {
+  async #copyMessages({ id }: Application, subject: Customer): Promise<void> {
+    const { api, report, flags } = this;
+    if (!flags.messagesSince) return;
+    const job = { api, report, client: this.#target.client, since: flags.messagesSince, isDry: Boolean(flags.dryRun) };
+    await copyMessages(job, id, subject).catch((error) => {
+      if (!(error instanceof Refused || isAboutTheBody(error))) throw error;
+      const problem = `Its messages could not all be copied. ${error.message}`;
+      report.problem(subject, { kind: 'left out', problem, advice: 'Run the import again.' });
+    });
+  }
+
+  /** Tells whether the account is here now. */
+  async #copySettings(application: Application, subject: Customer, environment: Environment): Promise<boolean> {
     const { report } = this;
-    const id = state?.id ?? application.id;
-    const subject = subjectOf({ ...application, id });
+    const state = this.#states.get(application.id);
+    const id = subject.account_id;
     const reading = await orRefused(readApplication(this.api, application, environment));
-    if (reading instanceof Refused)
-      return report.add('applications', subject, leftOut(reading.message, 'Run the import again.'));
+    if (reading instanceof Refused) {
+      report.add('applications', subject, leftOut(reading.message, 'Run the import again.'));
+      return false;
+    }
     const { problems, fields, endpoints, unlisted } = reading;
     for (const [about, problem] of problems) report.problem({ ...subject, ...about }, problem);
     // One that was written back to Svix without a uid has its id here as its uid there.
@@ -121,7 +141,7 @@ export class Forward {
     if (digest === state?.digest) {
       report.count('applications', 'unchanged');
       report.count('endpoints', 'unchanged', endpoints.length);
-      return;
+      return true;
     }
     const outcome = await this.#target.importAccount(id, {
       ...{ fields, endpoints, unlisted, digest, environment: environment.id },
@@ -129,6 +149,7 @@ export class Forward {
     });
     report.addAccount('applications', subject, outcome);
     if (state && outcome.changes.some((change) => change.startsWith('uid:'))) this.#freedUids.add(state.uid);
+    return outcome.result !== 'left out';
   }
 
   async #reportOperational(): Promise<void> {
