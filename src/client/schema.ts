@@ -1305,6 +1305,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/accounts/{id}/import/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Store events that another sender has sent, under their own ids; nothing is sent
+         * @description Keys: admin. Scopes of operator keys: admin.
+         */
+        post: operations["importEvents"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{id}/moved": {
         parameters: {
             query?: never;
@@ -6621,6 +6641,71 @@ export interface operations {
                             id: string;
                             url: string;
                             enabled: boolean | null;
+                        }[];
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    importEvents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Oldest first. */
+                    events: {
+                        id: string;
+                        type: string;
+                        /** @description Any JSON value up to 1 MiB, nested up to 64 deep. It is kept byte for byte. */
+                        data: unknown;
+                        /** Format: date-time */
+                        created_at: string;
+                        idempotency_key?: string | null;
+                        tags?: string[] | null;
+                        channels?: string[] | null;
+                        /**
+                         * @description The source no longer has its data.
+                         * @default false
+                         */
+                        erased?: boolean;
+                    }[];
+                    /** @default false */
+                    dry_run?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description For each event in turn. */
+                        data: {
+                            /**
+                             * @description `copied late`: the account has newer events, so it is listed at the time of the newest.
+                             * @enum {string}
+                             */
+                            result: "copied" | "copied late" | "known" | "too old" | "refused";
+                            message?: string;
                         }[];
                     };
                 };
