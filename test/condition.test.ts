@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { setSendingPaused } from '../src/engine/control/sending.ts';
 import { reviewOutages } from '../src/engine/outage/review.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
@@ -118,6 +119,15 @@ describe("an endpoint's condition", () => {
       Array(2).fill({ planSummary: expect.stringMatching(/^DISTINCT_SCAN/), docsExamined: 0 }),
     );
     await api.delete(endpoint.path);
+  });
+
+  test('it says when its events wait for a pause of all sending', async () => {
+    const { api, endpoint } = await setUp(await startReceiver());
+    await setSendingPaused(service.engine, true);
+    await api.publish();
+    await allAgree(api, endpoint, { state: 'throttled', needs_attention: false, cause: 'sending_paused' });
+    await setSendingPaused(service.engine, false);
+    await allAgree(api, endpoint, { state: 'active', needs_attention: false });
   });
 
   test('it names the limit that holds its queue', async () => {

@@ -77,6 +77,8 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
     ({ _id, accountRateLimit }, index) => accountRateLimit && (queued[index] || unfinished.has(_id)),
   );
   const atLimit = limited.length > 0 ? await store.slots.bookedAhead(limited.map(({ account }) => account)) : [];
+  const isSendingPaused =
+    (unfinished.size > 0 || queued.some(Boolean)) && Boolean(await store.installations.sendingPausedAt());
   return endpoints.map((endpoint, index) => {
     const open = unfinished.get(endpoint._id);
     const events = Math.min(MAX_COUNTED, (queued[index] ?? 0) + (open?.events ?? 0));
@@ -87,7 +89,13 @@ export async function describeAll({ store }: { store: Store }, endpoints: Endpoi
       events > 0 && askedWaitMs(endpoint) > 0 ? endpoint.notBefore : null,
     );
     const isAccountAtLimit = atLimit.includes(endpoint.account);
-    const workload = { events, failedSince: open?.failedSince, dueAt: open?.nextAttemptAt, isAccountAtLimit };
+    const workload = {
+      events,
+      failedSince: open?.failedSince,
+      dueAt: open?.nextAttemptAt,
+      isAccountAtLimit,
+      isSendingPaused,
+    };
     return {
       endpoint,
       backlog: { events, blockedBy, blockedKeys, nextAttemptAt, workload, earlierFailure: failures[index] },

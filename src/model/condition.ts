@@ -9,7 +9,7 @@ export const STATES = ['active', 'throttled', 'retrying', 'failing', 'paused', '
 export type State = (typeof STATES)[number];
 
 export const CAUSES = [
-  ...(['rate_limit', 'account_rate_limit', 'retry_after', 'earlier_failures'] as const),
+  ...(['rate_limit', 'account_rate_limit', 'retry_after', 'sending_paused', 'earlier_failures'] as const),
   ...(['failed_attempts', 'blocked_keys', ...PAUSE_REASONS, 'alert_paused', 'failed_too_long'] as const),
 ] as const;
 export type Cause = (typeof CAUSES)[number];
@@ -36,6 +36,8 @@ export interface Workload {
   dueAt?: Date | null | undefined;
   /** Its account's `attempts_per_second` is in full use, perhaps by other endpoints. */
   isAccountAtLimit?: boolean;
+  /** The operator has paused all sending. */
+  isSendingPaused?: boolean;
 }
 
 /** All of an endpoint that `troubleOf` reads. */
@@ -82,8 +84,13 @@ export const nextProbeOf = (endpoint: Endpoint) =>
   isProbed(endpoint) ? latest(endpoint.probeAt, endpoint.notBefore) : null;
 
 /** A limit counts once more waits than it lets through in a second. */
-function throttleOf(endpoint: Endpoint, { events, isAccountAtLimit }: Workload, now: Date): Cause | undefined {
+function throttleOf(
+  endpoint: Endpoint,
+  { events, isAccountAtLimit, isSendingPaused }: Workload,
+  now: Date,
+): Cause | undefined {
   if (events === 0) return undefined;
+  if (isSendingPaused) return 'sending_paused';
   if (askedTime(endpoint, now)) return 'retry_after';
   const own = endpoint.rate_limit ?? endpoint.defaultRateLimit ?? Number.POSITIVE_INFINITY;
   const shared = endpoint.accountRateLimit ?? Number.POSITIVE_INFINITY;

@@ -22,6 +22,7 @@ const CAUSES: Record<NonNullable<Condition['cause']>, { tone?: Tone; why: string
   rate_limit: { why: 'Events wait their turn under its rate limit' },
   account_rate_limit: { why: "Events wait their turn under the account's limit on attempts" },
   retry_after: { why: 'The receiver asked for a wait' },
+  sending_paused: { why: 'The operator has paused all sending, so events wait' },
   earlier_failures: { why: 'Some deliveries wait for a retry' },
   failed_attempts: { why: 'Its latest attempts failed' },
   blocked_keys: { why: 'A failed delivery holds up' },
