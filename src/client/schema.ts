@@ -1917,7 +1917,7 @@ export interface components {
              * @description Null while it is active or disabled.
              * @enum {string|null}
              */
-            cause: "rate_limit" | "account_rate_limit" | "retry_after" | "earlier_failures" | "failed_attempts" | "blocked_keys" | "gone" | "exhausted" | "user" | "operator" | "alert_paused" | "failed_too_long" | null;
+            cause: "rate_limit" | "account_rate_limit" | "retry_after" | "sending_paused" | "earlier_failures" | "failed_attempts" | "blocked_keys" | "gone" | "exhausted" | "user" | "operator" | "alert_paused" | "failed_too_long" | null;
             /**
              * Format: date-time
              * @description If that is known. For a pause that failures caused, when they began.
