@@ -89,10 +89,16 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
           <p>Help</p>
           {link(['/catalogue', 'Catalogue', 'tag'])}
           {link(['/reference', 'API reference', 'book'])}
+          {caller.help_url && (
+            <a href={caller.help_url} target="_blank" rel="noreferrer">
+              <Icon name="info" />
+              Get help
+            </a>
+          )}
         </nav>
         <div class="sidebar-foot">
           <small>
-            {caller.person ?? ACCESS[caller.role]}
+            {caller.person ?? (caller.capabilities ? 'Limited access' : ACCESS[caller.role])}
             {caller.expires_at && (
               <span>
                 {caller.person ? 'Sign-in' : isOperator ? 'Key' : 'Link'} ends <Time value={caller.expires_at} />

@@ -9,8 +9,16 @@ export const NOT_RECORDED = 'The URL and headers of this attempt were not record
 export const headerLines = (headers: Record<string, string> | null) =>
   Object.entries(headers ?? {}).map((header) => header.join(': '));
 
-export const RequestHead = ({ url, headers }: { url: string; headers: Record<string, string> | null }) => (
-  <CodeBlock text={[`POST ${url}`, ...headerLines(headers)].join('\n')} what="the request's headers" />
+export const RequestHead = ({
+  method,
+  url,
+  headers,
+}: {
+  method?: string | null;
+  url: string;
+  headers: Record<string, string> | null;
+}) => (
+  <CodeBlock text={[`${method ?? 'POST'} ${url}`, ...headerLines(headers)].join('\n')} what="the request's headers" />
 );
 
 function Request({ request: { url, headers, body, body_missing } }: { request: DeliveryRequest }) {

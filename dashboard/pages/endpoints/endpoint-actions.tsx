@@ -47,6 +47,10 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
   const { state, cause } = endpoint.condition;
   const waitsForRetry = state === 'failing' || state === 'retrying' || cause === 'retry_after';
   const mayResume = enabled && mayLift(paused_reason, session.isOperator);
+  const { locked_fields, capabilities } = session.caller;
+  // A link that may only edit scripts can call the same route as one that may edit the rest.
+  const maySet = (field: string, capability: 'edit_endpoints' | 'edit_transformations' = 'edit_endpoints') =>
+    !locked_fields.includes(field) && (capabilities?.includes(capability) ?? true);
   const when = (applies: unknown, action: Action) => (applies ? action : undefined);
 
   async function retry() {
@@ -76,8 +80,12 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
 
   return {
     test: when(enabled, testAction('testEndpoint', { accountId, path, url, offersTypes: format !== 'batch' })),
-    edit: when(isPlain, { label: 'Edit', needs: 'changeEndpoint', does: <EndpointForm endpoint={endpoint} /> }),
-    transform: when(isPlain && format !== 'batch', {
+    edit: when(isPlain && (capabilities?.includes('edit_endpoints') ?? true), {
+      label: 'Edit',
+      needs: 'changeEndpoint',
+      does: <EndpointForm endpoint={endpoint} />,
+    }),
+    transform: when(isPlain && format !== 'batch' && maySet('transformation', 'edit_transformations'), {
       label: 'Transformation',
       needs: 'changeEndpoint',
       does: <TransformationEditor endpoint={endpoint} />,
@@ -101,8 +109,13 @@ export function useEndpointActions(endpoint: Endpoint, leaveTo?: string) {
     pause: when(isRunning, pauseAction(api, id)),
     resume: when(mayResume, resumeAction(api, id)),
     resumeFromNow: when(mayResume, resumeFromNowAction(id, accountId)),
-    enable: when(!enabled, { label: 'Enable', needs: 'changeEndpoint', look: 'primary', does: enable }),
-    disable: when(isPlain && enabled, {
+    enable: when(!enabled && maySet('enabled'), {
+      label: 'Enable',
+      needs: 'changeEndpoint',
+      look: 'primary',
+      does: enable,
+    }),
+    disable: when(isPlain && enabled && maySet('enabled'), {
       label: 'Disable',
       needs: 'changeEndpoint',
       does: <DisableDialog endpoint={endpoint} />,
@@ -132,6 +145,7 @@ export function PageActions({ endpoint }: { endpoint: Endpoint }) {
   );
 }
 
-export const AddEndpoint = () => (
-  <ActionButton label="Add endpoint" needs="createEndpoint" look="primary" does={<EndpointForm />} />
-);
+export const AddEndpoint = () =>
+  useSession().caller.locked_fields.includes('url') ? null : (
+    <ActionButton label="Add endpoint" needs="createEndpoint" look="primary" does={<EndpointForm />} />
+  );

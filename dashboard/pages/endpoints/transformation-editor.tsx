@@ -17,7 +17,7 @@ import { UNCHANGED } from '../shared/changes.ts';
 import { pathOf } from './condition.tsx';
 
 const STARTER =
-  'function handler(webhook) {\n  // Change webhook.payload, .headers or .url,\n  // or set webhook.cancel.\n  return webhook;\n}\n';
+  'function handler(webhook) {\n  // Change webhook.payload, .headers, .url or .method,\n  // or set webhook.cancel.\n  return webhook;\n}\n';
 const TYPING_PAUSE_MS = 400;
 const RECENT_EVENTS = 10;
 
@@ -26,7 +26,7 @@ function Result({ trial: { error, cancelled, request } }: { trial: Transformatio
   if (cancelled || !request) return <Notice tone="plain" title="Cancelled. The delivery would be logged as skipped." />;
   return (
     <>
-      <RequestHead url={request.url} headers={request.headers} />
+      <RequestHead {...request} />
       <CodeBlock text={request.body} what="the body" kind="json" />
     </>
   );
@@ -103,7 +103,17 @@ export function TransformationEditor({ endpoint }: { endpoint: Endpoint }) {
         <div class="stack">
           <Select name="sample" label="Try it on" options={samples} onChange={setSample} />
           <Loaded resource={trial} waiting="Running…">
-            {(result) => <Result trial={result} />}
+            {(result) => (
+              <>
+                <Result trial={result} />
+                {result.logs.length > 0 && (
+                  <>
+                    <h3>Console</h3>
+                    <CodeBlock text={result.logs.join('\n')} what="the console's output" />
+                  </>
+                )}
+              </>
+            )}
           </Loaded>
         </div>
       </div>

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { may } from '../access.ts';
+import { mayCall } from '../access.ts';
 import { openApiDocument } from '../openapi.ts';
 import { type Route, route } from '../route.ts';
 import { accountRoutes } from './accounts.ts';
@@ -47,7 +47,7 @@ const callerRoutesRoute = route({
   access: 'anyKey',
   reply: z.object({ routes: z.array(z.string()).describe('Each by its `operationId`.') }),
   handle: async ({ caller }): Promise<{ routes: string[] }> => ({
-    routes: routes.filter(({ access }) => access === 'public' || may(caller, access)).map(({ name }) => name),
+    routes: routes.filter((each) => each.access === 'public' || mayCall(caller, each)).map(({ name }) => name),
   }),
 });
 
