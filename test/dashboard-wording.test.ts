@@ -128,6 +128,33 @@ describe.runIf(browser.available)('a page says only what is so:', () => {
     expect(await readings()).toMatchObject([{ object_id: alert.id }]);
   });
 
+  test.each(['delivery', 'failure'])(
+    'a batch went without its erased events (a workflow per %s)',
+    async (workflow_per) => {
+      const api = await service.admin.newAccount();
+      const receiver = await startReceiver([500]);
+      const endpoint = await api.endpoint(receiver, { format: 'batch', retry_schedule: [3600], workflow_per });
+      const [first, second, third] = await api.publishNumbers(3);
+      const [delivery] = await api.logBecomes(endpoint, ['retrying']);
+      for (const { id } of [first, second]) await api.delete(`/v1/events/${id}`);
+      await api.post(`${endpoint.path}/retry`);
+      await api.logBecomes(endpoint, [{ status: 'sent', left_out: [first.id, second.id] }]);
+      const request = () => api.get(`/v1/deliveries/${delivery.id}/request`);
+      expect((await request()).body).toBe(receiver.requests[1].text);
+
+      const page = await asCustomer(api, `/events/${first.id}`);
+      await sees(card(page, 'Deliveries'), 'Left out');
+      expect(await card(page, 'Deliveries').innerText()).not.toMatch(/Sent|HTTP/);
+      await page.goto(`${service.url}/#/events/${third.id}`);
+      await sees(card(page, 'Deliveries'), 'HTTP 200');
+      await follow(page, 'Batch · 1 of 3 events');
+      await sees(card(page, 'Latest request'), third.id);
+
+      await api.delete(`/v1/events/${third.id}`);
+      expect(await request()).toMatchObject({ body: null, body_missing: 'erased' });
+    },
+  );
+
   test("the audit log's actions are chosen from a list", async () => {
     const api = await service.admin.newAccount();
     await api.post(`${(await api.endpoint(await startReceiver())).path}/pause`);

@@ -29,17 +29,19 @@ export async function previewRequest(
   const attempt = delivery.attempts.at(-1);
   if (!attempt || attempt.error === 'auth' || attempt.error === 'transformation')
     return { ...NO_REQUEST, body_missing: 'not_attempted' };
-  const events = await store.events.withSeqs(account, delivery.seqs);
-  if (delivery.erased || !events.every(isLive)) return { ...NO_REQUEST, body_missing: 'erased' };
+  const leftOut = new Set(attempt.leftOut);
+  const seqs = delivery.seqs.filter((seq) => !leftOut.has(seq));
+  const events = await store.events.withSeqs(account, seqs);
+  if ((delivery.erased && !attempt.leftOut) || !events.every(isLive)) return { ...NO_REQUEST, body_missing: 'erased' };
 
   const request = recordedRequest(delivery, attempt);
   const head = { url: request?.url ?? null, headers: request?.headers ?? {} };
   const endpoint = await store.endpoints.findEvenDeleted(account, delivery.endpoint);
-  if (!endpoint || events.length < delivery.seqs.length) return { ...head, body: null, body_missing: 'expired' };
+  if (!endpoint || events.length < seqs.length) return { ...head, body: null, body_missing: 'expired' };
 
   const message = { deliveryId: id, attempt: attempt.number, events, alert: delivery.alert };
   const withBody = (body: Buffer) => ({ ...head, body: body.toString(), body_missing: null });
-  const format = request?.format ?? endpoint.firstFormat ?? endpoint.format;
+  const format = request?.format ?? (attempt.leftOut ? 'batch' : (endpoint.firstFormat ?? endpoint.format));
   if (!request?.transformation)
     return withBody(renderBody(request?.brand ?? settings.brand, format, message, attempt.startedAt));
   // Given the URL and format of that time, a script makes the same body. Version 0.3.0 kept only the URL that it made.

@@ -120,6 +120,7 @@ async function attempt(
     responseCode: null,
     responseBody: null,
   };
+  if (endpoint.format === 'batch') outcome.seqs = message.events.map(({ seq }) => seq);
   if (!response) return outcome;
 
   authorizer?.answered(String(custom.Authorization), { ...response, isDelivered: !outcome.error });

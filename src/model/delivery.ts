@@ -57,6 +57,8 @@ export interface Attempt {
   /** A `name:value` line for each, as one text is cheaper to store than a field for each. */
   responseHeaders?: string;
   responseTruncated?: true;
+  /** The seqs of the batch that it did not carry, as those events were erased or had expired by then. */
+  leftOut?: number[];
 }
 
 /** What goes with an erased event: a receiver can echo its data, and a signature could confirm a guess at it. */
@@ -122,6 +124,11 @@ export interface Delivery {
   isReplay?: true;
   /** One of its events was erased, so responses are not kept. */
   erased?: true;
+}
+
+export function leftOutIds({ seqs, eventIds }: Delivery, attempt: Attempt | undefined): string[] {
+  const leftOut = new Set(attempt?.leftOut);
+  return eventIds.filter((_, at) => leftOut.has(seqs[at] ?? 0));
 }
 
 export const attemptIdOf = (deliveryId: string, number: number) => `${deliveryId.replace('dlv_', 'att_')}_${number}`;

@@ -9,6 +9,8 @@ import { withJitter } from './retry-times.ts';
 /** What came of one POST. */
 export interface Outcome extends Omit<Attempt, 'number'> {
   retryAfter?: string | undefined;
+  /** Of the events that a batch carried. */
+  seqs?: number[];
   /** It failed because this process was frozen, out of sockets or without its proxy, not because of the receiver. */
   ownFault?: boolean;
   /** The transformation cancelled it, so there was no attempt. */
@@ -26,12 +28,24 @@ const FAILING_AFTER = 3;
 export const askedWaitOf = ({ responseCode, retryAfter }: Outcome, now: Date) =>
   responseCode === 429 || responseCode === 503 ? retryAfterMs(retryAfter, now) : 0;
 
-export function attemptOf(outcome: Outcome, number: number): Attempt {
+export function attemptOf(outcome: Outcome, { tries, seqs }: Pick<Delivery, 'tries' | 'seqs'>): Attempt {
   const { startedAt, durationMs, responseCode, responseBody, error, errorMessage } = outcome;
-  const attempt: Attempt = { number, startedAt, durationMs, responseCode, responseBody, error, errorMessage };
+  const attempt: Attempt = {
+    number: tries + 1,
+    startedAt,
+    durationMs,
+    responseCode,
+    responseBody,
+    error,
+    errorMessage,
+  };
   if (outcome.request) attempt.request = outcome.request;
   if (outcome.responseHeaders) attempt.responseHeaders = outcome.responseHeaders;
   if (outcome.responseTruncated) attempt.responseTruncated = true;
+  if (outcome.seqs && outcome.seqs.length < seqs.length) {
+    const carried = new Set(outcome.seqs);
+    attempt.leftOut = seqs.filter((seq) => !carried.has(seq));
+  }
   return attempt;
 }
 

@@ -1,6 +1,6 @@
 import { isYetToCome } from '../../api/clock.ts';
 import type { Attempt, DeliveryDetail } from '../../api/types.ts';
-import { dateAndTime, milliseconds } from '../../text/format.ts';
+import { count, dateAndTime, milliseconds } from '../../text/format.ts';
 import { CodeBlock } from '../../ui/code.tsx';
 import { Withheld } from '../../ui/withheld.tsx';
 import { outcomeOf } from './delivery-table.tsx';
@@ -74,7 +74,15 @@ const Entry = ({ attempt, open, erased }: { attempt: Attempt; open: boolean; era
       </summary>
       <div class="stack">
         {attempt.error_message && <p>{attempt.error_message}</p>}
-        {erased ? <p class="muted">Erased, with its event.</p> : <Exchange attempt={attempt} />}
+        {erased ? (
+          <p class="muted">
+            {attempt.left_out.length > 0
+              ? `Sent without ${count(attempt.left_out.length, 'erased event')}. No response is kept for a batch that held one.`
+              : 'Erased, with its event.'}
+          </p>
+        ) : (
+          <Exchange attempt={attempt} />
+        )}
       </div>
     </details>
   </li>

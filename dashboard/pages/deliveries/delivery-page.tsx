@@ -42,6 +42,7 @@ export function DeliveryPage({ id }: { id: string }) {
                     {delivery.event_ids.map((event) => (
                       <a key={event} href={href(`/events/${event}`)}>
                         {event}
+                        {delivery.left_out.includes(event) && ' (erased, and left out)'}
                       </a>
                     ))}
                   </div>

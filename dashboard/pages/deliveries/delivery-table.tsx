@@ -10,7 +10,7 @@ import { Badge, type Tone } from '../../ui/notice.tsx';
 import { type Column, LiveTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/values.tsx';
 import { nameOf } from '../endpoints/condition.tsx';
-import { deliveryActions } from './delivery-actions.tsx';
+import { deliveryActions, isFinal } from './delivery-actions.tsx';
 import { nextTryOf } from './next-try.tsx';
 
 export const TONES: Record<Delivery['status'], Tone> = {
@@ -38,8 +38,11 @@ const ERRORS: Partial<Record<NonNullable<Attempt['error']>, string>> = {
 export const outcomeOf = ({ response_code, error }: Pick<Attempt, 'response_code' | 'error'>) =>
   (error && ERRORS[error]) || (response_code ? `HTTP ${response_code}` : '–');
 
-export const titleOf = ({ alert, event_ids, event_type }: Delivery | Send) =>
-  alert || event_ids.length > 1 ? `${alert?.name ?? 'Batch'} · ${count(event_ids.length, 'event')}` : event_type;
+export function titleOf({ alert, event_ids, left_out, event_type }: Delivery | Send): string {
+  if (!alert && event_ids.length === 1) return event_type;
+  const carried = left_out.length > 0 ? `${event_ids.length - left_out.length} of ` : '';
+  return `${alert?.name ?? 'Batch'} · ${carried}${count(event_ids.length, 'event')}`;
+}
 
 export const StatusBadge = ({ status }: Pick<Delivery, 'status'>) => (
   <Badge tone={TONES[status]}>{capitalised(status)}</Badge>
@@ -88,6 +91,22 @@ export const LOG_COLUMNS: Column<Delivery | Send>[] = [
   { title: 'Created', cell: ({ created_at }) => <Time value={created_at} /> },
 ];
 
+/** On an erased event's page: what became of a batch that goes on without it is not what became of the event. */
+const asSeenBy = (eventId: string, column: Column<Delivery>): Column<Delivery> => ({
+  ...column,
+  cell(row) {
+    if (!row.left_out.includes(eventId) && (isFinal(row) || row.event_ids.length === 1)) return column.cell(row);
+    if (column.title === 'Response') return '–';
+    if (column.title !== 'Status') return column.cell(row);
+    return (
+      <div>
+        <Badge tone="plain">Left out</Badge>
+        <small>erased before it was delivered</small>
+      </div>
+    );
+  },
+});
+
 export const NoDeliveries = () => (
   <Empty icon="send" title="No deliveries yet">
     <p>Each event that is sent shows here, with every attempt and its response.</p>
@@ -97,11 +116,12 @@ export const NoDeliveries = () => (
 interface Props {
   query: Query;
   namesEndpoints?: boolean;
-  hidesReplay?: boolean;
+  /** The event whose deliveries these are, if it is erased. */
+  erasedEvent?: string | false;
   empty?: ComponentChildren;
 }
 
-export function DeliveryTable({ query, namesEndpoints, hidesReplay, empty = <NoDeliveries /> }: Props) {
+export function DeliveryTable({ query, namesEndpoints, erasedEvent, empty = <NoDeliveries /> }: Props) {
   const { api, may } = useSession();
   const endpoint: Column<Delivery>[] = namesEndpoints
     ? [
@@ -117,7 +137,7 @@ export function DeliveryTable({ query, namesEndpoints, hidesReplay, empty = <NoD
     : [];
   function tools(delivery: Delivery) {
     const { retry, skip, replay } = deliveryActions(api, delivery);
-    return <ActionBar actions={[retry, !hidesReplay && replay, !retry && skip]} more={[retry && skip]} />;
+    return <ActionBar actions={[retry, !erasedEvent && replay, !retry && skip]} more={[retry && skip]} />;
   }
   return (
     <LiveTable<Delivery>
@@ -127,7 +147,7 @@ export function DeliveryTable({ query, namesEndpoints, hidesReplay, empty = <NoD
       columns={[
         ...LOG_COLUMNS.slice(0, 1),
         ...endpoint,
-        ...LOG_COLUMNS.slice(1),
+        ...LOG_COLUMNS.slice(1).map((column) => (erasedEvent ? asSeenBy(erasedEvent, column) : column)),
         may('retryDelivery') && { title: 'Actions', kind: 'tools', cell: tools },
       ]}
     />

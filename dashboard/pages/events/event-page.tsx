@@ -98,7 +98,7 @@ export function EventPage({ id }: { id: string }) {
             <DeliveryTable
               query={{ event_id: id }}
               namesEndpoints
-              hidesReplay={erased}
+              erasedEvent={erased && id}
               empty={
                 <Empty icon="send" title="Not sent anywhere">
                   {!erased && (

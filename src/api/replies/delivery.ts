@@ -9,6 +9,7 @@ import {
   type Delivery,
   ENDINGS,
   type Ending,
+  leftOutIds,
   STATUSES,
   type Status,
   withoutResponse,
@@ -22,11 +23,14 @@ const outcomeFields = {
   error_message: z.string().nullable(),
 };
 
+const leftOut = z.array(z.string());
+
 const deliveryFields = {
   id: z.string(),
   endpoint_id: z.string(),
   ...addressedReply,
   event_ids: z.array(z.string()),
+  left_out: leftOut.describe('Of these, those that its latest attempt did not carry, as they were erased by then.'),
   event_type: z.string().describe('Of its first event.'),
   ordering_key: z.string().nullable().describe('Of its event, unless it holds several.'),
   alert: z.object({ id: z.string(), name: z.string() }).nullable(),
@@ -55,6 +59,7 @@ const attemptReply = z
     number: z.int(),
     started_at: time,
     duration_ms: z.int(),
+    left_out: leftOut.describe("The batch's events that it did not carry."),
     ...outcomeFields,
     url: z.string().nullable().describe(UNLESS_MISSING),
     request_headers: headers.describe(`Names are in lower case, and custom values are masked. ${UNLESS_MISSING}`),
@@ -88,6 +93,7 @@ export function presentDelivery(delivery: Addressed): z.output<typeof deliveryRe
     endpoint_id: delivery.endpoint,
     ...presentAddressed(delivery),
     event_ids: delivery.eventIds,
+    left_out: leftOutIds(delivery, last),
     event_type: delivery.eventType,
     ordering_key: delivery.orderingKey ?? null,
     alert: delivery.alert ?? null,
@@ -125,6 +131,7 @@ function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof a
     number: attempt.number,
     started_at: attempt.startedAt,
     duration_ms: attempt.durationMs,
+    left_out: leftOutIds(delivery, attempt),
     response_code: attempt.responseCode,
     error: attempt.error,
     error_message: causeOf(attempt),

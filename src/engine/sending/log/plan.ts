@@ -91,7 +91,7 @@ export class LogPlan {
   /** Gives what an outcome makes of its delivery, and notes what it does to the endpoint. */
   #judge(endpoint: Endpoint, delivery: Delivery, outcome: Outcome, signedUnder: Conclusion['endpoint']) {
     const now = clock.date();
-    const made = attemptOf(outcome, delivery.tries + 1);
+    const made = attemptOf(outcome, delivery);
     const attempt = delivery.erased ? withoutResponse(made) : made;
     const tries = attempt.number;
     // A delivery that was ended meanwhile stays as it is, but its log shows the attempt.

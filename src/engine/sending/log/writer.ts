@@ -103,7 +103,7 @@ export class DeliveryLogWriter {
       return this.conclude({ endpoint, delivery, result: outcome });
 
     // The usual success changes nothing but its delivery, and so needs no read.
-    const attempt = attemptOf(outcome, 1);
+    const attempt = attemptOf(outcome, delivery);
     const change = { ...finished('sent', clock.date()), tries: 1, claim: null };
     const isStored = await this.parts.background.retryWrite(() => this.#successes.add({ delivery, change, attempt }));
     return isStored
