@@ -2338,6 +2338,8 @@ export interface components {
                 /** @description Whether a Temporal workflow was started under the delivery's id. */
                 has_workflow: boolean;
                 event_ids: string[];
+                /** @description Of these, those that its latest attempt did not carry, as they were erased by then. */
+                left_out: string[];
                 /** @description Of its first event. */
                 event_type: string;
                 /** @description Of its event, unless it holds several. */
@@ -2394,6 +2396,8 @@ export interface components {
             /** @description Whether a Temporal workflow was started under the delivery's id. */
             has_workflow: boolean;
             event_ids: string[];
+            /** @description Of these, those that its latest attempt did not carry, as they were erased by then. */
+            left_out: string[];
             /** @description Of its first event. */
             event_type: string;
             /** @description Of its event, unless it holds several. */
@@ -2449,6 +2453,8 @@ export interface components {
             /** @description Whether a Temporal workflow was started under the delivery's id. */
             has_workflow: boolean;
             event_ids: string[];
+            /** @description Of these, those that its latest attempt did not carry, as they were erased by then. */
+            left_out: string[];
             /** @description Of its first event. */
             event_type: string;
             /** @description Of its event, unless it holds several. */
@@ -2485,6 +2491,8 @@ export interface components {
             /** Format: date-time */
             started_at: string;
             duration_ms: number;
+            /** @description The batch's events that it did not carry. */
+            left_out: string[];
             response_code: number | null;
             /** @enum {string|null} */
             error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
@@ -2700,6 +2708,8 @@ export interface components {
             /** @description Whether a Temporal workflow was started under the delivery's id. */
             has_workflow: boolean;
             event_ids: string[];
+            /** @description Of these, those that its latest attempt did not carry, as they were erased by then. */
+            left_out: string[];
             /** @description Of its first event. */
             event_type: string;
             /** @description Of its event, unless it holds several. */
