@@ -16,7 +16,8 @@ function rolesFor({ method, path }) {
     (path.includes('sign_in') && method !== 'delete')
   )
     return ['nobody', 'read', 'publish', 'manage'];
-  if (path === '/v1/sign_in') return ['read', 'publish', 'manage'];
+  if (path.startsWith('/v1/sending/')) return [];
+  if (path === '/v1/sign_in' || path === '/v1/sending') return ['read', 'publish', 'manage'];
   if (method === 'get' && ['/v1/event_types', '/v1/event_types/openapi.json', '/v1/me', '/v1/me/routes'].includes(path))
     return ['read', 'publish', 'manage'];
   if (

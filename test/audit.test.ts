@@ -109,6 +109,7 @@ test('the log has every kind of change, says who made it and from where, and hol
   const log = await service.admin.list('/v1/audit_log?limit=1000');
   expect(ACTIONS.filter((action) => !log.some((entry) => entry.action === action))).toEqual([
     ...['sign_in.started', 'sign_in.ended', 'operation.started', 'operation.cancelled'],
+    ...['sending.paused', 'sending.resumed'],
     'endpoint.abandoned',
     'events.erased',
     'attempt.erased',

@@ -45,12 +45,12 @@ describe.skipIf(!browser.available)('in a browser', () => {
   test('a person lands where they were going, is named in the audit log, and signing out ends the sign-in', async () => {
     const api = await service.admin.newAccount();
     const { id } = await api.endpoint(await startReceiver());
-    provider.person = { ...ADA, groups: ['helpdesk', 'on-call'] };
     const page = await signIn(`#/endpoints/${id}?account=${api.accountId}`);
     await sees(page, ADA.email);
     expect(page.url()).toBe(`${service.url}/#/endpoints/${id}?account=${api.accountId}`);
     await api.post(`/v1/webhook_endpoints/${id}/pause`);
     await press(page, 'Resume');
+    for (const name of ['Edit', 'Reveal']) expect(await button(page, name).count()).toBe(0);
     await api.becomes('/v1/audit_log?action=endpoint.resumed', { data: [{ actor: ADA.email }] });
     expect((await (await api.withKey('read')).get('/v1/audit_log')).data).toContainEqual(
       expect.objectContaining({ action: 'endpoint.resumed', key_name: 'Staff', actor: null }),
@@ -59,7 +59,7 @@ describe.skipIf(!browser.available)('in a browser', () => {
     const [listed] = await signIns();
     expect(listed).toMatchObject({
       name: ADA.email,
-      scopes: ['support', 'manage', 'payloads'],
+      scopes: ['support'],
       subject: `id-of-${ADA.email}`,
     });
     expect(Date.parse(listed.expires_at) - Date.parse(listed.created_at)).toBeLessThanOrEqual(8 * 3600_000);

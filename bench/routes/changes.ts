@@ -36,6 +36,9 @@ async function events({ watch, erasableIds }: Fixture): Promise<void> {
 }
 
 async function operations({ watch }: Fixture): Promise<void> {
+  await watch.time('POST /v1/sending/pause');
+  await watch.time('GET /v1/sending');
+  await watch.time('POST /v1/sending/resume');
   const body = { action: 'retry', select: { accounts: [watch.account] }, per_second: 0.1 };
   await watch.time('POST /v1/operations', { body: { ...body, dry_run: true }, note: 'dry_run' });
   const at = [(await watch.time('POST /v1/operations', { body })).id];

@@ -27,6 +27,7 @@ export type Operation = Schemas['Operation'];
 export type OperationCounts = Schemas['OperationCounts'];
 export type OperationFailure = Schemas['OperationFailure'];
 export type Selection = Schemas['Selection'];
+export type Sending = Schemas['Sending'];
 export type Stats = Schemas['Stats'];
 export type TransformationTrial = Schemas['TransformationTrial'];
 export type TestResult = Schemas['TestResult'];

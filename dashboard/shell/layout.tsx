@@ -5,6 +5,7 @@ import { Time } from '../ui/values.tsx';
 import { AccountSwitcher } from './account-switcher.tsx';
 import { Wordmark } from './brand.tsx';
 import { changeQuery, go, href } from './place.ts';
+import { SendingBanner } from './sending.tsx';
 import { useSession } from './session.ts';
 import { ThemeButton } from './theme.tsx';
 
@@ -117,7 +118,10 @@ export function Layout({ path, children }: { path: string; children: ComponentCh
           </button>
         </div>
       </header>
-      <main>{children}</main>
+      <main>
+        <SendingBanner />
+        {children}
+      </main>
     </div>
   );
 }

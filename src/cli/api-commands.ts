@@ -126,6 +126,7 @@ function addEvents(program: Command): void {
     .option('--idempotency-key <key>', 'with this key')
     .option('--id <id>', 'with this id')
     .option('--type <pattern>', 'of this type; * stands for any text')
+    .option('--unheard', 'that were queued for no endpoint')
     .option('--search <text>', 'with this text anywhere in their data')
     .option('--all-accounts', 'of every account, by tag, key or id (operators)')
     .addHelpText(

@@ -67,13 +67,14 @@ export const connect = (options: ApiOptions, patience: Pick<ClientOptions, 'retr
 
 /** For a call about an endpoint or a delivery. An operator who has named no account gets that of the id. */
 export async function connectFor(id: string, options: ApiOptions): Promise<Postrider> {
-  if (options.account || !/^(we|dlv)_/.test(id)) return connect(options);
+  if (options.account || !/^(we|dlv|ep)_/.test(id)) return connect(options);
   const owner = await connect(options)
     .request('GET /v1/owner', { query: { id } })
     .catch((error) => {
       // An account's own key may not ask, and need not.
       if (!(error instanceof PostriderError && error.status === 403)) throw error;
     });
-  if (owner?.account_id === null) throw new Error(`No account has ${id}.`);
-  return connect({ ...options, account: owner?.account_id });
+  // One like Svix's may be a uid instead.
+  if (owner?.account_id === null && !id.startsWith('ep_')) throw new Error(`No account has ${id}.`);
+  return connect({ ...options, account: owner?.account_id ?? undefined });
 }

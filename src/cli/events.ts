@@ -9,6 +9,7 @@ interface Filters {
   id?: string;
   type?: string;
   search?: string;
+  unheard?: true;
   since?: string;
   until?: string;
   allAccounts?: true;
@@ -18,7 +19,12 @@ export function list(options: ListOptions & Filters) {
   const { tag, type, since, until, allAccounts } = options;
   const query = {
     ...{ tag, type, since, until, idempotency_key: options.idempotencyKey, event_id: options.id, q: options.search },
-    ...{ all_accounts: allAccounts, preview: !options.json, limit: pageSize(options) },
+    ...{
+      all_accounts: allAccounts,
+      recipients: options.unheard && (0 as const),
+      preview: !options.json,
+      limit: pageSize(options),
+    },
   };
   return printList(options, connect(options).list('GET /v1/events', { query }), {
     ID: (event) => event.id,
@@ -26,7 +32,7 @@ export function list(options: ListOptions & Filters) {
     CREATED: (event) => event.created_at,
     TYPE: (event) => event.type,
     TAGS: (event) => event.tags.join(',') || null,
-    DATA: ({ match, data_preview = 'erased' }) =>
+    DATA: ({ match, withheld, data_preview = withheld ? 'withheld' : 'erased' }) =>
       (match ? match.before.slice(-20) + match.text + match.after : data_preview).replace(/\s+/g, ' ').slice(0, 60),
   });
 }

@@ -41,6 +41,17 @@ function addOperations(program: Command): void {
   );
 }
 
+function addSending(program: Command): void {
+  const sending = program.command('sending').description('stop and start all sending');
+  for (const [name, description] of [
+    ['pause', 'stop all sending; events keep queueing, and no retry step is used'],
+    ['resume', 'start it again'],
+    ['status', 'tell whether it is paused'],
+  ] as const)
+    apiCommand(sending, name, description).action(async (options) => (await import('./sending.ts')).run(name, options));
+}
+
 export function addFleetCommands(program: Command): void {
+  addSending(program);
   addOperations(program);
 }

@@ -10,7 +10,7 @@ export const ACTIONS = [
   ...(['account.created', 'account.updated', 'account.deleted', 'account.moved', 'account.exported'] as const),
   ...(['key.created', 'key.revoked', 'operator_key.created', 'operator_key.revoked'] as const),
   ...(['sign_in.started', 'sign_in.ended'] as const),
-  ...(['operation.started', 'operation.cancelled'] as const),
+  ...(['operation.started', 'operation.cancelled', 'sending.paused', 'sending.resumed'] as const),
   ...(['portal_session.created', 'portal_session.revoked'] as const),
   ...(['endpoint.created', 'endpoint.updated', 'endpoint.deleted', 'endpoint.paused', 'endpoint.resumed'] as const),
   ...([

@@ -19,6 +19,7 @@ const ACCOUNTS_AT_ONCE = 2000;
 const TAGGED = { tags: { $exists: true } };
 const KEYED = { dedupeKey: { $exists: true } };
 const HASHED = { keyHash: { $exists: true } };
+const UNHEARD = { recipients: 0 };
 const WITHOUT_DATA = { data: 0, text: 0, transformationParams: 0 };
 
 /** Both ends are left out. */
@@ -33,6 +34,7 @@ interface Selection extends Span {
   tag?: string | undefined;
   dedupeKey?: string | undefined;
   id?: string | undefined;
+  recipients?: 0 | undefined;
 }
 
 export function eventStore(db: Db, erasures: ErasureStore) {
@@ -44,6 +46,8 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     { name: 'by_key', key: { dedupeKey: 1, account: 1 }, unique: true, partialFilterExpression: KEYED },
     { name: 'by_key_hash', key: { keyHash: 1, account: 1 }, unique: true, partialFilterExpression: HASHED },
     { name: 'by_tag', key: { account: 1, tags: 1, seq: 1 }, partialFilterExpression: TAGGED },
+    { name: 'unheard', key: { account: 1, seq: 1 }, partialFilterExpression: UNHEARD },
+    { name: 'all_unheard', key: { createdAt: 1, _id: 1 }, partialFilterExpression: UNHEARD },
     { name: 'to_erase', key: { eraseAt: 1 }, partialFilterExpression: { eraseAt: IS_SET } },
     { name: 'all_by_tag', key: { tags: 1, createdAt: 1, _id: 1 }, partialFilterExpression: TAGGED },
   ]);
@@ -159,7 +163,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     },
 
     async list(account: AccountKey, selection: Selection & PageRequest<number>, { data = true } = {}) {
-      const { type, alert, tag, dedupeKey, id, limit, cursor, oldestFirst, ...span } = selection;
+      const { type, alert, tag, dedupeKey, id, recipients, limit, cursor, oldestFirst, ...span } = selection;
       const { after, before: end } = await seqBounds(account, span);
       const whole = oldestFirst
         ? { after: Math.max(after, cursor ?? after), before: end }
@@ -177,9 +181,16 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         tags: tag,
         dedupeKey,
         id,
+        recipients,
       };
       const order = { limit, newestFirst: !oldestFirst, projection: data ? {} : WITHOUT_DATA };
-      const indexes = [dedupeKey && 'by_key', tag && 'by_tag', alert && 'by_alert', type && 'by_type'];
+      const indexes = [
+        dedupeKey && 'by_key',
+        tag && 'by_tag',
+        alert && 'by_alert',
+        recipients === 0 && 'unheard',
+        type && 'by_type',
+      ];
       const hint = id === undefined && indexes.find(Boolean);
       if (!hint)
         return readPage((range) => ({ ...filter, ...between(account, range) }), whole, { ...order, hint: '_id_' });
@@ -266,10 +277,11 @@ export function eventStore(db: Db, erasures: ErasureStore) {
         tag,
         dedupeKey,
         id,
+        recipients,
         ...page
       }: Omit<Selection, 'type' | 'alert'> & PageRequest): Promise<Page<Event>> {
-        const filter = { tags: tag, dedupeKey, ...(id && { _id: await keyOfId(id) }) };
-        const hint = id ? '_id_' : dedupeKey ? 'by_key' : 'all_by_tag';
+        const filter = { tags: tag, dedupeKey, recipients, ...(id && { _id: await keyOfId(id) }) };
+        const hint = id ? '_id_' : dedupeKey ? 'by_key' : tag ? 'all_by_tag' : 'all_unheard';
         const heads = await table.page(filter, page, { hint, projection: { size: 1 } });
         let bytes = 0;
         const fitting = heads.rows.filter(({ size }) => {

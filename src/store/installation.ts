@@ -29,6 +29,12 @@ export function installationStore(db: Db) {
 
     change: (fields: Partial<Installation>) => rows.updateOne(ONLY, { $set: fields }),
 
+    /** Tells whether that changed anything. A second pause keeps the time of the first. */
+    async switchSending(sendingPausedAt: Date | null, tx: Tx): Promise<boolean> {
+      const otherwise = { ...ONLY, sendingPausedAt: sendingPausedAt ? null : { $ne: null } };
+      return (await rows.updateOne(otherwise, { $set: { sendingPausedAt } }, { session: tx })).matchedCount === 1;
+    },
+
     sendingPausedAt: async () => (await rows.findOne(ONLY))?.sendingPausedAt ?? null,
 
     noteCustomer: () => rows.updateOne(ONLY, { $set: { hasCustomers: true } }),

@@ -2,7 +2,7 @@ import { useCatalogue } from '../../api/catalogue.ts';
 import { useSession } from '../../shell/session.ts';
 import { ActionButton } from '../../ui/actions.tsx';
 import { CodeBlock } from '../../ui/code.tsx';
-import { FilterBar, InputFilter, NoMatches, SpanFilter, useFilters } from '../../ui/filters.tsx';
+import { FilterBar, InputFilter, NoMatches, SelectFilter, SpanFilter, useFilters } from '../../ui/filters.tsx';
 import { Empty } from '../../ui/loaded.tsx';
 import { Card, PageHead } from '../../ui/page.tsx';
 import { EraseTagDialog } from './erase-tag-dialog.tsx';
@@ -25,7 +25,7 @@ function NoEvents() {
 }
 
 export function EventsPage() {
-  const filters = useFilters('type', 'tag', 'since', 'until');
+  const filters = useFilters('type', 'tag', 'recipients', 'since', 'until');
   const { tag } = filters.values;
   return (
     <>
@@ -42,6 +42,7 @@ export function EventsPage() {
           ))}
         </datalist>
         <InputFilter name="tag" label="Tag" placeholder="Any" />
+        <SelectFilter name="recipients" label="Queued for" options={[['0', 'Nobody']]} />
         <SpanFilter />
       </FilterBar>
       <Card>

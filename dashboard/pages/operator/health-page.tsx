@@ -1,6 +1,7 @@
 import type { Backlog } from '../../api/types.ts';
 import { SELDOM_MS, useResource } from '../../api/use-resource.ts';
 import { href } from '../../shell/place.ts';
+import { PauseSendingButton } from '../../shell/sending.tsx';
 import { useSession } from '../../shell/session.ts';
 import { count } from '../../text/format.ts';
 import type { Query } from '../../text/query-string.ts';
@@ -47,6 +48,7 @@ function WholeBacklog() {
 export const HealthPage = () => (
   <>
     <PageHead title="Health" about="Endpoints that are not delivering, across all accounts.">
+      <PauseSendingButton />
       <ActionButton label="Act on many" needs="startOperation" look="primary" does={<OperationDialog />} />
     </PageHead>
     <OperationsCard />

@@ -36,12 +36,20 @@ const listQuery = z.strictObject({
   tag: tag.optional(),
   idempotency_key: words(256).optional(),
   event_id: z.string().optional(),
+  recipients: z
+    .literal('0')
+    .transform(() => 0 as const)
+    .meta({ type: 'integer', enum: [0] })
+    .describe('Only those that were queued for no endpoint.')
+    .optional(),
   q: words(256)
     .describe(
       'Text anywhere in `data`, `text`, a tag or a key, in any letter case. Follow `next_cursor`, even from an empty page.',
     )
     .optional(),
-  all_accounts: flag.describe('For operators, with `q`, `tag`, `idempotency_key` or `event_id`.').optional(),
+  all_accounts: flag
+    .describe('For operators, with `q`, `tag`, `idempotency_key`, `event_id` or `recipients`.')
+    .optional(),
   preview,
   ...spanFields,
 });
@@ -53,8 +61,8 @@ const searched = z
   .optional()
   .describe('With `q`: how far this call got.');
 
-const selectionOf = ({ limit, type, tag, idempotency_key, event_id, since, until }: ListQuery) => ({
-  ...{ limit, tag, since, until, dedupeKey: idempotency_key, id: event_id },
+const selectionOf = ({ limit, type, tag, idempotency_key, event_id, recipients, since, until }: ListQuery) => ({
+  ...{ limit, tag, recipients, since, until, dedupeKey: idempotency_key, id: event_id },
   type: type === '*' ? undefined : type,
 });
 
@@ -81,8 +89,8 @@ async function searchAcrossAccounts({ store }: Engine, query: ListQuery, text: s
 }
 
 async function listAcrossAccounts({ store }: Engine, query: ListQuery) {
-  if (!query.tag && !query.idempotency_key && !query.event_id)
-    throw invalid('all_accounts', 'needs q, tag, idempotency_key or event_id');
+  if (!query.tag && !query.idempotency_key && !query.event_id && query.recipients === undefined)
+    throw invalid('all_accounts', 'needs q, tag, idempotency_key, event_id or recipients');
   const cursor = validate(placeCursor.optional(), query.cursor, 'cursor');
   const page = await store.events.acrossAccounts.list({ ...selectionOf(query), cursor });
   const accounts = byId(await store.accounts.table.withIds([...new Set(page.rows.map(({ account }) => account))]));

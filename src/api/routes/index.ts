@@ -18,6 +18,7 @@ import { keyRoutes } from './keys.ts';
 import { operationRoutes } from './operations.ts';
 import { operatorKeyRoutes } from './operator-keys.ts';
 import { publishRoutes } from './publish.ts';
+import { sendingRoutes } from './sending.ts';
 import { signInRoutes } from './sign-in.ts';
 import { statsRoutes } from './stats.ts';
 
@@ -58,7 +59,7 @@ const routesByTag: Record<string, Route[]> = {
   Alerts: [...alertRoutes, ...connectionRoutes],
   Accounts: [...accountRoutes, callerRoutesRoute, ...keyRoutes, ...operatorKeyRoutes, ...signInRoutes, ...auditRoutes],
   'Import and export': importRoutes,
-  Fleet: [...operationRoutes],
+  Fleet: [...operationRoutes, ...sendingRoutes],
   Service: [...healthRoutes, openApiRoute],
 };
 
