@@ -1493,6 +1493,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sending": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Whether the operator has paused all sending
+         * @description Keys: admin, manage, publish, read. Scopes of operator keys: admin, publish, portal, read, support, manage, payloads, metrics.
+         */
+        get: operations["getSending"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sending/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop all sending; events keep queueing, and no retry step is used
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
+         */
+        post: operations["pauseSending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sending/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start sending again; endpoints that are paused themselves stay so
+         * @description Keys: admin. Scopes of operator keys: admin, manage.
+         */
+        post: operations["resumeSending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -2981,7 +3041,7 @@ export interface components {
         AuditEntry: {
             id: string;
             /** @enum {string} */
-            action: "account.created" | "account.updated" | "account.deleted" | "account.moved" | "account.exported" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+            action: "account.created" | "account.updated" | "account.deleted" | "account.moved" | "account.exported" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "sending.paused" | "sending.resumed" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
             account_id: string | null;
             object_id: string;
             /** @description Or `admin`, `old_admin`, `temporal` for a signal, or `service`. */
@@ -3249,6 +3309,11 @@ export interface components {
             /** Format: date-time */
             ended_at: string | null;
         };
+        Sending: {
+            paused: boolean;
+            /** Format: date-time */
+            paused_at: string | null;
+        };
         Ok: {
             /** @enum {string} */
             status: "ok";
@@ -3273,9 +3338,11 @@ export interface operations {
                 tag?: string;
                 idempotency_key?: string;
                 event_id?: string;
+                /** @description Only those that were queued for no endpoint. */
+                recipients?: 0;
                 /** @description Text anywhere in `data`, `text`, a tag or a key, in any letter case. Follow `next_cursor`, even from an empty page. */
                 q?: string;
-                /** @description For operators, with `q`, `tag`, `idempotency_key` or `event_id`. */
+                /** @description For operators, with `q`, `tag`, `idempotency_key`, `event_id` or `recipients`. */
                 all_accounts?: boolean;
                 /** @description Give `data_preview`, and null for `data`. */
                 preview?: boolean;
@@ -6445,7 +6512,7 @@ export interface operations {
                 cursor?: string;
                 object_id?: string;
                 key_id?: string;
-                action?: "account.created" | "account.updated" | "account.deleted" | "account.moved" | "account.exported" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
+                action?: "account.created" | "account.updated" | "account.deleted" | "account.moved" | "account.exported" | "key.created" | "key.revoked" | "operator_key.created" | "operator_key.revoked" | "sign_in.started" | "sign_in.ended" | "operation.started" | "operation.cancelled" | "sending.paused" | "sending.resumed" | "portal_session.created" | "portal_session.revoked" | "endpoint.created" | "endpoint.updated" | "endpoint.deleted" | "endpoint.paused" | "endpoint.resumed" | "endpoint.rotated" | "endpoint.secret_read" | "endpoint.retried" | "endpoint.replayed" | "endpoint.abandoned" | "delivery.retried" | "delivery.skipped" | "delivery.replayed" | "event.erased" | "tag.erased" | "events.erased" | "attempt.erased" | "alert.created" | "alert.updated" | "alert.deleted" | "alert.secret_read" | "event_type.created" | "event_type.updated" | "event_type.deleted";
                 /** @description For operators, who also get this by naming no account. */
                 all_accounts?: boolean;
                 /** @description Inclusive. */
@@ -7177,6 +7244,93 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Operation"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getSending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sending"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pauseSending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sending"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    resumeSending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sending"];
                 };
             };
             /** @description A refusal or a failure. */
