@@ -142,7 +142,7 @@ describe.runIf(browser.available)('a form', () => {
     for (const name of ['Large', 'Refunds'])
       await api.post('/api/v1/alerts', { name, channel: 'webhook', webhook_url: url });
     const page = await asCustomer(api, '/alerts');
-    await press(row(page, 'Large'), 'Edit');
+    await press(row(page, /^Large/), 'Edit');
     await page.getByText('Retries and secret').click();
     await sees(dialog(page), 'This URL is shared with “Refunds”.');
     await press(page, 'Cancel');

@@ -38,6 +38,8 @@ interface Props {
   action: string;
   danger?: boolean;
   dismiss?: string;
+  /** Stands by the buttons, where scrolling cannot hide it. */
+  warning?: ComponentChildren;
   /** Keeps it from being submitted, as while what it would drop or resend is still being counted. */
   disabled?: boolean;
   /** The account to act on, if not the one on screen. */
@@ -125,6 +127,7 @@ export function FormDialog({ title, action, danger, dismiss = 'Cancel', disabled
           <RefusalContext.Provider value={refusal}>{children}</RefusalContext.Provider>
         </div>
         <footer>
+          {props.warning}
           {refusal && !culprit && <Notice tone="bad" title={refusal.words} urgent />}
           {isWarned && <Notice tone="warn" title={`${UNSAVED} ${dismiss}.`} urgent />}
           <button type="button" onClick={discard}>

@@ -84,6 +84,7 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
       title={endpoint ? 'Edit endpoint' : 'Add an endpoint'}
       action={endpoint ? 'Save' : 'Add endpoint'}
       accountId={endpoint?.account_id}
+      warning={endpoint && <ChangeWarning {...{ endpoint, format, signature }} />}
       onInput={follow}
       onSubmit={save}
     >
@@ -125,7 +126,6 @@ export function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
             <MetadataField initial={endpoint?.metadata} />
           </div>
         </details>
-        {endpoint && <ChangeWarning {...{ endpoint, format, signature }} />}
       </HiddenFields.Provider>
     </FormDialog>
   );

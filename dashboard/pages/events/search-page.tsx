@@ -78,11 +78,11 @@ function Results({ text }: { text: string }) {
       {place && <Notice tone="plain" title={<a href={place.link}>{place.label}</a>} />}
       {isOperator && <AccountMatches text={text} />}
       <HostMatches text={text} />
-      <Card title={`With this tag, key or id${isOperator ? ', in any account' : ''}`}>
+      <Card title={`With exactly this tag, idempotency key or id${isOperator ? ', in any account' : ''}`}>
         <Loaded resource={exact}>
           {({ events, hasMore }) => (
             <>
-              {events.length === 0 && <Empty icon="info" title="No event has this tag, key or id" />}
+              {events.length === 0 && <Empty icon="info" title="No event has exactly this" />}
               {events.length > 0 && (
                 <Table rows={events} columns={eventColumns({ namesAccounts: isOperator })} idOf={idOf} />
               )}
