@@ -128,6 +128,28 @@ describe('the charts', () => {
       { start: new Date(boundary).toISOString(), sent: 30 },
     ]);
   });
+
+  test("of many quiet endpoints share a few rows, and keep their sums as they age", async () => {
+    const api = await service.admin.newAccount();
+    const { store, recent } = service.engine;
+    const { _id: account } = await recent.accounts.read(api.accountId);
+    const { id } = await api.endpoint(await startReceiver());
+    const minuteOf = (hoursAgo) => Math.floor(Date.now() / MINUTE_MS - hoursAgo * 60) * MINUTE_MS;
+    for (const hoursAgo of [100, 99.9, 50, 5, 4.9, 0.5]) {
+      const endpoints = [id, ...numbers(99).map((n) => `we_${n}`)];
+      const tallies = endpoints.map((endpoint) => ({ account, endpoint, minute: minuteOf(hoursAgo), sent: 1, failed: 0, totalMs: 1, maxMs: 1 }));
+      await store.writeEach([store.newTallies.table.insertion({ _id: store.newTallies.newId(), tallies })]);
+      await foldTallies(service.engine);
+    }
+
+    const pages = await service.db.collection('tally_pages').find({ 'tallies.account': account }).toArray();
+    expect(pages.length).toBeLessThanOrEqual(6);
+    expect(new Set(pages.map(({ spanMs }) => spanMs))).toEqual(new Set([MINUTE_MS, HOUR_MS, 6 * HOUR_MS]));
+    for (const [range, sent] of Object.entries({ hour: 1, day: 3, week: 6, month: 6 })) {
+      expect(sum(await totals(api, `range=${range}`))).toEqual([100 * sent, 0]);
+      expect(sum(await totals(api, `range=${range}&endpoint_id=${id}`))).toEqual([sent, 0]);
+    }
+  });
 });
 
 test('an endpoint can be deleted while hundreds of its deliveries are retried without a break', async () => {

@@ -98,7 +98,7 @@ test('any publish, repeated after any change, answers as it first did and stores
         data: route === '/bulk' ? data : 1,
         idempotency_key: key,
         tags: ['person'],
-        ordering_key: `o${index}`,
+        ordering_key: `o${changes.includes('the tag is erased') ? key : index}`,
       },
       endpoint_id: isNamed ? endpoint.id : undefined,
     }));

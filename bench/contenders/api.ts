@@ -11,13 +11,19 @@ const KEYED_TRIES = 5;
 
 /** A keep-alive client of a contender's API. Any answer but a 2xx fails the run, unless it asks a keyed call to wait. */
 export class Api {
-  readonly #pool: Pool;
+  readonly #pools: Pool[];
 
   constructor(
     readonly url: string,
     readonly key: string,
+    /** Further APIs of the same installation. */
+    others: string[] = [],
   ) {
-    this.#pool = new Pool(url, { headersTimeout: 120_000 });
+    this.#pools = [url, ...others].map((each) => new Pool(each, { headersTimeout: 120_000 }));
+  }
+
+  get #pool(): Pool {
+    return this.#pools[Math.floor(Math.random() * this.#pools.length)] as Pool;
   }
 
   async call<Reply>(method: string, path: string, call: Call = {}, tries = 1): Promise<Reply> {
@@ -46,7 +52,7 @@ export class Api {
     return statusCode !== 429;
   }
 
-  close(): Promise<void> {
-    return this.#pool.destroy();
+  async close(): Promise<void> {
+    await Promise.all(this.#pools.map((pool) => pool.destroy()));
   }
 }

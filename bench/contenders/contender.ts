@@ -6,6 +6,7 @@ import type { Db } from 'mongodb';
 import { Cleanup } from '../../src/runtime/cleanup.ts';
 import { LOOPBACK, runServer } from '../../src/runtime/embedded/run-server.ts';
 import { type Rig, report } from '../rig.ts';
+import { range } from '../support/lists.ts';
 import type { Processes } from '../support/usage.ts';
 import { Api } from './api.ts';
 
@@ -43,6 +44,8 @@ type ProcessRole = 'api' | 'worker';
 
 interface Launch {
   name: string;
+  /** How many processes of each role. CPU time and memory are those of the first. */
+  copies?: number;
   nodeArguments(role: ProcessRole): string[];
   env(given: { port: string; key: string }): Record<string, string>;
   /** A Temporal query for the workflows of the accounts whose ids start so. */
@@ -59,7 +62,7 @@ async function showComplaints(name: string, logFile: string): Promise<void> {
 }
 
 /** Runs an API and a worker on a new database, until they are stopped or the run ends. */
-export async function launch(rig: Rig, { name, nodeArguments, env, workflowsOf }: Launch) {
+export async function launch(rig: Rig, { name, copies = 1, nodeArguments, env, workflowsOf }: Launch) {
   const cleanup = new Cleanup();
   rig.cleanup.add(() => cleanup.run());
   const database = rig.mongo.newDatabase();
@@ -96,9 +99,12 @@ export async function launch(rig: Rig, { name, nodeArguments, env, workflowsOf }
   }
 
   const [api, worker] = await Promise.all([run('api'), run('worker')]);
+  const others = await Promise.all(range(copies - 1).map(() => Promise.all([run('api'), run('worker')])));
+  const client = new Api(api.client.url, key, others.map(([other]) => other.client.url));
+  cleanup.add(() => client.close());
   return {
     name,
-    api: api.client,
+    api: client,
     db: rig.mongo.database(database.name),
     processes: { api: api.pid, worker: worker.pid },
     accountPrefix: database.name,

@@ -11,8 +11,8 @@ import type { Api } from './api.ts';
 import { type Contender, launch, type NewEndpoint } from './contender.ts';
 
 /** The installation of that name: `postrider serve --only api` and `--only worker`, as built, on default settings. */
-export const postrider = (rig: Rig, installation = 'main', settings: Record<string, string> = {}): Promise<Contender> =>
-  rig.shared(`postrider ${installation}`, () => start(rig, 'Postrider', THIS_CHECKOUT, installation, settings));
+export const postrider = (rig: Rig, installation = 'main', settings: Record<string, string> = {}, copies = 1): Promise<Contender> =>
+  rig.shared(`postrider ${installation}`, () => start(rig, 'Postrider', THIS_CHECKOUT, installation, settings, copies));
 
 /** The same from the build that `--against` names. */
 export const otherPostrider = (rig: Rig): Promise<Contender> =>
@@ -30,11 +30,13 @@ async function start(
   checkout: string,
   installation: string,
   settings = {},
+  copies = 1,
 ): Promise<Contender> {
   const { profileDir } = rig.options;
   const encryptionKey = randomBytes(32).toString('base64');
   const launched = await launch(rig, {
     name,
+    copies,
     nodeArguments: (role) => [
       ...(profileDir ? ['--cpu-prof', `--cpu-prof-dir=${join(profileDir, installation, role)}`] : []),
       ...[cliOf(checkout), 'serve', '--only', role],

@@ -55,29 +55,42 @@ export function latency(
 /** Long enough for each of the senders' regular chores to come round. */
 const IDLE_MS = 6000;
 
-async function idleCommandsPerSecond(rig: Rig): Promise<number> {
-  await rig.settle();
+/** What the servers' counters have gained since it was called, for each second and in all. */
+async function startCounting(rig: Rig) {
   const [before, startedAt] = [await rig.mongo.countCommands(), now()];
-  await sleep(rig.options.quick ? IDLE_MS / 6 : IDLE_MS);
-  return ((await rig.mongo.countCommands()) - before) / ((now() - startedAt) / 1000);
+  return async () => {
+    const { commands, reads } = await rig.mongo.countCommands();
+    return { commands: commands - before.commands, reads: reads - before.reads, seconds: (now() - startedAt) / 1000 };
+  };
 }
 
-/** Adds the servers' own counts of commands and calls for each delivery, less the commands of as long an idle time. */
+async function countIdle(rig: Rig) {
+  await rig.settle();
+  const count = await startCounting(rig);
+  await sleep(rig.options.quick ? IDLE_MS / 6 : IDLE_MS);
+  return count();
+}
+
+/** Adds the servers' own counts for each delivery, less the commands of as long an idle time. */
 export function counted(rig: Rig, entry: Entry): Entry {
-  let idle: Promise<number> | undefined;
+  let counting: ReturnType<typeof countIdle> | undefined;
   return {
     ...entry,
     async measure() {
-      idle ??= idleCommandsPerSecond(rig);
-      const idleCommands = await idle;
+      counting ??= countIdle(rig);
+      const idle = await counting;
       const callsBefore = await rig.temporal.countCalls();
-      const [commandsBefore, startedAt] = [await rig.mongo.countCommands(), now()];
+      const [count, since] = [await startCounting(rig), new Date()];
       const sample = await entry.measure();
       // This takes a second, in which any late work is counted too.
       const calls = (await rig.temporal.countCalls()) - callsBefore;
-      const commands = (await rig.mongo.countCommands()) - commandsBefore - (idleCommands * (now() - startedAt)) / 1000;
-      const deliveries = Number(sample.deliveries);
-      return { ...sample, idleCommands, commands: commands / deliveries, calls: calls / deliveries };
+      const busy = await count();
+      const each = (total: number) => total / Number(sample.deliveries);
+      const beyondIdle = (name: 'commands' | 'reads') => each(busy[name] - (idle[name] * busy.seconds) / idle.seconds);
+      return {
+        ...{ ...sample, idleCommands: idle.commands / idle.seconds, calls: each(calls) },
+        ...{ commands: beyondIdle('commands'), reads: beyondIdle('reads'), documents: each(await rig.mongo.countDocuments(since)) },
+      };
     },
   };
 }

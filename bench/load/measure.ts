@@ -11,8 +11,6 @@ const PRIMED_AT_ONCE = 64;
 const MOST_OVERRUN = 4;
 /** Longer than Postrider keeps anything running for an endpoint after its last event. */
 const QUIET_MS = 3000;
-/** The same for 0.2.0, which `--against` may name. */
-const QUIET_FOR_OTHER_MS = 16_000;
 
 /**
  * Sends each endpoint its first event, which fills caches and starts its workflow where the sender needs one. A sender
@@ -92,8 +90,7 @@ export const measurePace = (rig: Rig, audience: Audience, perSecond: number, sec
 /** Waits until these endpoints have had no event for a while. */
 export async function quiet(rig: Rig, endpoints: Endpoint[]): Promise<void> {
   const lastEventAt = Math.max(...endpoints.map((endpoint) => endpoint.lastEventAt ?? 0));
-  const quietMs = rig.options.against ? QUIET_FOR_OTHER_MS : QUIET_MS;
-  if (!rig.options.quick) await sleep(Math.max(0, lastEventAt + quietMs - now()));
+  if (!rig.options.quick) await sleep(Math.max(0, lastEventAt + QUIET_MS - now()));
 }
 
 /** Gives an audience the machine to itself. */

@@ -29,7 +29,7 @@ export const crowd = comparison({
   plan: fastCrowd,
   entry: (rig, audience) => throughput(rig, audience, KEYED_CALLERS),
   ratios: { perSecond: { atLeast: 2 } },
-  counts: { commands: { atMost: 1 }, calls: { atMost: 1 } },
+  counts: { commands: { atMost: 1 }, reads: undefined, documents: { atMost: 4 }, calls: { atMost: 1 } },
 });
 
 export const acrossAccounts = comparison({
@@ -48,6 +48,7 @@ const pacedCrowd = (perSecond: number, longer: number) =>
     plan: fastCrowd,
     entry: (rig, audience) => trickle(rig, audience, perSecond, longer),
     ratios: { p50: { atMost: 1.5 }, p99: { atMost: 2 } },
+    counts: { reads: undefined },
   });
 
 export const crowdAt10 = pacedCrowd(10, 4);
@@ -60,7 +61,7 @@ export const lone = comparison({
   entry: (rig, audience) => trickle(rig, audience, 2, 4),
   ratios: {},
   // Half a command is room for the error in subtracting the idle ones.
-  counts: { commands: { atMost: 7.5 }, calls: { atMost: 0 } },
+  counts: { commands: { atMost: 7.5 }, reads: undefined, documents: { atMost: 4 }, calls: { atMost: 0 } },
   alsoShown: ['p50', 'idleCommands'],
   rounds: 1,
 });
@@ -111,9 +112,9 @@ export const crowdOfWorkflows = comparison({
 
 export const pacedCrowdOfWorkflows = comparison({
   name: 'default-crowd-2',
-  about: `${CROWD} A workflow for each delivery at 2 a second, which even an emulated Temporal keeps up with.`,
+  about: `${CROWD} A workflow for each delivery at 2 a second, so that no event shares any work.`,
   plan: defaultCrowd,
   entry: (rig, audience) => trickle(rig, audience, 2, 2),
   ratios: { p50: { atMost: 0.6 } },
-  counts: {},
+  counts: { commands: { atMost: 14 } },
 });

@@ -16,7 +16,7 @@ export interface MinuteTally extends Tally {
   account: AccountKey;
   /** Empty for the whole account. */
   endpoint: string;
-  /** Its start, in milliseconds. */
+  /** The first that it covers, in milliseconds. */
   minute: number;
 }
 
@@ -34,14 +34,15 @@ export function addTo(sum: Tally, { sent, failed, totalMs, maxMs }: Tally): void
   sum.maxMs = Math.max(sum.maxMs, maxMs);
 }
 
-/** One tally for each endpoint and minute. */
-export function mergeTallies(tallies: MinuteTally[]): MinuteTally[] {
+/** One tally for each endpoint and span of time. */
+export function mergeTallies(tallies: MinuteTally[], spanMs = MINUTE_MS): MinuteTally[] {
   const sums = new Map<string, MinuteTally>();
   for (const tally of tallies) {
-    const key = `${tally.account}${tally.endpoint}:${tally.minute}`;
+    const minute = tally.minute - (tally.minute % spanMs);
+    const key = `${tally.account}${tally.endpoint}:${minute}`;
     const sum = sums.get(key);
     if (sum) addTo(sum, tally);
-    else sums.set(key, { ...tally });
+    else sums.set(key, { ...tally, minute });
   }
   return [...sums.values()];
 }

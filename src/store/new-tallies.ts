@@ -3,6 +3,7 @@ import { clock } from '../model/clock.ts';
 import { type AccountKey, randomHex, sortable } from '../model/ids.ts';
 import type { MinuteTally } from '../model/tally.ts';
 import { Table } from './table.ts';
+import { talliesOf } from './tally-filter.ts';
 import type { Tx } from './transaction.ts';
 
 export interface NewTallies {
@@ -11,7 +12,7 @@ export interface NewTallies {
 }
 
 /**
- * Counts that are not in their hours' rows yet. Each write to the log adds one row here, whatever the number of
+ * Counts that are not in pages yet. Each write to the log adds one row here, whatever the number of
  * endpoints in it, so that the charts agree with the log after any crash.
  */
 export function newTallyStore(db: Db) {
@@ -26,13 +27,9 @@ export function newTallyStore(db: Db) {
 
     oldestFirst: (tx: Tx) => rows.find({}, { sort: { _id: 1 }, batchSize: 200, session: tx }),
 
-    find: (id: string, tx: Tx) => rows.findOne({ _id: id }, { session: tx }),
-
     /** Without an endpoint, those of all the account's endpoints. */
     async of(account: AccountKey, endpoint: string, tx: Tx): Promise<MinuteTally[]> {
-      const isFor = (field: string, value: string) => ({ $eq: [`$$this.${field}`, { $literal: value }] });
-      const cond = { $and: [isFor('account', account), !endpoint || isFor('endpoint', endpoint)] };
-      const projection = { tallies: { $filter: { input: '$tallies', cond } } };
+      const projection = talliesOf({ account, ...(endpoint && { endpoint }) });
       const found = await rows.find({ 'tallies.account': account }, { projection, session: tx }).toArray();
       return found.flatMap(({ tallies }) => tallies);
     },

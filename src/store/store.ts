@@ -31,6 +31,7 @@ import { routingStore } from './routing.ts';
 import { signalStore } from './signals.ts';
 import { slotStore } from './slots.ts';
 import { tailStore } from './tails.ts';
+import { tallyPageStore } from './tally-pages.ts';
 import { tallyStore } from './tallies.ts';
 import { taskStore } from './tasks.ts';
 import { transactions } from './transaction.ts';
@@ -97,6 +98,7 @@ export async function openStore(uri: string, keyId: string) {
     fences: fenceStore(db),
     news: newsStore(db),
     newTallies: newTallyStore(db),
+    tallyPages: tallyPageStore(db),
   };
   const tails = tailStore(db);
   const transacting = transactions(client, APP_NAME);
@@ -139,6 +141,7 @@ export async function openStore(uri: string, keyId: string) {
       /** `rest` comes between chunks, and is told how long the last one took. */
       async eraseAccount(account: AccountKey, rest: (tookMs: number) => Promise<void>): Promise<void> {
         await shared.newTallies.erase(account);
+        await shared.tallyPages.erase(account);
         const erasers = Object.values(owned).map(({ table }) => table.eraseChunk.bind(table));
         for (const eraseChunk of [...erasers, shared.audit.forgetChunk]) {
           for (let startedAt = performance.now(); await eraseChunk(account); startedAt = performance.now())

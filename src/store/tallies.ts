@@ -1,8 +1,8 @@
 import type { Db } from 'mongodb';
 import type { AccountKey } from '../model/ids.ts';
-import { HOUR_MS, MINUTE_MS, type MinuteTally, type Tally } from '../model/tally.ts';
+import { HOUR_MS, MINUTE_MS, type Tally } from '../model/tally.ts';
 import { Table } from './table.ts';
-import type { Tx, Write } from './transaction.ts';
+import type { Tx } from './transaction.ts';
 
 const KEPT_SECONDS = 31 * 24 * 3600;
 
@@ -14,37 +14,15 @@ interface Hour extends Tally {
   minutes?: Record<string, Tally>;
 }
 
-/** Attempts counted by hour and minute, so that a chart costs the same however many there were. */
+/** The counts of releases before 0.4.0, by hour and minute. Charts show them until they expire. */
 export function tallyStore(db: Db) {
   const table = new Table<Hour>(db, 'tallies', [
     { key: { account: 1, endpoint: 1, hour: 1 } },
     { key: { hour: 1 }, expireAfterSeconds: KEPT_SECONDS },
   ]);
 
-  /** One write for each endpoint and hour. */
-  function adding(tallies: MinuteTally[]): Write[] {
-    const hours = new Map<
-      string,
-      { $setOnInsert: object; $inc: Record<string, number>; $max: Record<string, number> }
-    >();
-    for (const { account, endpoint, minute, maxMs, ...counts } of tallies) {
-      const hour = minute - (minute % HOUR_MS);
-      const id = `${account}${endpoint}:${hour}`;
-      const update = hours.get(id) ?? { $setOnInsert: { account, endpoint, hour: new Date(hour) }, $inc: {}, $max: {} };
-      hours.set(id, update);
-      for (const at of ['', `minutes.${(minute - hour) / MINUTE_MS}.`]) {
-        for (const [name, count] of Object.entries(counts))
-          update.$inc[at + name] = (update.$inc[at + name] ?? 0) + count;
-        update.$max[`${at}maxMs`] = Math.max(update.$max[`${at}maxMs`] ?? 0, maxMs);
-      }
-    }
-    return [...hours].map(([id, update]) => table.upsert(id, update));
-  }
-
   return {
     table,
-
-    adding,
 
     /** Tallies by the time at which their minute or hour starts. */
     async since(

@@ -52,10 +52,12 @@ const toStored = (answer: Answer): StoredAnswer =>
     ? { refusal: [answer.code, answer.message, answer.details] }
     : { ...answer, tags: undefined, orderingKey: undefined, dedupeKey: undefined };
 
-function fromStored(answer: StoredAnswer, account: Account, event: NewEvent): Answer {
+/** `keyed` is the event that has the same `idempotency_key`, which may have come with other tags in an earlier call. */
+function fromStored(answer: StoredAnswer, account: Account, event: NewEvent, keyed: EventHead | undefined): Answer {
   if ('refusal' in answer) return new Refusal(...answer.refusal);
-  const named = { tags: tagsOf(event), orderingKey: orderingKeyOf(account, event), dedupeKey: event.idempotency_key };
-  return { ...answer, ...named, isRepeat: true };
+  const isKept = keyed?.seq === answer.seq && keyed.dedupeKey !== undefined;
+  const { tags, orderingKey } = isKept ? keyed : { tags: tagsOf(event), orderingKey: orderingKeyOf(account, event) };
+  return { ...answer, tags, orderingKey, dedupeKey: event.idempotency_key, isRepeat: true };
 }
 
 function checkQueued(routes: Routes): void {
@@ -133,7 +135,10 @@ export class Commit {
     if (key && earlier) {
       this.hasRepeats = true;
       const answers = openResponse<StoredAnswer[]>(this.parts, earlier, key);
-      return answers.map((answer, index) => fromStored(answer, this.account, events[index] as NewEvent));
+      return answers.map((answer, index) => {
+        const event = events[index] as NewEvent;
+        return fromStored(answer, this.account, event, this.#repeatOf(event));
+      });
     }
 
     const routes = routed.map((route, index) => refusals?.[index] ?? (events[index]?.importedId ? NOBODY : route));

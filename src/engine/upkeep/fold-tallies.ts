@@ -1,56 +1,47 @@
-import { type MinuteTally, mergeTallies } from '../../model/tally.ts';
+import { clock } from '../../model/clock.ts';
+import { HOUR_MS, MINUTE_MS, type MinuteTally, mergeTallies } from '../../model/tally.ts';
 import type { Store } from '../../store/store.ts';
+import type { Table } from '../../store/table.ts';
+import type { Tx } from '../../store/transaction.ts';
 import type { Background } from '../support/background.ts';
 
-const MOST_MERGED = 50_000;
-const CHUNK = 25;
-/** Resting this many times as long as a chunk took leaves MongoDB to the senders. */
-const REST = 2;
+const MOST_MERGED = 10_000;
+const DAY_MS = 24 * HOUR_MS;
 
-/** Replaces the oldest new tallies with their sums, in small rows. Gives those rows' ids. */
-function mergeOldest(store: Store): Promise<{ ids: string[]; hasMore: boolean }> {
-  const { newTallies } = store;
+/** Once no chart shows counts as finely as they are kept, they are added up into longer times. */
+const COARSENINGS = [
+  { fromMs: MINUTE_MS, toMs: HOUR_MS, afterMs: HOUR_MS },
+  { fromMs: HOUR_MS, toMs: 6 * HOUR_MS, afterMs: DAY_MS },
+];
+
+type Row = { _id: string; tallies: MinuteTally[] };
+
+/** Replaces some of the rows with pages of their sums. Tells whether there are more. */
+function merge(store: Store, from: Pick<Table<Row>, 'deletion'>, rowsOf: (tx: Tx) => AsyncIterable<Row>, spanMs: number) {
   return store.transaction(async (tx) => {
-    const oldIds: string[] = [];
+    const ids: string[] = [];
     const tallies: MinuteTally[] = [];
-    for await (const row of newTallies.oldestFirst(tx)) {
-      oldIds.push(row._id);
+    for await (const row of rowsOf(tx)) {
+      ids.push(row._id);
       if (tallies.push(...row.tallies) > MOST_MERGED) break;
     }
-    if (oldIds.length === 0) return { ids: [], hasMore: false };
-
-    const sums = mergeTallies(tallies).sort((one, other) => one.account.localeCompare(other.account));
-    const rows = Array.from({ length: Math.ceil(sums.length / CHUNK) }, (_, index) => ({
-      _id: newTallies.newId(),
-      tallies: sums.slice(index * CHUNK, (index + 1) * CHUNK),
-    }));
-    await store.writeAll(
-      [newTallies.table.deletion(oldIds), ...rows.map((row) => newTallies.table.insertion(row))],
-      tx,
-    );
-    return { ids: rows.map(({ _id }) => _id), hasMore: tallies.length > MOST_MERGED };
+    if (ids.length === 0) return false;
+    // New tallies are of endpoints only. From here on, each account has its own sums.
+    const ofAccounts = spanMs === MINUTE_MS ? tallies.map((tally) => ({ ...tally, endpoint: '' })) : [];
+    const sums = mergeTallies([...tallies, ...ofAccounts], spanMs);
+    await store.writeAll([from.deletion(ids), ...store.tallyPages.adding(sums, spanMs)], tx);
+    return tallies.length > MOST_MERGED;
   });
 }
 
-function foldRow(store: Store, id: string): Promise<void> {
-  return store.transaction(async (tx) => {
-    const row = await store.newTallies.find(id, tx);
-    if (!row) return;
-    const ofAccounts = row.tallies.map((tally) => ({ ...tally, endpoint: '' }));
-    const additions = store.tallies.adding([...row.tallies, ...ofAccounts]);
-    await store.writeAll([store.newTallies.table.deletion([id]), ...additions], tx);
-  });
-}
-
-/** Adds the new tallies to their hours' rows. Summing first makes that one write for each endpoint, not each attempt. */
-export async function foldTallies({ store, background }: { store: Store; background: Background }): Promise<void> {
-  for (let hasMore = true; hasMore; ) {
-    const merged = await mergeOldest(store);
-    hasMore = merged.hasMore;
-    for (const id of merged.ids) {
-      const startedAt = performance.now();
-      await foldRow(store, id);
-      if (!(await background.pause(REST * (performance.now() - startedAt)))) return;
-    }
+/** Keeps the rows that a chart reads few, however many attempts there were. */
+export async function foldTallies({ store, background }: { store: Store; background: Background }, now = clock.now()) {
+  const { newTallies, tallyPages } = store;
+  while (!background.stopping.aborted && (await merge(store, newTallies.table, newTallies.oldestFirst, MINUTE_MS)));
+  for (const { fromMs, toMs, afterMs } of COARSENINGS) {
+    // Only when as much again has gathered, so that each pass has plenty to add up.
+    if (!(await tallyPages.olderThan(fromMs, new Date(now - 2 * afterMs)).limit(1).hasNext())) continue;
+    const old = (tx: Tx) => tallyPages.olderThan(fromMs, new Date(now - afterMs), tx);
+    while (!background.stopping.aborted && (await merge(store, tallyPages.table, old, toMs)));
   }
 }
