@@ -129,7 +129,7 @@ describe('the charts', () => {
     ]);
   });
 
-  test("of many quiet endpoints share a few rows, and keep their sums as they age", async () => {
+  test('of many quiet endpoints share a few rows, and keep their sums as they age', async () => {
     const api = await service.admin.newAccount();
     const { store, recent } = service.engine;
     const { _id: account } = await recent.accounts.read(api.accountId);
@@ -137,7 +137,15 @@ describe('the charts', () => {
     const minuteOf = (hoursAgo) => Math.floor(Date.now() / MINUTE_MS - hoursAgo * 60) * MINUTE_MS;
     for (const hoursAgo of [100, 99.9, 50, 5, 4.9, 0.5]) {
       const endpoints = [id, ...numbers(99).map((n) => `we_${n}`)];
-      const tallies = endpoints.map((endpoint) => ({ account, endpoint, minute: minuteOf(hoursAgo), sent: 1, failed: 0, totalMs: 1, maxMs: 1 }));
+      const tallies = endpoints.map((endpoint) => ({
+        account,
+        endpoint,
+        minute: minuteOf(hoursAgo),
+        sent: 1,
+        failed: 0,
+        totalMs: 1,
+        maxMs: 1,
+      }));
       await store.writeEach([store.newTallies.table.insertion({ _id: store.newTallies.newId(), tallies })]);
       await foldTallies(service.engine);
     }

@@ -100,7 +100,11 @@ export async function launch(rig: Rig, { name, copies = 1, nodeArguments, env, w
 
   const [api, worker] = await Promise.all([run('api'), run('worker')]);
   const others = await Promise.all(range(copies - 1).map(() => Promise.all([run('api'), run('worker')])));
-  const client = new Api(api.client.url, key, others.map(([other]) => other.client.url));
+  const client = new Api(
+    api.client.url,
+    key,
+    others.map(([other]) => other.client.url),
+  );
   cleanup.add(() => client.close());
   return {
     name,

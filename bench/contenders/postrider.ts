@@ -11,7 +11,12 @@ import type { Api } from './api.ts';
 import { type Contender, launch, type NewEndpoint } from './contender.ts';
 
 /** The installation of that name: `postrider serve --only api` and `--only worker`, as built, on default settings. */
-export const postrider = (rig: Rig, installation = 'main', settings: Record<string, string> = {}, copies = 1): Promise<Contender> =>
+export const postrider = (
+  rig: Rig,
+  installation = 'main',
+  settings: Record<string, string> = {},
+  copies = 1,
+): Promise<Contender> =>
   rig.shared(`postrider ${installation}`, () => start(rig, 'Postrider', THIS_CHECKOUT, installation, settings, copies));
 
 /** The same from the build that `--against` names. */

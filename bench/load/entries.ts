@@ -89,7 +89,11 @@ export function counted(rig: Rig, entry: Entry): Entry {
       const beyondIdle = (name: 'commands' | 'reads') => each(busy[name] - (idle[name] * busy.seconds) / idle.seconds);
       return {
         ...{ ...sample, idleCommands: idle.commands / idle.seconds, calls: each(calls) },
-        ...{ commands: beyondIdle('commands'), reads: beyondIdle('reads'), documents: each(await rig.mongo.countDocuments(since)) },
+        ...{
+          commands: beyondIdle('commands'),
+          reads: beyondIdle('reads'),
+          documents: each(await rig.mongo.countDocuments(since)),
+        },
       };
     },
   };

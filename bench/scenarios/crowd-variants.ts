@@ -16,7 +16,10 @@ export const crowdOnFourProcesses: Scenario = {
   async run(rig) {
     const plain = await audienceOf(rig, postrider(rig), planOf(rig));
     const doubled = { ...(await audienceOf(rig, postrider(rig, 'doubled', {}, 2), planOf(rig))), label: 'Two of each' };
-    const series = await alternate(rig, [throughput(rig, plain, KEYED_CALLERS), throughput(rig, doubled, KEYED_CALLERS)]);
+    const series = await alternate(rig, [
+      throughput(rig, plain, KEYED_CALLERS),
+      throughput(rig, doubled, KEYED_CALLERS),
+    ]);
     await doubled.contender.stop();
     return { series, shown: ['perSecond'], findings: [ratio('perSecond', series[1], series[0], { atLeast: 0.7 })] };
   },

@@ -24,7 +24,20 @@ import { proxy, svixApi, tracing, transformation } from './variants.ts';
 
 /** Scenarios always run in this order. Those that leave the most work behind come last. */
 export const GROUPS: Record<string, Scenario[]> = {
-  fast: [crowd, crowdOnFourProcesses, coldCrowd, crowdAt10, crowdAt60, lone, fanOut, bulk, acrossAccounts, single, failures, scale],
+  fast: [
+    crowd,
+    crowdOnFourProcesses,
+    coldCrowd,
+    crowdAt10,
+    crowdAt60,
+    lone,
+    fanOut,
+    bulk,
+    acrossAccounts,
+    single,
+    failures,
+    scale,
+  ],
   shapes: [tls, largeEvents, slowReceiver, orderPerKey],
   features: [transformation, proxy, svixApi, tracing],
   management: [routes, accountSearch, fleet, importing],

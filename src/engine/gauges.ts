@@ -7,7 +7,7 @@ import { allBacklogs } from './all-backlogs.ts';
 import type { Meter } from './meter.ts';
 import { findTroubled } from './troubled.ts';
 
-/** Marks lie ahead of due times by up to an attempt's longest claim. */
+/** A delivery's `checkAt` lies ahead of its due time by up to an attempt's longest claim. */
 const MARK_HORIZON_MS = 90_000;
 const PING_PATIENCE_MS = 4000;
 

@@ -26,7 +26,10 @@ export async function readStats(
   // In one snapshot, since counts pass from the one collection to the other.
   const tallies = await store.transaction(async (tx) => [
     ...(await store.tallies.since(account, endpoint, since, bucketMs < HOUR_MS, tx)),
-    ...[...(await store.tallyPages.of(account, endpoint, since, tx)), ...(await store.newTallies.of(account, endpoint, tx))].map((tally) => [tally.minute, tally] as const),
+    ...[
+      ...(await store.tallyPages.of(account, endpoint, since, tx)),
+      ...(await store.newTallies.of(account, endpoint, tx)),
+    ].map((tally) => [tally.minute, tally] as const),
   ]);
   for (const [time, tally] of tallies) {
     const bucket = buckets[Math.floor((time - since) / bucketMs)];

@@ -32,7 +32,9 @@ export function tallyPageStore(db: Db) {
     /** Sorted, so that each endpoint's are in few rows. */
     adding(tallies: MinuteTally[], spanMs: number) {
       const keyOf = ({ account, endpoint }: MinuteTally) => account + endpoint;
-      const sorted = tallies.toSorted((one, other) => Number(keyOf(one) > keyOf(other)) - Number(keyOf(one) < keyOf(other)));
+      const sorted = tallies.toSorted(
+        (one, other) => Number(keyOf(one) > keyOf(other)) - Number(keyOf(one) < keyOf(other)),
+      );
       return Array.from({ length: Math.ceil(sorted.length / PAGE_LENGTH) }, (_, index) => {
         const some = sorted.slice(index * PAGE_LENGTH, (index + 1) * PAGE_LENGTH);
         const until = new Date(Math.max(...some.map(({ minute }) => minute)) + spanMs);
@@ -50,6 +52,7 @@ export function tallyPageStore(db: Db) {
       return (await rows.find(filter, options).toArray()).flatMap(({ tallies }) => tallies);
     },
 
-    erase: (account: AccountKey) => rows.updateMany({ 'tallies.account': account }, { $pull: { tallies: { account } } }),
+    erase: (account: AccountKey) =>
+      rows.updateMany({ 'tallies.account': account }, { $pull: { tallies: { account } } }),
   };
 }

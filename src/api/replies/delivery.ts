@@ -82,7 +82,7 @@ export const deliveryDetailReply = z
   .object({ ...deliveryFields, attempts: z.array(attemptReply) })
   .meta({ id: 'DeliveryDetail' });
 
-/** A process of version 0.2.0 marks a delivery as erased, but removes only the fields that it knows. */
+/** An erasure hides responses before it has rewritten them. */
 const attemptsOf = ({ attempts, erased }: Delivery) => (erased ? attempts.map(withoutResponse) : attempts);
 
 export function presentDelivery(delivery: Addressed): z.output<typeof deliveryReply> {

@@ -68,7 +68,7 @@ export async function addressAt(
 
 /**
  * Puts the alert's unsent events at the back of the new address's queue, past any cut-off that it has. Their places
- * there are reserved now. If they are too many to move at once, the old address's drain moves the rest.
+ * there are reserved now. If they are too many to move at once, the old address's next turns move the rest.
  */
 async function takeAlong(change: Change, alert: Alert, from: Endpoint, to: Endpoint): Promise<void> {
   if (from.move || to.move) throw conflict('Events are still being moved from an earlier URL. Try again in a minute.');

@@ -14,7 +14,7 @@ const PAGE = 100;
 
 type Dependencies = ChangeDependencies & { settings: { sendsMail: boolean } };
 
-/** Disables the endpoint, and ends all that it is owed as failed. A drain logs the queue afterwards. */
+/** Disables the endpoint, and ends all that it is owed as failed. Its next turns log the queue. */
 async function abandon(change: Change, endpoint: Endpoint, now: Date): Promise<void> {
   const { parts, account, tx } = change;
   const { skipThrough, abandoned, failingSince } = endpoint;

@@ -17,7 +17,12 @@ const COARSENINGS = [
 type Row = { _id: string; tallies: MinuteTally[] };
 
 /** Replaces some of the rows with pages of their sums. Tells whether there are more. */
-function merge(store: Store, from: Pick<Table<Row>, 'deletion'>, rowsOf: (tx: Tx) => AsyncIterable<Row>, spanMs: number) {
+function merge(
+  store: Store,
+  from: Pick<Table<Row>, 'deletion'>,
+  rowsOf: (tx: Tx) => AsyncIterable<Row>,
+  spanMs: number,
+) {
   return store.transaction(async (tx) => {
     const ids: string[] = [];
     const tallies: MinuteTally[] = [];
@@ -40,7 +45,13 @@ export async function foldTallies({ store, background }: { store: Store; backgro
   while (!background.stopping.aborted && (await merge(store, newTallies.table, newTallies.oldestFirst, MINUTE_MS)));
   for (const { fromMs, toMs, afterMs } of COARSENINGS) {
     // Only when as much again has gathered, so that each pass has plenty to add up.
-    if (!(await tallyPages.olderThan(fromMs, new Date(now - 2 * afterMs)).limit(1).hasNext())) continue;
+    if (
+      !(await tallyPages
+        .olderThan(fromMs, new Date(now - 2 * afterMs))
+        .limit(1)
+        .hasNext())
+    )
+      continue;
     const old = (tx: Tx) => tallyPages.olderThan(fromMs, new Date(now - afterMs), tx);
     while (!background.stopping.aborted && (await merge(store, tallyPages.table, old, toMs)));
   }

@@ -4,7 +4,7 @@ import type { Report } from './find-program.ts';
 
 /**
  * Makes room in `dir` for the database of this version of the server. The server neither finishes a schema whose
- * creation was interrupted nor migrates another version's, so such a database is dropped. The sweep starts its
+ * creation was interrupted nor migrates another version's, so such a database is dropped. Workers start its
  * workflows again.
  */
 export async function prepareDatabase(dir: string, version: string, report: Report) {
