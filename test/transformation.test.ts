@@ -10,7 +10,14 @@ import { signersOf } from './support/signatures.ts';
 const handler = (body) => `function handler(webhook) {\n${body};\nreturn webhook;\n}`;
 
 describe('the sandbox', () => {
-  const input = { eventType: 'a.b', payload: '{}', url: 'https://a.test/', time: 5000, seed: [1, 2, 3, 4] };
+  const input = {
+    eventType: 'a.b',
+    payload: '{}',
+    params: '{}',
+    url: 'https://a.test/',
+    time: 5000,
+    seed: [1, 2, 3, 4],
+  };
   const apply = (body, more) => run({ script: handler(body), input: { ...input, ...more } });
   const payloadOf = async (body, more) => (await apply(body, more)).output.payload;
 
@@ -75,7 +82,7 @@ describe('the sandbox', () => {
 
 test("a quick script overtakes other accounts' slow ones, which still finish", async () => {
   const threads = new ScriptThreads();
-  const input = { eventType: 'a.b', payload: '1', url: 'https://a.test/', time: 0, seed: [1, 2, 3, 4] };
+  const input = { eventType: 'a.b', payload: '1', params: '{}', url: 'https://a.test/', time: 0, seed: [1, 2, 3, 4] };
   const slow = { script: handler('for (let n = 0; n < 1e6; n++);'), input };
   const accounts = ['a', 'b', 'c', 'd'];
   for (const account of accounts)
@@ -122,7 +129,6 @@ describe.concurrent('an endpoint with a transformation', () => {
       { error: 'transformation', error_message: expect.stringContaining('Error: no, on line 2') },
     ]);
     await api.patch(endpoint.path, { transformation: null });
-    await api.post(`/v1/deliveries/${id}/retry`);
     expect((await receiver.gets(1))[0].text).toBe('7');
   });
 
@@ -137,7 +143,7 @@ describe.concurrent('an endpoint with a transformation', () => {
     const request = { method: 'PUT', headers: { 'content-type': 'application/x-www-form-urlencoded' } };
     expect(receiver.requests).toMatchObject([{ ...request, text: 'n=1' }]);
     expect(signersOf(receiver.requests[0], [endpoint.secret])).toEqual([endpoint.secret]);
-    expect(await api.get(`/v1/deliveries/${id}/request`)).toMatchObject({ body: 'n=1' });
+    expect(await api.get(`/v1/deliveries/${id}/request`)).toMatchObject({ ...request, body: 'n=1' });
 
     const trial = (body) => api.post(`${endpoint.path}/try_transformation`, body);
     expect(await trial({ event_id: event.id })).toMatchObject({

@@ -224,6 +224,7 @@ describe.concurrent('the log', () => {
       ]);
       expect(attempts[0].id).not.toBe(attempts[1].id);
       expect(await requestOf(api, id)).toEqual({
+        method: 'POST',
         url: `${receiver.url}/second`,
         headers: second,
         body: receiver.requests[1].text,
@@ -259,7 +260,13 @@ describe.concurrent('the log', () => {
     await api.delete(`/v1/events/${(await api.publish(1)).id}`);
     await api.post(`${endpoint.path}/resume`);
     const [{ id }] = await api.logBecomes(endpoint, [{ status: 'skipped', erased: true }]);
-    expect(await requestOf(api, id)).toEqual({ url: null, headers: {}, body: null, body_missing: 'not_attempted' });
+    expect(await requestOf(api, id)).toEqual({
+      method: null,
+      url: null,
+      headers: {},
+      body: null,
+      body_missing: 'not_attempted',
+    });
   });
 
   test('keeps nothing of a batch once one of its events is erased', async () => {
@@ -275,7 +282,13 @@ describe.concurrent('the log', () => {
 
     await api.delete(`/v1/events/${event.id}`);
     expect(await api.get(`/v1/deliveries/${id}`)).toMatchObject({ erased: true, attempts: [NO_RECORD] });
-    expect(await requestOf(api, id)).toEqual({ url: null, headers: {}, body: null, body_missing: 'erased' });
+    expect(await requestOf(api, id)).toEqual({
+      method: null,
+      url: null,
+      headers: {},
+      body: null,
+      body_missing: 'erased',
+    });
     for (const trace of traces) expect(await service.collectionsHolding(trace)).toEqual([]);
   });
 
@@ -300,6 +313,7 @@ describe.concurrent('the log', () => {
     await service.db.collection('deliveries').updateOne({ _id: id }, { $unset });
     expect(await attemptsOf(api, id)).toMatchObject([{ ...NO_RECORD, response_code: 200 }]);
     expect(await requestOf(api, id)).toEqual({
+      method: null,
       url: null,
       headers: {},
       body: receiver.requests[0].text,

@@ -1,7 +1,9 @@
+import { isUnsent } from '../model/attempt.ts';
 import { isLive } from '../model/event.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { found } from '../model/refusal.ts';
 import type { Store } from '../store/store.ts';
+import type { Method } from '../wire/http-sender.ts';
 import { renderBody } from '../wire/render.ts';
 import { recordedRequest, transformationDigest } from '../wire/request-record.ts';
 import type { SendingDependencies } from './sign-and-post.ts';
@@ -11,13 +13,14 @@ export { recordedRequest };
 export const BODY_MISSING_REASONS = ['not_attempted', 'erased', 'expired', 'transformation_changed'] as const;
 
 interface SentRequest {
+  method: Method | null;
   url: string | null;
   headers: Record<string, string>;
   body: string | null;
   body_missing: (typeof BODY_MISSING_REASONS)[number] | null;
 }
 
-const NO_REQUEST = { url: null, headers: {}, body: null };
+const NO_REQUEST = { method: null, url: null, headers: {}, body: null };
 
 /** The request of a delivery's latest attempt. Bodies are not stored: one is rendered again if all its events remain. */
 export async function previewRequest(
@@ -27,15 +30,14 @@ export async function previewRequest(
 ): Promise<SentRequest> {
   const delivery = found(await store.deliveries.find(account, id), 'delivery');
   const attempt = delivery.attempts.at(-1);
-  if (!attempt || attempt.error === 'auth' || attempt.error === 'transformation')
-    return { ...NO_REQUEST, body_missing: 'not_attempted' };
+  if (!attempt || isUnsent(attempt)) return { ...NO_REQUEST, body_missing: 'not_attempted' };
   const leftOut = new Set(attempt.leftOut);
   const seqs = delivery.seqs.filter((seq) => !leftOut.has(seq));
   const events = await store.events.withSeqs(account, seqs);
   if ((delivery.erased && !attempt.leftOut) || !events.every(isLive)) return { ...NO_REQUEST, body_missing: 'erased' };
 
   const request = recordedRequest(delivery, attempt);
-  const head = { url: request?.url ?? null, headers: request?.headers ?? {} };
+  const head = { method: request?.method ?? null, url: request?.url ?? null, headers: request?.headers ?? {} };
   const endpoint = await store.endpoints.findEvenDeleted(account, delivery.endpoint);
   if (!endpoint || events.length < seqs.length) return { ...head, body: null, body_missing: 'expired' };
 

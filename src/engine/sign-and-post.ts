@@ -111,6 +111,8 @@ async function attempt(
     durationMs: result.durationMs,
     ...(response && endpoint.success_statuses?.includes(response.status) ? SUCCESS : result.failure),
     request: recordRequest(endpoint, {
+      method,
+      contentType,
       url,
       brand,
       bodyBytes: body.length,

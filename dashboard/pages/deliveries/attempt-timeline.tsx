@@ -49,7 +49,7 @@ function Exchange({ attempt }: { attempt: Attempt }) {
           <summary>URL and headers</summary>
           <div class="stack">
             <small>Request, as attempt {id}</small>
-            <RequestHead url={url} headers={request_headers} />
+            <RequestHead method={attempt.method} url={url} headers={request_headers} />
             {response_headers && <small>Response</small>}
             {response_headers && (
               <CodeBlock text={headerLines(response_headers).join('\n')} what="the response's headers" />

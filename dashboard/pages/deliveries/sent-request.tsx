@@ -14,14 +14,12 @@ export const RequestHead = ({
   url,
   headers,
 }: {
-  method?: string | null;
+  method: string | null;
   url: string;
   headers: Record<string, string> | null;
-}) => (
-  <CodeBlock text={[`${method ?? 'POST'} ${url}`, ...headerLines(headers)].join('\n')} what="the request's headers" />
-);
+}) => <CodeBlock text={[`${method} ${url}`, ...headerLines(headers)].join('\n')} what="the request's headers" />;
 
-function Request({ request: { url, headers, body, body_missing } }: { request: DeliveryRequest }) {
+function Request({ request: { method, url, headers, body, body_missing } }: { request: DeliveryRequest }) {
   if (body_missing === 'not_attempted') return <Empty icon="info" title="No request was made" />;
   if (body_missing === 'erased') {
     return (
@@ -32,7 +30,7 @@ function Request({ request: { url, headers, body, body_missing } }: { request: D
   }
   return (
     <div class="stack">
-      {url ? <RequestHead {...{ url, headers }} /> : <p class="muted">{NOT_RECORDED}</p>}
+      {url ? <RequestHead {...{ method, url, headers }} /> : <p class="muted">{NOT_RECORDED}</p>}
       {body === null ? (
         <p class="muted">
           The body cannot be shown, as{' '}

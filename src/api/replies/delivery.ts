@@ -53,6 +53,8 @@ const deliveryFields = {
 const UNLESS_MISSING = 'Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier.';
 const headers = z.record(z.string(), z.string()).nullable();
 
+const method = z.enum(['POST', 'PUT']).nullable().describe('Null when `url` is.');
+
 const attemptReply = z
   .object({
     id: z.string(),
@@ -61,6 +63,7 @@ const attemptReply = z
     duration_ms: z.int(),
     left_out: leftOut.describe("The batch's events that it did not carry."),
     ...outcomeFields,
+    method,
     url: z.string().nullable().describe(UNLESS_MISSING),
     request_headers: headers.describe(`Names are in lower case, and custom values are masked. ${UNLESS_MISSING}`),
     response_headers: headers.describe(
@@ -135,6 +138,7 @@ function presentAttempt(delivery: Delivery, attempt: Attempt): z.output<typeof a
     response_code: attempt.responseCode,
     error: attempt.error,
     error_message: causeOf(attempt),
+    method: request?.method ?? null,
     url: request?.url ?? null,
     request_headers: request?.headers ?? null,
     response_headers: request && attempt.responseCode !== null ? responseHeadersOf(attempt) : null,
@@ -150,6 +154,7 @@ export const presentDeliveryDetail = (delivery: Addressed): z.output<typeof deli
 
 export const deliveryRequestReply = z
   .object({
+    method,
     url: z.string().nullable().describe(`Of the latest attempt, if there is one. ${UNLESS_MISSING}`),
     headers: z.record(z.string(), z.string()).describe("That attempt's `request_headers`. Empty when `url` is null."),
     body: z.string().nullable(),
