@@ -2557,6 +2557,11 @@ export interface components {
             /** @enum {string|null} */
             error: "http_status" | "redirect" | "timeout" | "dns" | "tls" | "connection" | "destination_refused" | "proxy" | "auth" | "transformation" | "internal" | "endpoint_deleted" | null;
             error_message: string | null;
+            /**
+             * @description Null when `url` is.
+             * @enum {string|null}
+             */
+            method: "POST" | "PUT" | null;
             /** @description Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
             url: string | null;
             /** @description Names are in lower case, and custom values are masked. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
@@ -2578,6 +2583,11 @@ export interface components {
             response_truncated: boolean | null;
         };
         DeliveryRequest: {
+            /**
+             * @description Null when `url` is.
+             * @enum {string|null}
+             */
+            method: "POST" | "PUT" | null;
             /** @description Of the latest attempt, if there is one. Null if the delivery is `erased`, or the attempt was made by version 0.2.0 or earlier. */
             url: string | null;
             /** @description That attempt's `request_headers`. Empty when `url` is null. */
