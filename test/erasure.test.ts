@@ -39,6 +39,28 @@ describe.concurrent.each(['delivery', 'failure'])('erasing a tag (%s)', (workflo
   });
 });
 
+test('erasing a tag reaches a delivery that has outlived its event', async () => {
+  const tag = `customer:${randomUUID()}`;
+  const api = await service.admin.newAccount();
+  const endpoint = await api.endpoint(await startReceiver(), { workflow_per: 'failure' });
+  await api.publish(1, { tags: [tag] });
+  await api.publish(2);
+  await api.logBecomes(endpoint, ['sent', 'sent']);
+  await service.db.collection('events').deleteOne({ tags: tag });
+  await api.post('/v1/events/erase', { tag });
+  expect(await service.collectionsHolding(tag)).toEqual([]);
+});
+
+test('an imported event that is erased is known again by its id and by its key', async () => {
+  const api = await service.admin.newAccount();
+  const { publisher, recent } = service.engine;
+  const event = { type: 'a', data: Buffer.from('1'), importedId: 'msg_1', idempotency_key: 'k', tags: ['gone'] };
+  await publisher.publishEach(await recent.accounts.get(api.accountId), { events: [event] });
+  await api.post('/v1/events/erase', { tag: 'gone' });
+  expect(await api.publish(1, { idempotency_key: 'k' })).toMatchObject({ id: 'msg_1', recipients: null });
+  expect(await api.get('/v1/events/msg_1')).toMatchObject({ erased: true, idempotency_key: null });
+});
+
 test('events are hidden from when they are due, and those of many accounts are then rewritten together', async () => {
   const { store, publisher, recent } = service.engine;
   const secret = randomUUID();

@@ -44,6 +44,7 @@ test('after a restore, a keyed event keeps its id, no number is used twice, and 
       data: [{ event_id: again.id }],
     });
   }
+  expect(await on('late').get('/api/v1/events?after=0')).toMatchObject({ data: [{ event_id: lost.late.id }] });
   // A reader that was behind gets what was kept, and is told next.
   expect(await on('shop').get('/api/v1/events?after=0')).toMatchObject({ data: [{ data: 'kept' }], next_after: 1 });
   expect(await on('shop').refusal('GET', '/api/v1/events?after=1')).toMatchObject({ status: 410 });

@@ -1,4 +1,4 @@
-import type { Account } from '../model/account.ts';
+import { type Account, startOf } from '../model/account.ts';
 import type { AccountKey } from '../model/ids.ts';
 import { orLate } from '../model/or-late.ts';
 import { found, Refusal } from '../model/refusal.ts';
@@ -6,8 +6,9 @@ import type { Store } from '../store/store.ts';
 import type { NewsFeed } from './news.ts';
 import type { Background } from './support/background.ts';
 
+/** A reader that starts at 0 has read nothing that could have been lost. */
 const gapAt = ({ gaps = [] }: Account, seq: number) =>
-  gaps.findLast(({ after, through }) => after <= seq && seq < through);
+  gaps.findLast(({ after, through }) => seq > 0 && after <= seq && seq < through);
 
 /** An account's events after a seq, oldest first and with none missing. */
 export async function readFeed({ store }: { store: Store }, key: AccountKey, given: number | undefined, limit: number) {
@@ -70,7 +71,7 @@ export class FeedWatch {
           stop = resolve;
         });
         const [tail] = await store.tails.read([_id]);
-        if (!tail || tail.account.lastSeq > (after ?? tail.account.floor)) return;
+        if (!tail || tail.account.lastSeq > ((after ?? tail.account.floor) || startOf(tail.account))) return;
         await orLate(woken, deadline - performance.now());
       }
     } finally {

@@ -76,13 +76,14 @@ export interface Account extends Counters {
 export function afterRestore(account: Account, base: number): Account {
   const { lastSeq, lastPosition, gaps = [] } = account;
   if (base <= lastSeq) return account;
-  return {
-    ...account,
-    lastSeq: base,
-    lastPosition: lastPosition + base - lastSeq,
-    gaps: [...gaps, { after: lastSeq, through: base }],
-  };
+  // With no event since the last restore, its gap just grows.
+  const after = gaps.find(({ through }) => through === lastSeq)?.after ?? lastSeq;
+  const all = [...gaps.filter((gap) => gap.after < after), { after, through: base }];
+  return { ...account, lastSeq: base, lastPosition: lastPosition + base - lastSeq, gaps: all };
 }
+
+/** The seq that comes before its first event. It is 0 unless it had none at a restore, or was made after one. */
+export const startOf = ({ gaps = [] }: Account) => (gaps[0]?.after === 0 ? gaps[0].through : 0);
 
 /** The account with its counters as of a later event. Between two changes, seqs and positions rise together. */
 export function caughtUp(account: Account, newest: Partial<Omit<Counters, 'lastPosition'>>): Account {

@@ -62,8 +62,8 @@ export interface Event {
   traceparent?: string | undefined;
   dedupeKey?: string | undefined;
   /** Stands for the key where the key itself must not: in the id, and after an erasure. */
-  keyHash?: string | undefined;
-  /** How many endpoints it was queued for. Releases before 0.4.0 did not note this. */
+  keyHash?: string | string[] | undefined;
+  /** How many endpoints it was queued for. Imported events, and those from before 0.4.0, have none. */
   recipients?: number | undefined;
   imported?: true | undefined;
   /** The account's counter of that name, as this event left it. */

@@ -1,4 +1,4 @@
-import type { Db, Filter } from 'mongodb';
+import type { Db, Filter, UpdateFilter } from 'mongodb';
 import { clock } from '../model/clock.ts';
 import {
   type Delivery,
@@ -40,6 +40,16 @@ export const OPEN = { $in: [...OPEN_STATUSES] };
 export const FAILURE = { $in: [...FAILURE_STATUSES] };
 export const FINAL = { $in: [...FINAL_STATUSES] };
 const FAILED_BEFORE = { status: OPEN, tries: { $gt: 0 } };
+
+/** With `forgets`, their tags and ordering key go too. */
+const erasing = (forgets: boolean): UpdateFilter<Delivery> => ({
+  $set: { erased: true, 'attempts.$[].responseBody': null },
+  $unset: {
+    ...Object.fromEntries(ERASED_FIELDS.map((field) => [`attempts.$[].${field}`, ''])),
+    ...(forgets && { tags: '', orderingKey: '' }),
+  },
+  $inc: { wakes: 1 },
+});
 
 export function deliveryStore(
   db: Db,
@@ -271,20 +281,16 @@ export function deliveryStore(
         })
         .toArray(),
 
-    /** `forgets`: their tags and ordering key go too. */
     erasingResponses: (account: AccountKey, seqs: number[], forgets: boolean): Write =>
-      table.updateOfAll(
-        { account, seqs: { $in: seqs } },
-        {
-          $set: { erased: true, 'attempts.$[].responseBody': null },
-          $unset: {
-            ...Object.fromEntries(ERASED_FIELDS.map((field) => [`attempts.$[].${field}`, ''])),
-            ...(forgets && { tags: '', orderingKey: '' }),
-          },
-          $inc: { wakes: 1 },
-        },
-        'by_event',
-      ),
+      table.updateOfAll({ account, seqs: { $in: seqs } }, erasing(forgets), 'by_event'),
+
+    /** Erases some of those that still have the tag, as their events have expired. Tells how many. */
+    async eraseWithTag(account: AccountKey, tag: string, through: number, limit: number, tx: Tx): Promise<number> {
+      const options = { hint: 'by_tag', projection: { _id: 1 }, limit, session: tx };
+      const found = await rows.find({ account, tags: tag, seqs: { $lte: through } }, options).toArray();
+      if (found.length > 0) await rows.updateMany({ _id: { $in: found.map(({ _id }) => _id) } }, erasing(true), { session: tx });
+      return found.length;
+    },
 
     eraseResponse: (account: AccountKey, id: string, number: number, tx: Tx) =>
       rows.findOneAndUpdate(

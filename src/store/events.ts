@@ -3,7 +3,6 @@ import type { Account } from '../model/account.ts';
 import { type Event, type EventHead, eventKey } from '../model/event.ts';
 import { type AccountKey, keyHashOfEventId, MAX_SEQ, seqOfEventId } from '../model/ids.ts';
 import type { Span } from '../model/instant.ts';
-import { keyBy } from '../model/lists.ts';
 import type { Page, PageRequest } from '../model/page.ts';
 import type { ErasureStore } from './erasures.ts';
 import { typeTest } from './event-type-pattern.ts';
@@ -208,7 +207,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     withTag: (account: AccountKey, tag: string, through: number, limit: number, tx: Tx) =>
       rows
         .find({ account, tags: tag, seq: { $lte: through } }, { hint: 'by_tag', limit, session: tx })
-        .project<Pick<Event, 'seq' | 'dedupeKey' | 'keyHash'>>({ seq: 1, dedupeKey: 1, keyHash: 1 })
+        .project<Pick<Event, 'seq' | 'dedupeKey'>>({ seq: 1, dedupeKey: 1 })
         .toArray(),
 
     /** Oldest first. Without `data`, rows come without their data and text. */
@@ -231,11 +230,12 @@ export function eventStore(db: Db, erasures: ErasureStore) {
       }),
 
     /** Removes all that may name a person. The hash of its key stays, so that a repeat still stores nothing. */
-    forgetting: (account: AccountKey, seq: number, keyHash: string | undefined): Write =>
-      table.updateOfIds([eventKey(account, seq)], {
-        $unset: { tags: true, orderingKey: true, dedupeKey: true },
-        ...(keyHash && { $set: { keyHash } }),
-      }),
+    forgetting(account: AccountKey, seq: number, keyHash: string | undefined): Write {
+      // An imported event has the hash of its id already, and keeps both.
+      const both = { $cond: [{ $in: [{ $ifNull: ['$keyHash', keyHash] }, [keyHash]] }, keyHash, ['$keyHash', keyHash]] };
+      const pipeline = [{ $unset: ['tags', 'orderingKey', 'dedupeKey'] }, ...(keyHash ? [{ $set: { keyHash: both } }] : [])];
+      return table.updateOfIds([eventKey(account, seq)], pipeline);
+    },
 
     acrossAccounts: {
       withKeys: async (keys: string[]) => hide(await table.withIds(keys)),
@@ -247,7 +247,7 @@ export function eventStore(db: Db, erasures: ErasureStore) {
           const filter = { [field]: { $exists: true, $in: pairs.map(([, value]) => value) }, account: accounts };
           const options = { hint, projection: WITHOUT_DATA, batchSize: pairs.length + 1 };
           const found = pairs.length > 0 ? await rows.find<EventHead>(filter, options).toArray() : [];
-          return keyBy(found, (event) => event.account + event[field]);
+          return new Map(found.flatMap((event) => [event[field]].flat().map((value) => [event.account + value, event])));
         }
         const byHash = await find(
           'keyHash',

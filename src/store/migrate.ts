@@ -1,6 +1,7 @@
 import type { Db } from 'mongodb';
 import type { Account } from '../model/account.ts';
 import { OPEN } from './deliveries.ts';
+import { isDuplicateKey } from './errors.ts';
 import type { tailStore } from './tails.ts';
 import type { Write } from './transaction.ts';
 
@@ -30,8 +31,12 @@ export async function migrateToSchema2({ db, tails, writeEach }: Parts): Promise
   const accounts = db.collection<Account>('accounts').find({ deletedAt: null }, { projection: { _id: 1 } });
   const keys = await accounts.map(({ _id }) => _id).toArray();
   for (let from = 0; from < keys.length; from += CHUNK) {
-    const some = await tails.read(keys.slice(from, from + CHUNK));
-    if (some.length > 0) await writeEach(some.map(({ account }) => tails.placing(account)));
+    for (let isPlaced = false; !isPlaced; ) {
+      const barriers = (await tails.read(keys.slice(from, from + CHUNK))).map(({ account }) => tails.placing(account));
+      // A duplicate key means that one of the accounts has published meanwhile.
+      const tryAgain = (error: unknown) => (isDuplicateKey(error) ? false : Promise.reject(error));
+      isPlaced = barriers.length === 0 || (await writeEach(barriers).then(() => true, tryAgain));
+    }
   }
   await db
     .collection('endpoints')

@@ -36,7 +36,7 @@ export function retentionStore(db: Db) {
 
     /** The accounts in which something may have expired. */
     accountsDue: (before: Date, page: PageRequest) =>
-      accounts.page({ deletedAt: null, oldestAt: { $not: { $gte: before } } }, { ...page, until: before }),
+      accounts.page({ deletedAt: null, oldestAt: { $not: { $gte: before } } }, page),
 
     saveBookmark: (account: AccountKey, bookmark: Bookmark) =>
       accounts.rows.updateOne({ _id: account }, { $set: bookmark }),

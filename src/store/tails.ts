@@ -50,7 +50,7 @@ export function tailStore(db: Db) {
     );
 
   const placing = ({ _id, lastSeq, version = 0 }: Account): Write =>
-    events.upsert(eventKey(_id, lastSeq + 1), { $set: { barrier: version } });
+    events.upsert(eventKey(_id, lastSeq + 1), { $set: { barrier: version } }, { seq: { $exists: false } });
 
   return {
     placing,

@@ -121,19 +121,20 @@ export const eraseResponse = (parts: ChangeDependencies, account: AccountKey, at
     await change.record({ action: 'attempt.erased', objectId: attemptId });
   });
 
-/** Gives the seqs that it erased. If they are fewer than a chunk, they were the last. */
-async function eraseChunk(change: Change, tag: string, through: number): Promise<number[]> {
+/** Gives the seqs that it erased, and whether nothing has the tag any longer. */
+async function eraseChunk(change: Change, tag: string, through: number) {
   const { parts, account, tx } = change;
-  const { events, writeAll } = parts.store;
+  const { events, deliveries, writeAll } = parts.store;
   const tagged = await events.withTag(account._id, tag, through, ERASE_CHUNK, tx);
-  if (tagged.length === 0) return [];
   const seqs = tagged.map(({ seq }) => seq);
-  await eraseSeqs(change, seqs, true);
-  const forgetting = tagged.map(({ seq, dedupeKey, keyHash }) =>
-    events.forgetting(account._id, seq, keyHash ?? (dedupeKey && hashOfKey(parts.vault, account, dedupeKey))),
+  if (seqs.length > 0) await eraseSeqs(change, seqs, true);
+  const forgetting = tagged.map(({ seq, dedupeKey }) =>
+    events.forgetting(account._id, seq, dedupeKey && hashOfKey(parts.vault, account, dedupeKey)),
   );
   await writeAll(forgetting, tx);
-  return seqs;
+  // A delivery is kept from when it ended, and so can outlive its event.
+  const isLast = seqs.length < ERASE_CHUNK && (await deliveries.eraseWithTag(account._id, tag, through, ERASE_CHUNK, tx)) < ERASE_CHUNK;
+  return { seqs, isLast };
 }
 
 /** Erases the account's events with this tag, with all their tags and keys. Past the first few, `finishErasures` rewrites them. */
@@ -144,8 +145,8 @@ export async function eraseTag(parts: ChangeDependencies, account: AccountKey, t
   const erased = await events.countWithTag(account, tag, through);
   if (dryRun) return { erased };
   await commitErasure(parts, account, true, async (change) => {
-    const seqs = await eraseChunk(change, tag, through);
-    if (seqs.length === ERASE_CHUNK)
+    const { seqs, isLast } = await eraseChunk(change, tag, through);
+    if (!isLast)
       await erasures.insert({ _id: randomHex(24), account, tag, through, dueAt: clock.date() }, change.tx);
     // Without the tag, which may be just what has to be forgotten.
     await change.record({ action: 'tag.erased', objectId: change.account.id, new: { events: erased } });
@@ -159,7 +160,7 @@ async function continueErasure(parts: ChangeDependencies, erasure: Erasure): Pro
   const { account, tag, through, seqs, forgets = false } = erasure;
   if (seqs) await writeEach([deliveries.erasingResponses(account, seqs, forgets)]);
   if (tag === undefined || erasure.isDone) return erasures.remove(erasure._id);
-  const rewrite = async (change: Change) => (await eraseChunk(change, tag, through)).length < ERASE_CHUNK;
+  const rewrite = async (change: Change) => (await eraseChunk(change, tag, through)).isLast;
   const isLast = await commitChange(parts, account, { onlyAdds: true }, rewrite).catch(ignoreNotFound);
   if (isLast === undefined) return erasures.remove(erasure._id);
   return erasures.change(

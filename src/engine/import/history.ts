@@ -37,6 +37,8 @@ export async function importHistory(engine: Engine, name: string, given: (PastEv
   if (isDry || !account || places.length === 0) return outcomes;
 
   const answers = await publisher.publishEach(account, { events: places.map((index) => given[index] as PastEvent) });
+  // They may be older than anything that retention has seen in the account.
+  await store.retention.saveBookmark(account._id, { oldestAt: new Date(0) });
   for (const [at, answer] of answers.entries()) {
     const index = places[at] as number;
     if (isFinal(answer)) outcomes[index] = { result: 'refused', message: answer.message };

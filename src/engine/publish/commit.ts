@@ -1,4 +1,4 @@
-import type { Account } from '../../model/account.ts';
+import { type Account, startOf } from '../../model/account.ts';
 import { clock } from '../../model/clock.ts';
 import { type Delivery, ended, newDelivery } from '../../model/delivery.ts';
 import {
@@ -44,19 +44,19 @@ const receiptOf = ({
   ...{ id, seq, type, createdAt, orderingKey, tags, channels, dedupeKey, recipients },
 });
 
-type StoredAnswer = Receipt | { refusal: ConstructorParameters<typeof Refusal> };
+type StoredAnswer = (Receipt & Pick<Account, 'orderingKeyTag'>) | { refusal: ConstructorParameters<typeof Refusal> };
 
 /** What may name a person is left out, as an erasure would not reach it here. The repeat's own body has the same. */
-const toStored = (answer: Answer): StoredAnswer =>
+const toStored = (answer: Answer, { orderingKeyTag }: Account): StoredAnswer =>
   answer instanceof Refusal
     ? { refusal: [answer.code, answer.message, answer.details] }
-    : { ...answer, tags: undefined, orderingKey: undefined, dedupeKey: undefined };
+    : { ...answer, tags: undefined, orderingKey: undefined, dedupeKey: undefined, orderingKeyTag };
 
 /** `keyed` is the event that has the same `idempotency_key`, which may have come with other tags in an earlier call. */
-function fromStored(answer: StoredAnswer, account: Account, event: NewEvent, keyed: EventHead | undefined): Answer {
+function fromStored(answer: StoredAnswer, event: NewEvent, keyed: EventHead | undefined): Answer {
   if ('refusal' in answer) return new Refusal(...answer.refusal);
   const isKept = keyed?.seq === answer.seq && keyed.dedupeKey !== undefined;
-  const { tags, orderingKey } = isKept ? keyed : { tags: tagsOf(event), orderingKey: orderingKeyOf(account, event) };
+  const { tags, orderingKey } = isKept ? keyed : { tags: tagsOf(event), orderingKey: orderingKeyOf(answer, event) };
   return { ...answer, tags, orderingKey, dedupeKey: event.idempotency_key, isRepeat: true };
 }
 
@@ -135,9 +135,12 @@ export class Commit {
     if (key && earlier) {
       this.hasRepeats = true;
       const answers = openResponse<StoredAnswer[]>(this.parts, earlier, key);
+      // In strict mode, 0.3.0 kept no answer for the events that it refused.
+      if (answers.length !== events.length)
+        throw new Refusal('idempotency_conflict', 'This call was first made before the upgrade, and cannot be answered again.');
       return answers.map((answer, index) => {
         const event = events[index] as NewEvent;
-        return fromStored(answer, this.account, event, this.#repeatOf(event));
+        return fromStored(answer, event, this.#repeatOf(event));
       });
     }
 
@@ -145,7 +148,7 @@ export class Commit {
     checkQueued(routes);
     const answers = call.eachAlone ? this.#addEach(call, routes) : this.#addAll(call, routes);
     if (key) {
-      const response = newStoredResponse(this.parts, this.account._id, key, answers.map(toStored));
+      const response = newStoredResponse(this.parts, this.account._id, key, answers.map((answer) => toStored(answer, this.account)));
       this.#responses.set(key.id, response);
       this.#responseWrites.push(this.parts.store.responses.adding(response, expiryOf(key)));
     }
@@ -229,7 +232,7 @@ export class Commit {
       opensCommit: opensCommit || undefined,
       target: route.target,
       alerts: route.alerts.length > 0 ? route.alerts : undefined,
-      recipients: route.recipients.filter(({ ending }) => !ending).length,
+      recipients: given.importedId ? undefined : route.recipients.filter(({ ending }) => !ending).length,
       tags: tagsOf(given),
       channels: given.channels?.length ? given.channels : undefined,
       eraseAt: given.eraseAt,
@@ -260,6 +263,6 @@ export class Commit {
   #timeOf({ createdAt }: NewEvent): Date {
     const { lastSeq, lastEventAt } = this.account;
     const wanted = createdAt ?? this.#now;
-    return wanted > lastEventAt || (createdAt && lastSeq === 0) ? wanted : lastEventAt;
+    return wanted > lastEventAt || (createdAt && lastSeq === startOf(this.account)) ? wanted : lastEventAt;
   }
 }
