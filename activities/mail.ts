@@ -1,4 +1,4 @@
-import { sendMail } from '../src/engine/mail/send.ts';
+import { sendMail } from '../src/engine/notifying/mail/send.ts';
 
 export const createMailActivities = (parts: Parameters<typeof sendMail>[0]) => ({
   sendMail: (id: string) => sendMail(parts, id),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { setSendingPaused } from '../src/engine/control/sending.ts';
-import { reviewOutages } from '../src/engine/outage/review.ts';
+import { reviewOutages } from '../src/engine/upkeep/outages.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';
 

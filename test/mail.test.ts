@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
-import { compose } from '../src/engine/mail/compose.ts';
-import { gatherMail, MAILS_A_DAY } from '../src/engine/mail/gather.ts';
-import { reviewOutages } from '../src/engine/outage/review.ts';
+import { compose } from '../src/engine/notifying/mail/compose.ts';
+import { gatherMail, MAILS_A_DAY } from '../src/engine/notifying/mail/gather.ts';
+import { reviewOutages } from '../src/engine/upkeep/outages.ts';
 import { readSettings } from '../src/runtime/settings.ts';
 import { createMailer, isFinal } from '../src/wire/mailer.ts';
 import { numbers } from './support/api.ts';

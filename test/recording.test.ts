@@ -94,7 +94,6 @@ test('an owner whose fences are revoked logs nothing', async () => {
     endpoint: current,
     delivery: { ...(await deliveries().findOne({ _id: id })), _id: 'dlv_late' },
     queued: [],
-    events: [],
   };
   await service.engine.store.fences.revoke(['replaced']);
   const transfer = service.worker.writer.transfer({ owner: 'replaced', endpoint: current, deliveries: [late] });

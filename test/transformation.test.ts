@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ScriptThreads } from '../src/engine/script-threads.ts';
-import { signAndPost } from '../src/engine/sign-and-post.ts';
+import { ScriptThreads } from '../src/engine/sending/script-threads.ts';
+import { signAndPost } from '../src/engine/sending/sign-and-post.ts';
 import run from '../src/wire/transform/thread.ts';
 import { startReceiver } from './support/receiver.ts';
 import { useService } from './support/service.ts';

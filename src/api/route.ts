@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { SignIns } from '../engine/control/sign-ins.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { IdempotencyKey } from '../engine/idempotency.ts';
-import type { SignIns } from '../engine/sign-ins.ts';
 import type { Account } from '../model/account.ts';
 import type { Network } from '../model/address.ts';
 import type { Access, Caller } from './access.ts';

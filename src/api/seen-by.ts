@@ -1,7 +1,7 @@
 /** What a caller is shown. A URL can be a credential, so every route that takes a key without `manage` goes through these. */
 
-import type { Addressed } from '../engine/delivery-log.ts';
-import { maskedDelivery, maskedEndpoint } from '../engine/masked.ts';
+import type { Addressed } from '../engine/queries/delivery-log.ts';
+import { maskedDelivery, maskedEndpoint } from '../engine/queries/masked.ts';
 import type { Account } from '../model/account.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import { type Caller, may } from './access.ts';

@@ -7,19 +7,19 @@ import type { PortalSettings } from '../model/portal.ts';
 import type { Store } from '../store/store.ts';
 import type { Guard } from '../wire/guard.ts';
 import type { HttpSender } from '../wire/http-sender.ts';
-import { OpenCredentials } from './credentials.ts';
+import { SecretReads } from './control/secret-reads.ts';
 import { Freshness } from './freshness.ts';
 import { Meter } from './meter.ts';
 import { NewsFeed } from './news.ts';
-import { NoticeRelay } from './notices.ts';
-import { Publisher } from './publish/publisher.ts';
+import { NoticeRelay } from './notifying/notices.ts';
+import { Publisher } from './publishing/publisher.ts';
 import type { Scheduler } from './scheduler.ts';
-import { SecretReads } from './secret-reads.ts';
+import { OpenCredentials } from './sending/credentials.ts';
+import { Transformer } from './sending/transformer.ts';
 import { Background } from './support/background.ts';
 import { KeyedMutex } from './support/keyed-mutex.ts';
 import { RecentReads } from './support/recent-reads.ts';
 import type { Tracing } from './tracing.ts';
-import { Transformer } from './transformer.ts';
 import type { Vault } from './vault.ts';
 
 export interface EngineSettings {

@@ -50,6 +50,8 @@ export interface SendState extends Latest {
   unlogged: number;
   /** Its receiver is slow enough for a hot key to keep the others waiting. */
   isSlow: boolean;
+  /** Its entries were forgotten, and nothing has been prompt since. */
+  wasShed?: boolean;
 }
 
 export type Input =
@@ -152,6 +154,7 @@ export function apply(state: SendState, input: Input): void {
     case 'started': {
       const list = listOf(state, input.entry);
       list.splice(list.indexOf(input.entry), 1);
+      input.entry.event = undefined;
       addOpen(state, input.id, input.entry.key ?? NO_KEY, false);
       state.startedAt = input.at;
       return;
@@ -162,6 +165,7 @@ export function apply(state: SendState, input: Input): void {
     case 'finished':
       removeOpen(state, input.id);
       state.unlogged++;
+      state.wasShed = false;
       state.acceptedAt = input.acceptedAt ?? state.acceptedAt;
       state.isSlow = input.isSlow;
       return;
@@ -180,7 +184,7 @@ export function apply(state: SendState, input: Input): void {
 /** Forgets the entries of an endpoint that must wait, so that thousands of broken ones take no memory. All must be logged. */
 export function shed(state: SendState): void {
   const [first] = state.entries;
-  if (first) Object.assign(state, { entries: [], cursor: first.position - 1, hasMore: true });
+  if (first) Object.assign(state, { entries: [], cursor: first.position - 1, hasMore: true, wasShed: true });
   for (const parked of state.parked.values()) Object.assign(parked, { entries: [], cursor: 0 });
 }
 

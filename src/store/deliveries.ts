@@ -288,7 +288,8 @@ export function deliveryStore(
     async eraseWithTag(account: AccountKey, tag: string, through: number, limit: number, tx: Tx): Promise<number> {
       const options = { hint: 'by_tag', projection: { _id: 1 }, limit, session: tx };
       const found = await rows.find({ account, tags: tag, seqs: { $lte: through } }, options).toArray();
-      if (found.length > 0) await rows.updateMany({ _id: { $in: found.map(({ _id }) => _id) } }, erasing(true), { session: tx });
+      if (found.length > 0)
+        await rows.updateMany({ _id: { $in: found.map(({ _id }) => _id) } }, erasing(true), { session: tx });
       return found.length;
     },
 

@@ -232,8 +232,13 @@ export function eventStore(db: Db, erasures: ErasureStore) {
     /** Removes all that may name a person. The hash of its key stays, so that a repeat still stores nothing. */
     forgetting(account: AccountKey, seq: number, keyHash: string | undefined): Write {
       // An imported event has the hash of its id already, and keeps both.
-      const both = { $cond: [{ $in: [{ $ifNull: ['$keyHash', keyHash] }, [keyHash]] }, keyHash, ['$keyHash', keyHash]] };
-      const pipeline = [{ $unset: ['tags', 'orderingKey', 'dedupeKey'] }, ...(keyHash ? [{ $set: { keyHash: both } }] : [])];
+      const both = {
+        $cond: [{ $in: [{ $ifNull: ['$keyHash', keyHash] }, [keyHash]] }, keyHash, ['$keyHash', keyHash]],
+      };
+      const pipeline = [
+        { $unset: ['tags', 'orderingKey', 'dedupeKey'] },
+        ...(keyHash ? [{ $set: { keyHash: both } }] : []),
+      ];
       return table.updateOfIds([eventKey(account, seq)], pipeline);
     },
 
@@ -247,7 +252,9 @@ export function eventStore(db: Db, erasures: ErasureStore) {
           const filter = { [field]: { $exists: true, $in: pairs.map(([, value]) => value) }, account: accounts };
           const options = { hint, projection: WITHOUT_DATA, batchSize: pairs.length + 1 };
           const found = pairs.length > 0 ? await rows.find<EventHead>(filter, options).toArray() : [];
-          return new Map(found.flatMap((event) => [event[field]].flat().map((value) => [event.account + value, event])));
+          return new Map(
+            found.flatMap((event) => [event[field]].flat().map((value) => [event.account + value, event])),
+          );
         }
         const byHash = await find(
           'keyHash',

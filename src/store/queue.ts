@@ -163,13 +163,15 @@ export function queueStore(db: Db) {
 
       /** Each endpoint's keys that have parked entries. */
       async parkedKeys(endpointIds: string[], tx: Tx): Promise<Map<string, string[]>> {
-        const pipeline = [
-          { $match: { endpoint: { $in: endpointIds }, ...IS_PARKED } },
-          { $group: { _id: '$endpoint', keys: { $addToSet: '$parkedKey' } } },
-        ];
-        const found =
-          endpointIds.length > 0 ? await rows.aggregate(pipeline, { hint: 'parked', ...readingIn(tx) }).toArray() : [];
-        return new Map(found.map(({ _id, keys }) => [_id, keys]));
+        // Each of these skips through the index, however many rows a key has.
+        const distinct = (field: string, endpoint: string | { $in: string[] }): Promise<string[]> =>
+          rows.distinct(field, { endpoint, ...IS_PARKED }, { hint: 'parked', ...readingIn(tx) });
+        const keys = new Map<string, string[]>();
+        for (const id of endpointIds.length > 1 ? await distinct('endpoint', { $in: endpointIds }) : endpointIds) {
+          const found = await distinct('parkedKey', id);
+          if (found.length > 0) keys.set(id, found);
+        }
+        return keys;
       },
 
       /** The oldest segments of several endpoints, one endpoint after another. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Standing } from '../../engine/alert-standing.ts';
-import type { Backlog } from '../../engine/backlog.ts';
 import type { AlertView } from '../../engine/control/alerts.ts';
 import type { ConnectionView } from '../../engine/control/connection.ts';
+import type { Standing } from '../../engine/queries/alert-standing.ts';
+import type { Backlog } from '../../engine/queries/backlog.ts';
 import { labelOf } from '../../model/alert.ts';
 import type { Caller } from '../access.ts';
 import { endpointSeenBy, seesSecrets } from '../seen-by.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Addressed, hasWorkflow } from '../../engine/delivery-log.ts';
+import { type Addressed, hasWorkflow } from '../../engine/queries/delivery-log.ts';
 import { clock } from '../../model/clock.ts';
 import { prospectOf, WAITS } from '../../model/condition.ts';
 import { isOpen } from '../../model/delivery.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Addressed } from '../../engine/delivery-log.ts';
-import { BODY_MISSING_REASONS, recordedRequest } from '../../engine/preview.ts';
+import type { Addressed } from '../../engine/queries/delivery-log.ts';
+import { BODY_MISSING_REASONS, recordedRequest } from '../../engine/queries/preview.ts';
 import { causeOf, responseBodyOf, responseHeadersOf } from '../../model/attempt.ts';
 import {
   ATTEMPT_ERRORS,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Backlog, Described } from '../../engine/backlog.ts';
+import type { Backlog, Described } from '../../engine/queries/backlog.ts';
 import { clock } from '../../model/clock.ts';
 import { conditionOf, NO_TROUBLE, nextProbeOf, standingHealth } from '../../model/condition.ts';
 import { presentTls, shownAuth } from '../../model/credentials.ts';

@@ -12,7 +12,10 @@ const receiptFields = {
   channels: z.array(z.string()),
   idempotency_key: z.string().nullable(),
   ordering_key: z.string().nullable(),
-  recipients: z.int().nullable().describe('How many endpoints it was queued for. Null for imported events, and those from before 0.4.0.'),
+  recipients: z
+    .int()
+    .nullable()
+    .describe('How many endpoints it was queued for. Null for imported events, and those from before 0.4.0.'),
   created_at: time,
 };
 const occurrence = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { maskedOutcome } from '../../engine/masked.ts';
+import { maskedOutcome } from '../../engine/queries/masked.ts';
 import { causeOf, responseBodyOf } from '../../model/attempt.ts';
 import { ATTEMPT_ERRORS, ENDINGS } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { type Standing, withStandings } from '../../engine/alert-standing.ts';
 import { checkSubscription } from '../../engine/catalogue/strict.ts';
 import {
   type AlertView,
@@ -12,7 +11,8 @@ import {
   viewOf,
 } from '../../engine/control/alerts.ts';
 import { sendTest } from '../../engine/control/test-send.ts';
-import { listDeliveries } from '../../engine/delivery-log.ts';
+import { type Standing, withStandings } from '../../engine/queries/alert-standing.ts';
+import { listDeliveries } from '../../engine/queries/delivery-log.ts';
 import { labelOf } from '../../model/alert.ts';
 import { retrySchedule, secret, url } from '../../model/endpoint-settings.ts';
 import { byId } from '../../model/lists.ts';

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { describe } from '../../engine/backlog.ts';
 import {
   type ConnectionView,
   deleteConnection,
@@ -8,7 +7,8 @@ import {
   setConnection,
 } from '../../engine/control/connection.ts';
 import { sendTest } from '../../engine/control/test-send.ts';
-import { listDeliveries } from '../../engine/delivery-log.ts';
+import { describe } from '../../engine/queries/backlog.ts';
+import { listDeliveries } from '../../engine/queries/delivery-log.ts';
 import { retrySchedule, secret, url } from '../../model/endpoint-settings.ts';
 import type { Store } from '../../store/store.ts';
 import { actorOf, type Caller, may } from '../access.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { retryDelivery, skipDelivery } from '../../engine/control/deliveries.ts';
 import { replayDelivery } from '../../engine/control/replay.ts';
-import { findDelivery, listAllFailures, listDeliveries, withEndpoint } from '../../engine/delivery-log.ts';
-import { maskedRequest } from '../../engine/masked.ts';
-import { previewRequest } from '../../engine/preview.ts';
+import { findDelivery, listAllFailures, listDeliveries, withEndpoint } from '../../engine/queries/delivery-log.ts';
+import { maskedRequest } from '../../engine/queries/masked.ts';
+import { previewRequest } from '../../engine/queries/preview.ts';
 import { FAILURE_STATUSES, STATUSES } from '../../model/delivery.ts';
 import { invalid } from '../../model/refusal.ts';
 import { tag } from '../../model/text.ts';

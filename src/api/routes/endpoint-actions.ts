@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { alertsAt } from '../../engine/alert-standing.ts';
-import { describe, queuedEvents } from '../../engine/backlog.ts';
-import { blockedKeys } from '../../engine/blocked-keys.ts';
 import { rotateEndpoint } from '../../engine/control/endpoints.ts';
 import { pauseEndpoint, resumeEndpoint } from '../../engine/control/pause.ts';
 import { replaySpan } from '../../engine/control/replay.ts';
 import { retryEndpoint } from '../../engine/control/retries.ts';
 import { revealSecret } from '../../engine/control/secrets.ts';
 import { sendTest, tryTransformation } from '../../engine/control/test-send.ts';
+import { alertsAt } from '../../engine/queries/alert-standing.ts';
+import { describe, queuedEvents } from '../../engine/queries/backlog.ts';
+import { blockedKeys } from '../../engine/queries/blocked-keys.ts';
 import { labelOf } from '../../model/alert.ts';
 import { secret, transformation } from '../../model/endpoint-settings.ts';
 import { found } from '../../model/refusal.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { allBacklogs } from '../../engine/all-backlogs.ts';
-import { describe, describeAll } from '../../engine/backlog.ts';
 import { checkSubscription } from '../../engine/catalogue/strict.ts';
 import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../engine/control/endpoints.ts';
-import { listEndpoints } from '../../engine/troubled.ts';
+import { allBacklogs } from '../../engine/queries/all-backlogs.ts';
+import { describe, describeAll } from '../../engine/queries/backlog.ts';
+import { listEndpoints } from '../../engine/queries/troubled.ts';
 import { ENDPOINT_KINDS } from '../../model/endpoint.ts';
 import { endpointChange, newEndpoint } from '../../model/endpoint-settings.ts';
 import { hostPattern } from '../../model/host-pattern.ts';

@@ -1,9 +1,9 @@
 import pMap, { pMapSkip } from 'p-map';
 import { z } from 'zod';
-import { queuedFor } from '../../engine/backlog.ts';
 import { eraseEvent, eraseTag } from '../../engine/control/erase.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { EventSearch } from '../../engine/event-search.ts';
+import { queuedFor } from '../../engine/queries/backlog.ts';
+import { EventSearch } from '../../engine/queries/event-search.ts';
 import { isLive } from '../../model/event.ts';
 import { byId } from '../../model/lists.ts';
 import { found, invalid } from '../../model/refusal.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readFeed } from '../../engine/feed.ts';
+import { readFeed } from '../../engine/queries/feed.ts';
 import { MAX_SEQ } from '../../model/ids.ts';
 import { limit, wholeNumber } from '../paging.ts';
 import { feedItemReply, presentFeedItem } from '../replies/event.ts';

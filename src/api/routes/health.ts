@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { metricsText } from '../../engine/gauges.ts';
+import { metricsText } from '../../engine/queries/gauges.ts';
 import { route } from '../route.ts';
 
 const ok = z.object({ status: z.literal('ok') }).meta({ id: 'Ok' });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type BulkEvent, publishBulk } from '../../engine/publish/bulk.ts';
-import { publishChecked } from '../../engine/publish/checked.ts';
+import { type BulkEvent, publishBulk } from '../../engine/publishing/bulk.ts';
+import { publishChecked } from '../../engine/publishing/checked.ts';
 import { accountUid } from '../../model/account.ts';
 import { MAX_CALL_BYTES, MAX_DATA_BYTES, MAX_EVENTS_PER_CALL, type Receipt } from '../../model/event.ts';
 import { exactInstant } from '../../model/instant.ts';

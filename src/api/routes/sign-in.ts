@@ -1,7 +1,7 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
 import { revokeOperatorKey } from '../../engine/control/keys.ts';
-import { CALLBACK_PATH, cliPortOf } from '../../engine/sign-ins.ts';
+import { CALLBACK_PATH, cliPortOf } from '../../engine/control/sign-ins.ts';
 import { conflict } from '../../model/refusal.ts';
 import { type ApiSettings, route } from '../route.ts';
 import { newOperatorKeyReply, presentOperatorKey } from './operator-keys.ts';

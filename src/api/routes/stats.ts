@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RANGES, readStats } from '../../engine/stats.ts';
+import { RANGES, readStats } from '../../engine/queries/stats.ts';
 import { time } from '../replies/fields.ts';
 import { route } from '../route.ts';
 

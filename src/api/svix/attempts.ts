@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { queuedFor } from '../../engine/backlog.ts';
 import { eraseResponse } from '../../engine/control/erase.ts';
 import { resendEvent } from '../../engine/control/replay.ts';
-import { type Addressed, withEndpoint, withEndpoints } from '../../engine/delivery-log.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { historiesOf } from '../../engine/histories.ts';
-import { recordedRequest } from '../../engine/preview.ts';
+import { queuedFor } from '../../engine/queries/backlog.ts';
+import { type Addressed, withEndpoint, withEndpoints } from '../../engine/queries/delivery-log.ts';
+import { historiesOf } from '../../engine/queries/histories.ts';
+import { recordedRequest } from '../../engine/queries/preview.ts';
 import { type Account, MAX_ENDPOINTS } from '../../model/account.ts';
 import { type Attempt, attemptIdOf, readAttemptId } from '../../model/delivery.ts';
 import type { Endpoint } from '../../model/endpoint.ts';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { customHeadersOf } from '../../engine/control/secrets.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { OPERATIONAL_TYPES } from '../../engine/svix-notices.ts';
+import { OPERATIONAL_TYPES } from '../../engine/notifying/svix-notices.ts';
 import { type Account, OPERATOR_ACCOUNT } from '../../model/account.ts';
 import type { Endpoint } from '../../model/endpoint.ts';
 import { defaultsFor, SVIX_REQUESTS, SVIX_SENDING } from '../../model/endpoint-defaults.ts';

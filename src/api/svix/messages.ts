@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { eraseEvent } from '../../engine/control/erase.ts';
 import { startTask } from '../../engine/control/tasks.ts';
-import { publishChecked } from '../../engine/publish/checked.ts';
+import { publishChecked } from '../../engine/publishing/checked.ts';
 import { clock } from '../../model/clock.ts';
 import { MAX_DATA_BYTES, type NewEvent, type Receipt } from '../../model/event.ts';
 import { parseKeepingRaw } from '../../model/raw-values.ts';

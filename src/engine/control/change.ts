@@ -11,7 +11,7 @@ import type { Tx } from '../../store/transaction.ts';
 import type { Freshness } from '../freshness.ts';
 import { firstResponse, type IdempotencyKey, storingResponse } from '../idempotency.ts';
 import type { NewsFeed } from '../news.ts';
-import type { NoticeRelay } from '../notices.ts';
+import type { NoticeRelay } from '../notifying/notices.ts';
 import type { Scheduler } from '../scheduler.ts';
 import type { Background } from '../support/background.ts';
 import type { KeyedMutex } from '../support/keyed-mutex.ts';

@@ -5,7 +5,7 @@ import { type AccountKey, randomHex } from '../../model/ids.ts';
 import { groupBy } from '../../model/lists.ts';
 import { found, ignoreNotFound } from '../../model/refusal.ts';
 import type { Erasure } from '../../store/erasures.ts';
-import { hashOfKey } from '../publish/call.ts';
+import { hashOfKey } from '../publishing/call.ts';
 import { type Change, type ChangeDependencies, commitChange } from './change.ts';
 import { dismissFailuresIfIdle } from './waiting.ts';
 
@@ -133,7 +133,9 @@ async function eraseChunk(change: Change, tag: string, through: number) {
   );
   await writeAll(forgetting, tx);
   // A delivery is kept from when it ended, and so can outlive its event.
-  const isLast = seqs.length < ERASE_CHUNK && (await deliveries.eraseWithTag(account._id, tag, through, ERASE_CHUNK, tx)) < ERASE_CHUNK;
+  const isLast =
+    seqs.length < ERASE_CHUNK &&
+    (await deliveries.eraseWithTag(account._id, tag, through, ERASE_CHUNK, tx)) < ERASE_CHUNK;
   return { seqs, isLast };
 }
 
@@ -146,8 +148,7 @@ export async function eraseTag(parts: ChangeDependencies, account: AccountKey, t
   if (dryRun) return { erased };
   await commitErasure(parts, account, true, async (change) => {
     const { seqs, isLast } = await eraseChunk(change, tag, through);
-    if (!isLast)
-      await erasures.insert({ _id: randomHex(24), account, tag, through, dueAt: clock.date() }, change.tx);
+    if (!isLast) await erasures.insert({ _id: randomHex(24), account, tag, through, dueAt: clock.date() }, change.tx);
     // Without the tag, which may be just what has to be forgotten.
     await change.record({ action: 'tag.erased', objectId: change.account.id, new: { events: erased } });
     return seqs;

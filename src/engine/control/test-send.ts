@@ -7,7 +7,7 @@ import { deliveryIdAt, newEventId, newSegmentId } from '../../model/ids.ts';
 import { conflict, found, invalid, Refusal } from '../../model/refusal.ts';
 import type { Store } from '../../store/store.ts';
 import { exampleOf } from '../catalogue/example.ts';
-import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
+import { type SendingDependencies, signAndPost } from '../sending/sign-and-post.ts';
 
 const TEST_TYPE = 'webhook.test';
 const REST_MS = 5000;

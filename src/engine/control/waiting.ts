@@ -1,6 +1,6 @@
 import type { Endpoint } from '../../model/endpoint.ts';
 import { shownHealth } from '../../model/health.ts';
-import { countWaiting, isAnythingWaiting } from '../backlog.ts';
+import { countWaiting, isAnythingWaiting } from '../queries/backlog.ts';
 import type { Change } from './change.ts';
 
 /** How many events a change is about to drop: all that wait for the endpoint, or one alert's. */

@@ -13,9 +13,9 @@ import {
 } from '../../model/operation.ts';
 import { toJsonBytes } from '../../model/raw-json.ts';
 import { found, ignoreNotFound } from '../../model/refusal.ts';
-import { describeAll } from '../backlog.ts';
 import type { Engine } from '../engine.ts';
 import { firstResponse, type IdempotencyKey, NO_ACCOUNT, storingResponse } from '../idempotency.ts';
+import { describeAll } from '../queries/backlog.ts';
 import { replayAll } from './act.ts';
 import { selectedEndpoints } from './select.ts';
 

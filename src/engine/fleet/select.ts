@@ -5,7 +5,7 @@ import { invalid } from '../../model/refusal.ts';
 import type { Candidate } from '../../store/fleet.ts';
 import { accountNamed } from '../control/accounts.ts';
 import type { Engine } from '../engine.ts';
-import { findTroubled } from '../troubled.ts';
+import { findTroubled } from '../queries/troubled.ts';
 
 const PAGE = 500;
 

@@ -11,7 +11,7 @@ import { DestinationRefused, parseDestination } from '../../wire/guard.ts';
 import { readTls } from '../../wire/pem.ts';
 import type { ChangeDependencies } from '../control/change.ts';
 import { customHeadersOf } from '../control/secrets.ts';
-import { OPERATIONAL_TYPES } from '../svix-notices.ts';
+import { OPERATIONAL_TYPES } from '../notifying/svix-notices.ts';
 import { type Checked, checkEach, readBy, withMetadataAsText } from './checked-values.ts';
 
 type Dependencies = Pick<ChangeDependencies, 'vault' | 'settings'>;

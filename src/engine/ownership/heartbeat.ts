@@ -22,15 +22,14 @@ export class Heartbeat {
     const { workers, partitions } = this.store;
     const sentAt = performance.now();
     const row = () => ({ _id: this.workerId, ...this.status, aliveUntil: clock.date(LEASE_MS) });
-    if (this.#isListed && !(await workers.keepAlive(row()))) {
+    if (!this.#isListed || !(await workers.keepAlive(row()))) {
+      // An id is never listed twice, since its fences may have been revoked in between.
       this.#isListed = false;
       this.#aliveUntil = 0;
       this.workerId = randomHex(12);
-    }
-    if (!this.#isListed) {
       await workers.add(row());
-      await partitions.touch();
       this.#isListed = true;
+      await partitions.touch();
     }
     this.#aliveUntil = sentAt + LEASE_MS - MARGIN_MS;
   });

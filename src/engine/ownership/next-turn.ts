@@ -16,8 +16,8 @@ export class NextTurn {
 
   /** What the last turn found no longer holds. With `force`, there is to be one whatever is heard. */
   forget({ force }: { force: boolean }): void {
+    this.#isForced ||= force || this.#last?.next === 'more';
     this.#last = undefined;
-    this.#isForced ||= force;
   }
 
   isDue(maySend: boolean): boolean {

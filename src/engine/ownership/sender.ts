@@ -1,5 +1,5 @@
 import { GRACE_MS } from '../../model/delivery.ts';
-import { type Endpoint, isSending } from '../../model/endpoint.ts';
+import { type Endpoint, hasCutOff, isSending } from '../../model/endpoint.ts';
 import { type Input, sendsFromMemory } from '../../model/fast-path.ts';
 import { isProbed } from '../../model/outage.ts';
 import type { Standing } from '../../model/standing.ts';
@@ -130,17 +130,9 @@ export class Sender {
     const isFastPath = endpoint.workflow_per === 'failure';
     if (this.#fastPath?.failure) throw this.#fastPath.failure;
     if (endpoint.revision < this.#revision) return this.parts.recent.endpoints.read(this.id).then(Boolean);
-    if (endpoint.revision > this.#revision) {
-      await this.#closeFastPath();
-      this.#revision = endpoint.revision;
-      // In the default mode, the wake that reports a change is a turn too.
-      this.#nextTurn.forget({ force: isFastPath || endpoint.awaitsOwner === true || endpoint.awaitsTrial === true });
-    }
+    if (endpoint.revision > this.#revision) await this.#startOver(endpoint);
 
-    if (endpoint.awaitsOwner) {
-      await turns.takeAsOwner(this.#owner, endpoint);
-      return true;
-    }
+    if (endpoint.awaitsOwner) return this.#ownTurn(endpoint);
     if (endpoint.awaitsTrial && isProbed(endpoint) && this.#nextTurn.isDue(true)) {
       await this.#turn(() => turns.tryAnotherKey(this.#owner, endpoint));
       this.#nextTurn.forget({ force: false });
@@ -155,21 +147,37 @@ export class Sender {
     }
     if (mustReport) this.#report(endpoint, change);
     if (!isFastPath || endpoint.accountDeleted) return false;
-    if (!sendsFromMemory(endpoint) || this.#isInDoubt)
-      return isTurnDue && this.#turn(() => turns.takeAsOwner(this.#owner, endpoint));
+    if (!sendsFromMemory(endpoint) || this.#isInDoubt) return isTurnDue && this.#ownTurn(endpoint);
 
     const ownership = { owner: this.#owner, maySend: this.#maySend, onProgress: this.wake };
     this.#fastPath ??= new FastPath(this.parts, endpoint, ownership);
     const step = await this.#fastPath.step(endpoint);
-    if (step?.do === 'take next') return this.#turn(() => turns.takeAsOwner(this.#owner, endpoint));
+    if (step?.do === 'take next') return this.#ownTurn(endpoint);
     if (step?.ms !== undefined) this.#wakeIn(step.ms);
     return !step;
   }
 
+  /** After a change, nothing that it has worked out holds any longer. */
+  async #startOver(endpoint: Endpoint): Promise<void> {
+    const { workflow_per, awaitsOwner, awaitsTrial, parkedThrough } = endpoint;
+    await this.#closeFastPath();
+    this.#revision = endpoint.revision;
+    // Parked entries are not in memory, so only a turn finds those that a cut-off has ended.
+    this.#isInDoubt ||= hasCutOff(endpoint) && typeof parkedThrough === 'number';
+    // In the default mode, the wake that reports a change is a turn too.
+    this.#nextTurn.forget({ force: Boolean(workflow_per === 'failure' || awaitsOwner || awaitsTrial || this.#timer) });
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #ownTurn(endpoint: Endpoint): Promise<boolean> {
+    return this.#turn(() => this.parts.turns.takeAsOwner(this.#owner, endpoint, this.#maySend));
+  }
+
   async #turn(take: () => Promise<Standing | undefined>): Promise<boolean> {
     await this.#closeFastPath();
-    this.#isInDoubt = false;
-    const waitMs = (await this.#nextTurn.take(take))?.waitMs;
+    const { next, waitMs } = (await this.#nextTurn.take(take)) ?? {};
+    this.#isInDoubt &&= next === 'more';
     if (waitMs !== undefined) this.#wakeIn(waitMs);
     return waitMs === undefined;
   }

@@ -3,10 +3,10 @@ import { clock } from '../../model/clock.ts';
 import { GRACE_MS, MOST_INLINE_WAIT_MS } from '../../model/delivery.ts';
 import type { OverdueDelivery } from '../../store/open-deliveries.ts';
 import type { Store } from '../../store/store.ts';
+import { canMove, type WaitingQueue, waitingQueues } from '../queries/waiting-queues.ts';
 import type { DeliveryWorkflows } from '../sending/delivery-workflows.ts';
 import type { Background } from '../support/background.ts';
 import { oneAtATime } from '../support/batcher.ts';
-import { canMove, waitingQueues } from '../waiting-queues.ts';
 import type { Owner } from './owner.ts';
 
 const QUEUE_PAGE = 200;
@@ -17,6 +17,9 @@ const OVERLAP_MS = 3000;
 /** How often it goes over all that is overdue, and not only what has just become so. */
 const ALL_EVERY_MS = 10_000;
 const SOON_MS = 50;
+
+/** Only a turn finds out whether a parked key is free. Later, the outcome that frees one is heard. */
+const mayMove = (queue: WaitingQueue) => canMove({ ...queue, hasUnparked: true });
 
 interface Dependencies {
   store: Store;
@@ -53,7 +56,7 @@ export class Watchdog {
     for await (const delivery of store.openDeliveries.overdue(new Date(0), clock.date(GRACE_MS + MOST_INLINE_WAIT_MS)))
       if (Number(delivery.checkAt) <= clock.now() || !(delivery.hasWorkflow || delivery.claim)) this.#recover(delivery);
     for (let after: string | undefined = ''; after !== undefined && !background.stopping.aborted; )
-      after = await this.#queuePage(after, clock.date());
+      after = await this.#queuePage(after, clock.date(), mayMove);
   });
 
   readonly overdueDeliveries = oneAtATime(async () => {
@@ -93,11 +96,11 @@ export class Watchdog {
   }
 
   /** Gives the id to go on from, if there are more. */
-  async #queuePage(after: string, queuedBy: Date): Promise<string | undefined> {
+  async #queuePage(after: string, queuedBy: Date, needsTurn = canMove): Promise<string | undefined> {
     const { store, owner, partitions } = this.parts;
     const only = (id: string) => partitions.owns(id) && !owner.isBusy(id);
     const { queues, last } = await waitingQueues(store, after, QUEUE_PAGE, { queuedBy, only });
-    for (const { endpoint } of queues.filter(canMove)) owner.senderOf(endpoint._id)?.doubt();
+    for (const { endpoint } of queues.filter(needsTurn)) owner.senderOf(endpoint._id)?.doubt();
     return last;
   }
 }

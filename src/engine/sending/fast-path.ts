@@ -20,7 +20,7 @@ import type { Attempts } from './attempts.ts';
 import type { DeliveryWorkflows } from './delivery-workflows.ts';
 import type { Unlogged } from './log/requests.ts';
 import type { DeliveryLogWriter } from './log/writer.ts';
-import { deliveryOf, type NewDelivery, slotsFor } from './new-delivery.ts';
+import { deliveryOf, slotsFor } from './new-delivery.ts';
 import type { Poster } from './poster.ts';
 import { progressOf } from './progress.ts';
 import type { SharedReads } from './shared-reads.ts';
@@ -32,6 +32,8 @@ const SLOW_MS = 20;
 const WAIT_FOR_SLOT_MS = 1000;
 const LOG_AT = 128;
 const PAGE_EVENTS = 200;
+/** How much is read ahead for an endpoint that has had to wait, and most likely will again. */
+const FEW = 4;
 
 /** One endpoint's part of what the process may hold in memory. It shrinks as more endpoints are busy. */
 export interface MemoryShare {
@@ -104,7 +106,10 @@ export class FastPath {
     if (step.do === 'log') return this.#log().then(() => undefined);
     if (step.do === 'read')
       return this.#reading(async () =>
-        apply(state, { type: 'read', page: await reads.page(latest, state.cursor, share.segments) }),
+        apply(state, {
+          type: 'read',
+          page: await reads.page(latest, state.cursor, state.wasShed ? FEW : share.segments),
+        }),
       );
     if (step.do === 'read parked') {
       const entries = await reads.parked(latest, step.key, step.after);
@@ -134,8 +139,9 @@ export class FastPath {
   async #send(state: SendState, endpoint: Endpoint, entry: Queued): Promise<undefined> {
     const { poster, background } = this.parts;
     if (entry.event === undefined) await this.#readEvents(state, entry);
-    const made = deliveryOf(endpoint, [entry]);
-    const { delivery, events } = made;
+    const { events, ...rest } = deliveryOf(endpoint, [entry]);
+    const made = { ...rest, eraseAt: entry.event?.eraseAt };
+    const { delivery } = made;
     const started = { type: 'started', id: delivery._id, entry, at: clock.now() } as const;
     if (!isOpen(delivery)) {
       apply(state, started);
@@ -170,7 +176,7 @@ export class FastPath {
     const wanted = [first];
     let bytes = first.size;
     for (const entry of listOf(state, first)) {
-      if (wanted.length === PAGE_EVENTS) break;
+      if (wanted.length === (state.wasShed ? FEW : PAGE_EVENTS)) break;
       const isBlocked = this.endpoint.ordered === 'key' && open.get(busyKeys.get(entry.key ?? '') ?? '')?.hasFailed;
       if (entry === first || isBlocked) continue;
       bytes += entry.size;
@@ -183,7 +189,7 @@ export class FastPath {
   }
 
   /** A prompt success is logged soon, with others. Anything else is logged at once, and is a stored delivery from then on. */
-  async #followAttempt(made: NewDelivery, coming: Promise<Outcome>): Promise<void> {
+  async #followAttempt(made: Unlogged, coming: Promise<Outcome>): Promise<void> {
     const { attempts, workflows } = this.parts;
     const { endpoint, delivery } = made;
     const outcome = await orLate(coming, PATIENCE_MS);

@@ -11,11 +11,11 @@ import type { Transformed } from '../../wire/transform/output.ts';
 import { type DisablingDependencies, disableAsAsked } from '../control/disable-as-asked.ts';
 import type { Freshness } from '../freshness.ts';
 import type { Meter } from '../meter.ts';
-import { type SendingDependencies, signAndPost } from '../sign-and-post.ts';
 import { FairLimiter, type Release } from '../support/fair-limiter.ts';
 import type { RecentReads } from '../support/recent-reads.ts';
 import type { Tracing } from '../tracing.ts';
 import { Ramps } from './ramps.ts';
+import { type SendingDependencies, signAndPost } from './sign-and-post.ts';
 
 /** A request takes one slot for each `SLOT_BYTES` of its body, so these bound both sockets and memory. */
 export const ATTEMPT_SLOTS = 8192;

@@ -17,6 +17,9 @@ import { nextWriteOffs } from './write-off.ts';
 /** Of deliveries that are over at once, as their events were erased. */
 const MOST_ENDED = 100;
 const WAIT_FOR_CHANGE_MS = 500;
+const OVER_SHARE_MS = 2000;
+/** Each may weigh 1 MiB. */
+const MOST_BATCHES = 4;
 
 export interface Taking {
   /**
@@ -85,12 +88,18 @@ async function takeSendable(store: Store, endpoint: Endpoint, open: OpenDelivery
   const counts = { first: open.length - later, later, isWorthTrying: isWorthTrying(latest, now) };
   const room = by === 'probe' ? roomForProbe(endpoint, open) : roomFor(endpoint, counts, now);
   if (room === 0 || most === 0) {
-    const standing = { isFull: room === 0, waitMs: waitMsOf(endpoint, counts, latest, now) };
+    const standing = { isFull: room === 0, waitMs: room > 0 ? OVER_SHARE_MS : waitMsOf(endpoint, counts, latest, now) };
     return { made: [], parked: [], writes: [], standing };
   }
 
   const chooser = endpoint.ordered === 'key' ? await byKey(store, endpoint, open, tx) : inOrder(store, endpoint, tx);
-  const made = await makeDeliveries(store, endpoint, chooser, Math.min(room, most), tx);
+  const made = await makeDeliveries(
+    store,
+    endpoint,
+    chooser,
+    Math.min(room, most, endpoint.format === 'batch' ? MOST_BATCHES : most),
+    tx,
+  );
   const sendable = made.filter(({ delivery }) => isOpen(delivery));
   for (const { delivery } of sendable) {
     if (by === 'probe') Object.assign(delivery, HELD);

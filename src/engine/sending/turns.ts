@@ -17,7 +17,8 @@ import { type Taken, type Taking, takeNext } from './take-next.ts';
 /** The most deliveries that are taken at once. */
 const MOST_FOR_WORKFLOW = 16;
 const MOST_FOR_OWNER = 64;
-const OVER_SHARE_MS = 2000;
+/** What a few large batches would take. */
+const SPARE_SLOTS = 128;
 /** A wake that takes longer is waiting for a worker that is stuck, and must not keep the account's other endpoints waiting. */
 const PERMIT_MS = 2500;
 
@@ -53,35 +54,38 @@ export class Turns {
 
   /** What the endpoint's workflow calls. */
   async takeForWorkflow(account: AccountKey, id: string): Promise<Standing & { deliveries: DeliveryRef[] }> {
-    const { standing, deliveries } = await this.#take(account, MOST_FOR_WORKFLOW, (most) =>
-      this.parts.store.transaction((tx) => takeNext(this.parts.store, id, { by: 'workflow', most, reports: true }, tx)),
-    );
+    const { standing, deliveries } = await this.#take(account, id, {
+      by: 'workflow',
+      most: MOST_FOR_WORKFLOW,
+      reports: true,
+    });
     return { ...standing, deliveries: deliveries.map(({ delivery }) => refOf(delivery)) };
   }
 
   /** Does the turn of a workflow that is late. */
-  async takeInsteadOfWorkflow({ _id, account }: Endpoint): Promise<Standing> {
-    const { store, workflows } = this.parts;
-    const { standing, deliveries } = await this.#take(account, MOST_FOR_WORKFLOW, (most) =>
-      store.transaction((tx) => takeNext(store, _id, { by: 'workflow', most }, tx)),
-    );
-    await workflows.run(deliveries.map(({ delivery }) => delivery));
-    return standing;
+  takeInsteadOfWorkflow({ _id, account }: Endpoint): Promise<Standing> {
+    return this.#wakePermits.run(account, async () => {
+      const { standing, deliveries } = await this.#take(account, _id, { by: 'workflow', most: MOST_FOR_WORKFLOW });
+      await this.parts.workflows.run(deliveries.map(({ delivery }) => delivery));
+      return standing;
+    });
   }
 
   /** For what the fast path cannot send from memory. The attempts are made here, with no workflow unless they fail. */
-  async takeAsOwner(owner: string, endpoint: Endpoint): Promise<Standing> {
+  async takeAsOwner(owner: string, endpoint: Endpoint, maySend: () => boolean): Promise<Standing> {
     const { attempts, workflows } = this.parts;
-    const { standing, deliveries } = await this.#take(endpoint.account, MOST_FOR_OWNER, (most) =>
-      this.#fenced(owner, endpoint, { by: 'owner', most }),
-    );
-    for (const each of deliveries) workflows.follow(each.endpoint, each.delivery, attempts.attempt(each.delivery));
+    const taking = () => this.#withinShare(endpoint.account, { by: 'owner', most: maySend() ? MOST_FOR_OWNER : 0 });
+    const { standing, deliveries } = await this.#fenced(owner, endpoint, taking);
+    for (const each of deliveries) {
+      attempts.expect(each);
+      workflows.follow(each.endpoint, each.delivery, attempts.attempt(each.delivery));
+    }
     return standing;
   }
 
   /** Gives a paused endpoint a held delivery to probe with, if it needs one and has anything queued. */
   async takeForProbe(owner: string, endpoint: Endpoint): Promise<Taken> {
-    return this.#fenced(owner, endpoint, { by: 'probe', most: 1 });
+    return this.#fenced(owner, endpoint, () => ({ by: 'probe', most: 1 }));
   }
 
   /** Tries a key that has not failed, to learn whether the receiver is down or only refuses some events. */
@@ -95,25 +99,27 @@ export class Turns {
   async #fenced(
     owner: string,
     { _id, account, awaitsOwner, awaitsTrial, ordered, parkedThrough }: Endpoint,
-    taking: Taking,
+    taking: () => Taking,
   ) {
     const { store, fences, recent } = this.parts;
     const taken = await fences.transaction({ owner, account }, (tx, fence) =>
-      takeNext(store, _id, { ...taking, fence }, tx),
+      takeNext(store, _id, { ...taking(), fence }, tx),
     );
     // The turn may have changed these, and its sender goes by them before the news comes.
     if (awaitsOwner || awaitsTrial || ordered === 'key' || parkedThrough !== undefined) recent.endpoints.forget(_id);
     return taken;
   }
 
-  /** An account whose attempts have used up its share takes nothing, so that its backlog stays in the queue. */
-  async #take(account: AccountKey, most: number, take: (most: number) => Promise<Taken>): Promise<Taken> {
-    const { poster, attempts } = this.parts;
-    const hasRoom = poster.slots.hasRoom(account, most);
-    const taken = await take(hasRoom ? most : 0);
-    if (!hasRoom && !taken.standing.isFull) taken.standing.waitMs = OVER_SHARE_MS;
+  async #take(account: AccountKey, id: string, taking: Taking): Promise<Taken> {
+    const { store, attempts } = this.parts;
+    const taken = await store.transaction((tx) => takeNext(store, id, this.#withinShare(account, taking), tx));
     for (const each of taken.deliveries) attempts.expect(each);
     return taken;
+  }
+
+  /** An account whose attempts have used up its share takes nothing, so that its backlog stays in the queue. */
+  #withinShare(account: AccountKey, taking: Taking): Taking {
+    return this.parts.poster.slots.hasRoom(account, SPARE_SLOTS) ? taking : { ...taking, most: 0 };
   }
 }
 

@@ -5,7 +5,9 @@ import type { Outcome } from '../../../model/outcome.ts';
 import type { NewDelivery } from '../new-delivery.ts';
 
 /** A delivery that the fast path sent before storing it. Without an outcome, its attempt is still under way or it needed none. */
-export interface Unlogged extends NewDelivery {
+export interface Unlogged extends Omit<NewDelivery, 'events'> {
+  /** Of its event, whose data is let go once it is sent. */
+  eraseAt?: Date | undefined;
   outcome?: Outcome | undefined;
   /** It counts against the bound on what a crash can repeat. */
   isCounted?: boolean;

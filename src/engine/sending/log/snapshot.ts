@@ -1,7 +1,7 @@
 /** What a transaction on the log must know before it decides. For the usual success, that takes no read. */
 import { type Delivery, isOpen } from '../../../model/delivery.ts';
 import type { Endpoint } from '../../../model/endpoint.ts';
-import { isLive } from '../../../model/event.ts';
+import { isDueForErasing } from '../../../model/event.ts';
 import { byId } from '../../../model/lists.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Tx } from '../../../store/transaction.ts';
@@ -25,7 +25,7 @@ export const wentWell = ({ outcome, delivery }: Unlogged) => (outcome ? !outcome
 /** Whether the transfer changes nothing about its endpoint, and no erasure can have come since it was signed. */
 export const isPlain = ({ deliveries }: Transfer, latest: Endpoint | undefined) =>
   latest?.failingSince === null &&
-  deliveries.every((each) => wentWell(each) && each.endpoint.revision === latest.revision && each.events.every(isLive));
+  deliveries.every((each) => wentWell(each) && each.endpoint.revision === latest.revision && !isDueForErasing(each));
 
 async function readKeyed(store: Store, endpoints: (Endpoint | undefined)[], tx: Tx): Promise<Snapshot['keyed']> {
   const keyed: Snapshot['keyed'] = new Map();
@@ -55,7 +55,7 @@ export async function readForTransfers(store: Store, transfers: Transfer[], tx: 
   for (const { endpoint, deliveries } of transfers) {
     // An erasure raises the revision, so the events need a second look only where that has moved.
     const revision = endpoints.get(endpoint._id)?.revision;
-    const doubtful = deliveries.filter((each) => each.endpoint.revision !== revision || !each.events.every(isLive));
+    const doubtful = deliveries.filter((each) => each.endpoint.revision !== revision || isDueForErasing(each));
     if (doubtful.length === 0) continue;
     const seqs = doubtful.flatMap(({ delivery }) => delivery.seqs);
     const live = new Set((await store.events.liveHeadsWithSeqs(endpoint.account, seqs, tx)).map(({ seq }) => seq));

@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
 import { Gauge, Registry } from 'prom-client';
-import { clock } from '../model/clock.ts';
-import { orLate } from '../model/or-late.ts';
-import type { Store } from '../store/store.ts';
+import { clock } from '../../model/clock.ts';
+import { orLate } from '../../model/or-late.ts';
+import type { Store } from '../../store/store.ts';
+import type { Meter } from '../meter.ts';
 import { allBacklogs } from './all-backlogs.ts';
-import type { Meter } from './meter.ts';
 import { findTroubled } from './troubled.ts';
 
 /** A delivery's `checkAt` lies ahead of its due time by up to an attempt's longest claim. */

@@ -1,10 +1,10 @@
-import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../model/account.ts';
-import type { AuditEntry } from '../model/audit.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import { storedJson, toJsonBytes } from '../model/raw-json.ts';
-import { typeMatcher } from '../model/type-pattern.ts';
-import { accountNamed } from './control/accounts.ts';
-import type { Engine } from './engine.ts';
+import { MAX_ENDPOINTS, OPERATOR_ACCOUNT } from '../../model/account.ts';
+import type { AuditEntry } from '../../model/audit.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { storedJson, toJsonBytes } from '../../model/raw-json.ts';
+import { typeMatcher } from '../../model/type-pattern.ts';
+import { accountNamed } from '../control/accounts.ts';
+import type { Engine } from '../engine.ts';
 
 const TYPE = 'audit.recorded';
 const PAGE = 200;

@@ -1,14 +1,14 @@
-import { type Account, OPERATOR_ACCOUNT } from '../model/account.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import { type NoticeType, newNotices, SVIX_ONLY } from '../model/notice.ts';
-import { found } from '../model/refusal.ts';
-import type { Store } from '../store/store.ts';
-import type { Tx } from '../store/transaction.ts';
-import type { Freshness } from './freshness.ts';
-import type { Publisher } from './publish/publisher.ts';
-import type { Background } from './support/background.ts';
-import { oneAtATime } from './support/batcher.ts';
-import { RecentReads } from './support/recent-reads.ts';
+import { type Account, OPERATOR_ACCOUNT } from '../../model/account.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { type NoticeType, newNotices, SVIX_ONLY } from '../../model/notice.ts';
+import { found } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
+import type { Tx } from '../../store/transaction.ts';
+import type { Freshness } from '../freshness.ts';
+import type { Publisher } from '../publishing/publisher.ts';
+import type { Background } from '../support/background.ts';
+import { oneAtATime } from '../support/batcher.ts';
+import { RecentReads } from '../support/recent-reads.ts';
 import { publishForSvix } from './svix-notices.ts';
 
 const PAGE = 500;

@@ -137,7 +137,10 @@ export class Commit {
       const answers = openResponse<StoredAnswer[]>(this.parts, earlier, key);
       // In strict mode, 0.3.0 kept no answer for the events that it refused.
       if (answers.length !== events.length)
-        throw new Refusal('idempotency_conflict', 'This call was first made before the upgrade, and cannot be answered again.');
+        throw new Refusal(
+          'idempotency_conflict',
+          'This call was first made before the upgrade, and cannot be answered again.',
+        );
       return answers.map((answer, index) => {
         const event = events[index] as NewEvent;
         return fromStored(answer, event, this.#repeatOf(event));
@@ -148,7 +151,12 @@ export class Commit {
     checkQueued(routes);
     const answers = call.eachAlone ? this.#addEach(call, routes) : this.#addAll(call, routes);
     if (key) {
-      const response = newStoredResponse(this.parts, this.account._id, key, answers.map((answer) => toStored(answer, this.account)));
+      const response = newStoredResponse(
+        this.parts,
+        this.account._id,
+        key,
+        answers.map((answer) => toStored(answer, this.account)),
+      );
       this.#responses.set(key.id, response);
       this.#responseWrites.push(this.parts.store.responses.adding(response, expiryOf(key)));
     }

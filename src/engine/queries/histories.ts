@@ -1,10 +1,10 @@
-import { clock } from '../model/clock.ts';
-import { ended, endingAt } from '../model/delivery.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { Queueable } from '../model/queue.ts';
-import type { Queueing } from '../model/replay.ts';
-import type { Store } from '../store/store.ts';
-import type { Tx } from '../store/transaction.ts';
+import { clock } from '../../model/clock.ts';
+import { ended, endingAt } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { Queueable } from '../../model/queue.ts';
+import type { Queueing } from '../../model/replay.ts';
+import type { Store } from '../../store/store.ts';
+import type { Tx } from '../../store/transaction.ts';
 
 /** For each event, by its seq: every time that it was queued for this endpoint, and what has come of that. */
 export async function historiesOf({ store }: { store: Store }, endpoint: Endpoint, events: Queueable[], tx?: Tx) {

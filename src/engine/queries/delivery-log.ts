@@ -1,10 +1,10 @@
-import { isUnsent } from '../model/attempt.ts';
-import type { Delivery } from '../model/delivery.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { byId } from '../model/lists.ts';
-import { found } from '../model/refusal.ts';
-import type { Store } from '../store/store.ts';
+import { isUnsent } from '../../model/attempt.ts';
+import type { Delivery } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { byId } from '../../model/lists.ts';
+import { found } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
 
 /** A delivery and its endpoint, which may be deleted. */
 export type Addressed = Delivery & { to: Endpoint; deliveredBy?: string | undefined };

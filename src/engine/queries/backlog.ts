@@ -1,17 +1,17 @@
 import pMap from 'p-map';
-import type { Workload } from '../model/condition.ts';
-import { endingAt } from '../model/delivery.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { EventHead } from '../model/event.ts';
-import type { LastFailure } from '../model/health.ts';
-import { latest } from '../model/instant.ts';
-import { byId, keyBy } from '../model/lists.ts';
-import type { PageRequest } from '../model/page.ts';
-import { askedWaitMs } from '../model/room.ts';
-import { MAX_PAGE_BYTES } from '../store/events.ts';
-import { MAX_COUNTED } from '../store/queue.ts';
-import type { Store } from '../store/store.ts';
-import type { Tx } from '../store/transaction.ts';
+import type { Workload } from '../../model/condition.ts';
+import { endingAt } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { EventHead } from '../../model/event.ts';
+import type { LastFailure } from '../../model/health.ts';
+import { latest } from '../../model/instant.ts';
+import { byId, keyBy } from '../../model/lists.ts';
+import type { PageRequest } from '../../model/page.ts';
+import { askedWaitMs } from '../../model/room.ts';
+import { MAX_PAGE_BYTES } from '../../store/events.ts';
+import { MAX_COUNTED } from '../../store/queue.ts';
+import type { Store } from '../../store/store.ts';
+import type { Tx } from '../../store/transaction.ts';
 
 export interface Backlog {
   /** Queued, or in an unfinished delivery. */

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { clock } from '../model/clock.ts';
-import { Refusal } from '../model/refusal.ts';
-import { nameOf, SIGN_IN_MS, type SignInSettings, scopesOf } from '../model/sign-in.ts';
-import { IdentityProvider, newChecks } from '../wire/identity-provider.ts';
-import type { ChangeDependencies } from './control/change.ts';
-import { createSignIn } from './control/keys.ts';
-import type { Vault } from './vault.ts';
+import { clock } from '../../model/clock.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { nameOf, SIGN_IN_MS, type SignInSettings, scopesOf } from '../../model/sign-in.ts';
+import { IdentityProvider, newChecks } from '../../wire/identity-provider.ts';
+import type { Vault } from '../vault.ts';
+import type { ChangeDependencies } from './change.ts';
+import { createSignIn } from './keys.ts';
 
 const TICKET_MS = 15 * 60_000;
 /** Anyone may start a sign-in, and each step calls the provider. */

@@ -1,21 +1,21 @@
 import type { Logger } from 'pino';
-import { clock } from '../model/clock.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { Outcome } from '../model/outcome.ts';
-import { AuthFailed } from '../wire/auth/authorizer.ts';
-import type { Failure } from '../wire/failure.ts';
-import type { Message } from '../wire/formats/format.ts';
-import type { HttpSender } from '../wire/http-sender.ts';
-import { mask, spellingsOf } from '../wire/mask.ts';
-import { urlFor } from '../wire/render.ts';
-import { signedRequest } from '../wire/request.ts';
-import { recordRequest } from '../wire/request-record.ts';
-import { firstValue, recordHeaders } from '../wire/response-headers.ts';
-import type { Transformed } from '../wire/transform/output.ts';
-import { customHeadersOf } from './control/secrets.ts';
+import { clock } from '../../model/clock.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import { AuthFailed } from '../../wire/auth/authorizer.ts';
+import type { Failure } from '../../wire/failure.ts';
+import type { Message } from '../../wire/formats/format.ts';
+import type { HttpSender } from '../../wire/http-sender.ts';
+import { mask, spellingsOf } from '../../wire/mask.ts';
+import { urlFor } from '../../wire/render.ts';
+import { signedRequest } from '../../wire/request.ts';
+import { recordRequest } from '../../wire/request-record.ts';
+import { firstValue, recordHeaders } from '../../wire/response-headers.ts';
+import type { Transformed } from '../../wire/transform/output.ts';
+import { customHeadersOf } from '../control/secrets.ts';
+import { KeyMissing, type Vault } from '../vault.ts';
 import type { OpenCredentials } from './credentials.ts';
 import type { Transformer } from './transformer.ts';
-import { KeyMissing, type Vault } from './vault.ts';
 
 export interface SendingDependencies {
   vault: Vault;

@@ -1,11 +1,11 @@
 /** Endpoints and deliveries as they are shown to whoever may not read an endpoint's secret. */
 
-import type { Attempt } from '../model/delivery.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import { hiddenPartsOf, isChatFormat, maskedUrl } from '../model/masked-url.ts';
-import type { Outcome } from '../model/outcome.ts';
-import { mask, spellingsOf } from '../wire/mask.ts';
-import { recordedRequest } from '../wire/request-record.ts';
+import type { Attempt } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { hiddenPartsOf, isChatFormat, maskedUrl } from '../../model/masked-url.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import { mask, spellingsOf } from '../../wire/mask.ts';
+import { recordedRequest } from '../../wire/request-record.ts';
 import type { Addressed } from './delivery-log.ts';
 
 export function maskedEndpoint(endpoint: Endpoint): Endpoint {

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import type { Store } from '../../store/store.ts';
-import type { Mailer } from '../../wire/mailer.ts';
+import type { Store } from '../../../store/store.ts';
+import type { Mailer } from '../../../wire/mailer.ts';
 
 interface Dependencies {
   store: Store;

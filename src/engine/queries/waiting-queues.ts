@@ -1,10 +1,10 @@
-import { clock } from '../model/clock.ts';
-import { endingAt } from '../model/delivery.ts';
-import { type Endpoint, hasCutOff } from '../model/endpoint.ts';
-import { byId } from '../model/lists.ts';
-import { type OpenCounts, roomFor } from '../model/room.ts';
-import type { FirstSegment } from '../store/queue.ts';
-import type { Store } from '../store/store.ts';
+import { clock } from '../../model/clock.ts';
+import { endingAt } from '../../model/delivery.ts';
+import { type Endpoint, hasCutOff } from '../../model/endpoint.ts';
+import { byId } from '../../model/lists.ts';
+import { type OpenCounts, roomFor } from '../../model/room.ts';
+import type { FirstSegment } from '../../store/queue.ts';
+import type { Store } from '../../store/store.ts';
 
 export interface WaitingQueue {
   endpoint: Endpoint;

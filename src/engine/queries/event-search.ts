@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Account } from '../model/account.ts';
-import type { Event } from '../model/event.ts';
-import type { AccountKey } from '../model/ids.ts';
-import type { Place } from '../model/page.ts';
-import { eventFinder, type Found } from '../model/text-search.ts';
-import type { Store } from '../store/store.ts';
+import type { Account } from '../../model/account.ts';
+import type { Event } from '../../model/event.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import type { Place } from '../../model/page.ts';
+import { eventFinder, type Found } from '../../model/text-search.ts';
+import type { Store } from '../../store/store.ts';
 
 const MOST_EVENTS = 5000;
 const MOST_BYTES = 16 * 1024 * 1024;

@@ -1,8 +1,8 @@
-import { type Trouble, type TroubleFields, troubleOf } from '../model/condition.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { AccountKey } from '../model/ids.ts';
-import type { EndpointSelection } from '../store/endpoints.ts';
-import type { Store } from '../store/store.ts';
+import { type Trouble, type TroubleFields, troubleOf } from '../../model/condition.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import type { EndpointSelection } from '../../store/endpoints.ts';
+import type { Store } from '../../store/store.ts';
 
 export type Troubled = Pick<Endpoint, '_id' | 'account' | 'accountId' | 'kind'> & Trouble;
 

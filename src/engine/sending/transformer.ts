@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
 import type { Logger } from 'pino';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { invalid, Refusal } from '../model/refusal.ts';
-import { eventOf, type Message } from '../wire/formats/format.ts';
-import { renderBody } from '../wire/render.ts';
-import type { Job } from '../wire/transform/job.ts';
-import { readOutput, type Transformed } from '../wire/transform/output.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { invalid, Refusal } from '../../model/refusal.ts';
+import { eventOf, type Message } from '../../wire/formats/format.ts';
+import { renderBody } from '../../wire/render.ts';
+import type { Job } from '../../wire/transform/job.ts';
+import { readOutput, type Transformed } from '../../wire/transform/output.ts';
 import { ScriptThreads } from './script-threads.ts';
 
 const busy = () => new Refusal('rate_limited', "This account's transformations are busy.", { retryAfterSeconds: 2 });

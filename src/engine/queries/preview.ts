@@ -1,12 +1,12 @@
-import { isUnsent } from '../model/attempt.ts';
-import { isLive } from '../model/event.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { found } from '../model/refusal.ts';
-import type { Store } from '../store/store.ts';
-import type { Method } from '../wire/http-sender.ts';
-import { renderBody } from '../wire/render.ts';
-import { recordedRequest, transformationDigest } from '../wire/request-record.ts';
-import type { SendingDependencies } from './sign-and-post.ts';
+import { isUnsent } from '../../model/attempt.ts';
+import { isLive } from '../../model/event.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { found } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
+import type { Method } from '../../wire/http-sender.ts';
+import { renderBody } from '../../wire/render.ts';
+import { recordedRequest, transformationDigest } from '../../wire/request-record.ts';
+import type { SendingDependencies } from '../sending/sign-and-post.ts';
 
 export { recordedRequest };
 

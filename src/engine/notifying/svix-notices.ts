@@ -1,13 +1,13 @@
 /** Notices in the form of Svix's operational webhooks. */
-import type { Account } from '../model/account.ts';
-import { attemptIdOf, type Delivery } from '../model/delivery.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import { type Event, eventKey } from '../model/event.ts';
-import { byId, keyBy } from '../model/lists.ts';
-import type { Notice } from '../model/notice.ts';
-import { Refusal } from '../model/refusal.ts';
-import type { Store } from '../store/store.ts';
-import type { Publisher } from './publish/publisher.ts';
+import type { Account } from '../../model/account.ts';
+import { attemptIdOf, type Delivery } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { type Event, eventKey } from '../../model/event.ts';
+import { byId, keyBy } from '../../model/lists.ts';
+import type { Notice } from '../../model/notice.ts';
+import { Refusal } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
+import type { Publisher } from '../publishing/publisher.ts';
 
 export const OPERATIONAL_TYPES = [
   ...(['endpoint.created', 'endpoint.updated', 'endpoint.deleted', 'endpoint.disabled', 'endpoint.enabled'] as const),

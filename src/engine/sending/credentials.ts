@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { Authorizer } from '../wire/auth/authorizer.ts';
-import { authorizerFor } from '../wire/auth/index.ts';
-import type { OwnTls } from '../wire/dialer.ts';
-import type { HttpSender } from '../wire/http-sender.ts';
-import type { Vault } from './vault.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { Authorizer } from '../../wire/auth/authorizer.ts';
+import { authorizerFor } from '../../wire/auth/index.ts';
+import type { OwnTls } from '../../wire/dialer.ts';
+import type { HttpSender } from '../../wire/http-sender.ts';
+import type { Vault } from '../vault.ts';
 
 interface Opened {
   tls?: OwnTls | undefined;

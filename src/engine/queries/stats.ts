@@ -1,7 +1,7 @@
-import { clock } from '../model/clock.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { addTo, HOUR_MS, MINUTE_MS, type Tally } from '../model/tally.ts';
-import type { Store } from '../store/store.ts';
+import { clock } from '../../model/clock.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { addTo, HOUR_MS, MINUTE_MS, type Tally } from '../../model/tally.ts';
+import type { Store } from '../../store/store.ts';
 
 export const RANGES = {
   hour: { bucketMs: MINUTE_MS, buckets: 60 },

@@ -1,7 +1,7 @@
-import type { Endpoint } from '../model/endpoint.ts';
-import { parseExact, stringifyExact } from '../model/exact-json.ts';
-import { compileSubscription, type Matcher, type Subscription } from '../model/subscription.ts';
-import type { Store } from '../store/store.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { parseExact, stringifyExact } from '../../model/exact-json.ts';
+import { compileSubscription, type Matcher, type Subscription } from '../../model/subscription.ts';
+import type { Store } from '../../store/store.ts';
 
 export interface SubscriptionHistory {
   /** Whether any of its subscriptions reads an event's data. */

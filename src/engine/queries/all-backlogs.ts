@@ -1,7 +1,7 @@
-import type { Endpoint } from '../model/endpoint.ts';
-import { sumOf } from '../model/lists.ts';
-import { roomFor } from '../model/room.ts';
-import type { Store } from '../store/store.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import { sumOf } from '../../model/lists.ts';
+import { roomFor } from '../../model/room.ts';
+import type { Store } from '../../store/store.ts';
 import { waitingQueues } from './waiting-queues.ts';
 
 const QUEUE_PAGE = 1000;

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { AccountRef } from '../model/account.ts';
-import { type Author, newAuditEntry } from '../model/audit.ts';
-import type { Store } from '../store/store.ts';
+import type { AccountRef } from '../../model/account.ts';
+import { type Author, newAuditEntry } from '../../model/audit.ts';
+import type { Store } from '../../store/store.ts';
 
 const HOUR_MS = 3_600_000;
 

@@ -1,11 +1,11 @@
-import type { Account } from '../../model/account.ts';
-import type { Endpoint } from '../../model/endpoint.ts';
-import { DEFAULT_PROBE_SECONDS } from '../../model/endpoint-settings.ts';
-import { groupBy } from '../../model/lists.ts';
-import { MAIL_KINDS, type MailItem, type MailKind } from '../../model/mail.ts';
-import { abandonTimes, isProbed } from '../../model/outage.ts';
-import { parseDestination } from '../../wire/guard.ts';
-import type { Described } from '../backlog.ts';
+import type { Account } from '../../../model/account.ts';
+import type { Endpoint } from '../../../model/endpoint.ts';
+import { DEFAULT_PROBE_SECONDS } from '../../../model/endpoint-settings.ts';
+import { groupBy } from '../../../model/lists.ts';
+import { MAIL_KINDS, type MailItem, type MailKind } from '../../../model/mail.ts';
+import { abandonTimes, isProbed } from '../../../model/outage.ts';
+import { parseDestination } from '../../../wire/guard.ts';
+import type { Described } from '../../queries/backlog.ts';
 
 /** A digest names this many endpoints under each heading, and counts the rest. */
 export const MOST_NAMED = 20;

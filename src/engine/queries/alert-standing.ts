@@ -1,7 +1,7 @@
-import type { Alert } from '../model/alert.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { AccountKey } from '../model/ids.ts';
-import type { Store } from '../store/store.ts';
+import type { Alert } from '../../model/alert.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import type { Store } from '../../store/store.ts';
 import { type Backlog, countWaiting, describeAll, NO_BACKLOG } from './backlog.ts';
 
 /** How an alert's sending stands. */

@@ -1,12 +1,12 @@
 import pMap from 'p-map';
-import { clock } from '../../model/clock.ts';
-import { type AccountKey, randomHex } from '../../model/ids.ts';
-import { byId, keyBy } from '../../model/lists.ts';
-import type { Mail } from '../../model/mail.ts';
-import type { Store } from '../../store/store.ts';
-import type { Tx } from '../../store/transaction.ts';
-import { describeAll } from '../backlog.ts';
-import type { Scheduler } from '../scheduler.ts';
+import { clock } from '../../../model/clock.ts';
+import { type AccountKey, randomHex } from '../../../model/ids.ts';
+import { byId, keyBy } from '../../../model/lists.ts';
+import type { Mail } from '../../../model/mail.ts';
+import type { Store } from '../../../store/store.ts';
+import type { Tx } from '../../../store/transaction.ts';
+import { describeAll } from '../../queries/backlog.ts';
+import type { Scheduler } from '../../scheduler.ts';
 import { compose, namedItems } from './compose.ts';
 
 /** A mail waits until its account has had nothing new for this long, so that endpoints which fail together share it. */

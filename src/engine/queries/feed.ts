@@ -1,10 +1,10 @@
-import { type Account, startOf } from '../model/account.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { orLate } from '../model/or-late.ts';
-import { found, Refusal } from '../model/refusal.ts';
-import type { Store } from '../store/store.ts';
-import type { NewsFeed } from './news.ts';
-import type { Background } from './support/background.ts';
+import { type Account, startOf } from '../../model/account.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { orLate } from '../../model/or-late.ts';
+import { found, Refusal } from '../../model/refusal.ts';
+import type { Store } from '../../store/store.ts';
+import type { NewsFeed } from '../news.ts';
+import type { Background } from '../support/background.ts';
 
 /** A reader that starts at 0 has read nothing that could have been lost. */
 const gapAt = ({ gaps = [] }: Account, seq: number) =>

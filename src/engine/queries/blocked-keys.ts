@@ -1,9 +1,9 @@
-import type { Delivery } from '../model/delivery.ts';
-import type { Endpoint } from '../model/endpoint.ts';
-import type { Page, PageRequest } from '../model/page.ts';
-import { queueKeyOf } from '../model/queue.ts';
-import { MAX_COUNTED } from '../store/queue.ts';
-import type { Store } from '../store/store.ts';
+import type { Delivery } from '../../model/delivery.ts';
+import type { Endpoint } from '../../model/endpoint.ts';
+import type { Page, PageRequest } from '../../model/page.ts';
+import { queueKeyOf } from '../../model/queue.ts';
+import { MAX_COUNTED } from '../../store/queue.ts';
+import type { Store } from '../../store/store.ts';
 
 /** The delivery that holds up a key, and how many events wait with it. */
 export type BlockedKey = Delivery & { backlog: number };

@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import type { Piscina } from 'piscina';
-import { builtFile } from '../model/built-file.ts';
-import type { AccountKey } from '../model/ids.ts';
-import { type Job, type JobResult, TOO_LONG } from '../wire/transform/job.ts';
-import { FairLimiter } from './support/fair-limiter.ts';
+import { builtFile } from '../../model/built-file.ts';
+import type { AccountKey } from '../../model/ids.ts';
+import { type Job, type JobResult, TOO_LONG } from '../../wire/transform/job.ts';
+import { FairLimiter } from '../support/fair-limiter.ts';
 
 const BRIEF_THREADS = 4;
 /** Slow scripts can keep these busy for ever, so they get half of the cores at most. */
