@@ -1665,7 +1665,7 @@ export interface components {
             channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
-            /** @description How many endpoints it was queued for. Null for events from before 0.4.0. */
+            /** @description How many endpoints it was queued for. Null for imported events, and those from before 0.4.0. */
             recipients: number | null;
             /** Format: date-time */
             created_at: string;
@@ -1736,7 +1736,7 @@ export interface components {
             channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
-            /** @description How many endpoints it was queued for. Null for events from before 0.4.0. */
+            /** @description How many endpoints it was queued for. Null for imported events, and those from before 0.4.0. */
             recipients: number | null;
             /** Format: date-time */
             created_at: string;
@@ -1775,7 +1775,7 @@ export interface components {
             channels: string[];
             idempotency_key: string | null;
             ordering_key: string | null;
-            /** @description How many endpoints it was queued for. Null for events from before 0.4.0. */
+            /** @description How many endpoints it was queued for. Null for imported events, and those from before 0.4.0. */
             recipients: number | null;
             /** Format: date-time */
             created_at: string;
