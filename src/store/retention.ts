@@ -36,7 +36,13 @@ export function retentionStore(db: Db) {
 
     /** The accounts in which something may have expired. */
     accountsDue: (before: Date, page: PageRequest) =>
-      accounts.page({ deletedAt: null, oldestAt: { $not: { $gte: before } } }, page),
+      accounts.page(
+        {
+          deletedAt: null,
+          $or: [{ oldestAt: { $lt: before } }, { oldestAt: { $exists: false }, createdAt: { $lt: before } }],
+        },
+        page,
+      ),
 
     saveBookmark: (account: AccountKey, bookmark: Bookmark) =>
       accounts.rows.updateOne({ _id: account }, { $set: bookmark }),
