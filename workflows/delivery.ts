@@ -15,7 +15,7 @@ import { status, wake } from './signals.ts';
 export interface DeliveryInput {
   account: string;
   endpoint: string;
-  /** The first attempt is expected to be over in a moment, so it runs as a local activity, which costs Temporal less. */
+  /** The first activity is expected to be over in a moment, so it runs as a local activity, which costs Temporal less. */
   quick?: boolean;
   /** Sets how soon a crashed attempt is noticed. Too short does no harm: the repeat finds the delivery claimed. */
   timeoutSeconds?: number;
@@ -39,11 +39,11 @@ export async function delivery({ account, endpoint, quick, timeoutSeconds = 10 }
       summary: `Attempt ${(progress?.tries ?? 0) + 1}`,
     };
     // On the workflow's own queue, Temporal hands the activity straight back to this worker, which is quicker.
-    const isPromptRetry = progress !== undefined && progress.error !== 'timeout';
+    const isUnlikelyToHang = progress !== undefined && progress.error !== 'timeout';
     const { signAndPost } =
       quick && !progress
         ? proxyLocalActivities<Activities>({ ...options, localRetryThreshold: '2s' })
-        : proxyActivities<Activities>({ ...options, taskQueue: isPromptRetry ? taskQueue : attemptsQueue(taskQueue) });
+        : proxyActivities<Activities>({ ...options, taskQueue: isUnlikelyToHang ? taskQueue : attemptsQueue(taskQueue) });
     woken = false;
     progress = await signAndPost({ account, endpoint, id });
     if (progress.done) return progress;

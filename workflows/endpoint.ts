@@ -59,7 +59,7 @@ export async function endpoint(input: EndpointInput): Promise<void> {
     draining = true;
     report = await takeTurn();
     draining = false;
-    // A caller asks again when its account's share allows. Without one, the workflow goes on by itself.
+    // If more is left, the caller pokes again when its account's share allows. With no caller, the workflow goes on by itself.
     for (const answer of answered) answer(report);
     woken ||= report.next === 'more' && answered.length === 0;
 

@@ -1,4 +1,4 @@
-/** Attempts that are likely to hang have workers of their own, so that no prompt retry waits behind them. */
+/** Attempts that are likely to hang have workers of their own, so that no other retry waits behind them. */
 export const attemptsQueue = (taskQueue: string) => `${taskQueue}-attempts`;
 
 /** So has mail, so that a mail server which hangs holds up no webhook. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { RouterContext } from '@koa/router';
 import { z } from 'zod';
 import { endpointIdOf } from '../engine/control/endpoints.ts';
@@ -25,7 +25,7 @@ const NOTHING = z.strictObject({});
 const NO_BYTES = Buffer.alloc(0);
 const MAX_IDEMPOTENCY_KEY_LENGTH = 256;
 
-const digest = (content: string | Buffer) => createHash('sha256').update(content).digest('base64url');
+const digest = (content: string | Buffer) => hash('sha256', content, 'base64url');
 
 function idempotencyKeyOf(
   ctx: RouterContext,

@@ -1,5 +1,6 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { randomHex } from '../model/ids.ts';
 
 const CIPHER = 'aes-256-gcm';
 const IV_BYTES = 12;
@@ -28,7 +29,7 @@ export class Vault {
   }
 
   seal(plain: string | Buffer): string {
-    const iv = randomBytes(IV_BYTES);
+    const iv = Buffer.from(randomHex(2 * IV_BYTES), 'hex');
     const cipher = createCipheriv(CIPHER, this.#key(this.keyId), iv);
     const text = Buffer.concat([cipher.update(Buffer.from(plain)), cipher.final()]);
     return `${this.keyId}.${Buffer.concat([iv, cipher.getAuthTag(), text]).toString('base64')}`;

@@ -52,7 +52,8 @@ export class Watchdog {
   /** For when it has new partitions, or may have missed news. */
   readonly recoverAll = oneAtATime(async () => {
     const { store, background } = this.parts;
-    // First, as these block their queues. Retries that the last owner would have made itself are due 8 s before their time here.
+    // First, as these block their queues. It looks ahead for first retries that the last owner was timing in memory,
+    // which would otherwise be 8 s late.
     for await (const delivery of store.openDeliveries.overdue(new Date(0), clock.date(GRACE_MS + MOST_INLINE_WAIT_MS)))
       if (Number(delivery.checkAt) <= clock.now() || !(delivery.hasWorkflow || delivery.claim)) this.#recover(delivery);
     for (let after: string | undefined = ''; after !== undefined && !background.stopping.aborted; )

@@ -11,7 +11,7 @@ import type { Attempts, DeliveryId } from './attempts.ts';
 import type { Poster } from './poster.ts';
 import { OVER_SHARE_MS, type Progress } from './progress.ts';
 
-/** One that hangs costs Temporal a new task this often, so it counts once for each that its timeout allows. */
+/** A local activity that hangs makes Temporal renew its task this often, so it takes a slot for each renewal that it may need. */
 const TASK_RENEWED_SECONDS = 8;
 /** An attempt that takes longer is waiting for its receiver, and costs our own servers nothing meanwhile. */
 const PROMPT_MS = 500;
@@ -82,6 +82,7 @@ export class DeliveryWorkflows {
       progress = isDue ? await this.#attemptInline(delivery) : undefined;
     }
     if (!progress || progress.done) return;
+    // If no attempt is due yet, the first activity only learns how long to sleep.
     const localActivity = progress.waitMs === null || progress.waitMs > PROMPT_MS;
     await this.#inLine(this.#callPermits, delivery.account, async () => {
       // Its turn may have been long in coming.
