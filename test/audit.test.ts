@@ -108,6 +108,7 @@ test('the log has every kind of change, says who made it and from where, and hol
 
   const log = await service.admin.list('/v1/audit_log?limit=1000');
   expect(ACTIONS.filter((action) => !log.some((entry) => entry.action === action))).toEqual([
+    ...['account.moved', 'account.exported'],
     ...['sign_in.started', 'sign_in.ended', 'operation.started', 'operation.cancelled'],
     ...['sending.paused', 'sending.resumed'],
     'endpoint.abandoned',

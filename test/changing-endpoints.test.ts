@@ -20,9 +20,11 @@ describe.concurrent.each(['delivery', 'failure'])('a new format, with a workflow
     const { api, receiver, endpoint } = await withEndpoint({ workflow_per }, [200, 500]);
     await api.publishNumbers(3);
     const [sent, tried] = await api.logBecomes(endpoint, ['sent', 'retrying']);
+    // Paused, since the change brings the retry forward.
+    await api.post(`${endpoint.path}/pause`);
     await api.patch(endpoint.path, { format: 'raw' });
     expect((await requestOf(api, tried)).body).toBe(receiver.requests[1].text);
-    await api.post(`${endpoint.path}/retry`);
+    await api.post(`${endpoint.path}/resume`);
     const [first, failed, again, last] = await receiver.gets(4);
     expect([again.text, last.text]).toEqual(['2', '3']);
     expect(again.headers['postrider-delivery']).toBe(failed.headers['postrider-delivery']);

@@ -71,6 +71,7 @@ describe.runIf(browser.available)('getting about', () => {
   test('accounts with one name can be told apart', async () => {
     for (const id of ['north', 'south']) await service.admin.put(`/v1/accounts/${id}`, { name: 'Harbour' });
     const page = await asOperator();
+    await page.getByRole('combobox', { name: 'Account' }).click();
     await eventually(() => page.getByRole('option', { name: 'Harbour' }).allTextContents()).toEqual([
       'Harbour (south)',
       'Harbour (north)',

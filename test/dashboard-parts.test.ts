@@ -149,7 +149,7 @@ test.each(['/', '/docs', '/assets/app.js'])(
   '%s has a strict policy, no framing by default, and a validator',
   async (path) => {
     const router = new Router();
-    serveDashboard(router, 'Acme', []);
+    serveDashboard(router, 'Acme', { sourceAddresses: [] }, []);
     const server = new Koa().use(router.routes()).listen(0, '127.0.0.1');
     onTestFinished(() => server.close().closeAllConnections());
     await once(server, 'listening');

@@ -26,7 +26,7 @@ test('no query of the routes, the senders, the watchdog or retention reads throu
     ...routes
       .filter(({ method }) => method === 'get')
       .map(pathOf)
-      .map((path) => (path === '/v1/owner' ? `${path}?id=${ids.deliveries}` : path)),
+      .map((path) => (['/v1/owner', '/v1/workflow'].includes(path) ? `${path}?id=${ids.deliveries}` : path)),
     ...[
       span,
       `type=order.created&${span}`,

@@ -43,7 +43,10 @@ export async function delivery({ account, endpoint, quick, timeoutSeconds = 10 }
     const { signAndPost } =
       quick && !progress
         ? proxyLocalActivities<Activities>({ ...options, localRetryThreshold: '2s' })
-        : proxyActivities<Activities>({ ...options, taskQueue: isUnlikelyToHang ? taskQueue : attemptsQueue(taskQueue) });
+        : proxyActivities<Activities>({
+            ...options,
+            taskQueue: isUnlikelyToHang ? taskQueue : attemptsQueue(taskQueue),
+          });
     woken = false;
     progress = await signAndPost({ account, endpoint, id });
     if (progress.done) return progress;

@@ -1,4 +1,4 @@
-import { hash, randomBytes } from 'node:crypto';
+import { hash as digest, randomBytes } from 'node:crypto';
 import type { ApiKey } from '../../model/account.ts';
 import { newAuditEntry } from '../../model/audit.ts';
 import { clock } from '../../model/clock.ts';
@@ -14,7 +14,7 @@ export const OPERATOR_KEY_PREFIX = 'pro';
 export const SESSION_PREFIX = 'prs';
 
 /** Keys are long and random, so a fast hash protects them as well as a slow one would. */
-export const hashKey = (key: string) => hash('sha256', key);
+export const hashKey = (key: string) => digest('sha256', key);
 
 function newKey(prefix: string) {
   const key = `${prefix}_${randomBytes(32).toString('base64url')}`;
