@@ -61,7 +61,7 @@ export const importing: Scenario = {
       return (now() - startedAt) / 1000;
     }
     const findings = [
-      finding(`Importing ${applications} applications`, await secondsOfRun('created'), ' s'),
+      finding(`Importing ${applications} applications`, await secondsOfRun('created'), ' s', { atMost: 120 }),
       finding('Running it again', await secondsOfRun('unchanged'), ' s'),
     ];
     await stop();

@@ -52,6 +52,7 @@ export class Change {
     /** The endpoints that this try, or an earlier one, set out to revise. */
     private readonly wanted: Set<string>,
     readonly tellsSvix: boolean,
+    readonly startsWorkflows = true,
   ) {}
 
   async endpoint(id: string): Promise<Endpoint> {
@@ -116,7 +117,7 @@ export async function commitChange<T>(
     const locked = found(await store.accounts.lock(account, tx, options.reroutes), 'account');
     const stopped = store.tails.stoppingPublishes(await store.tails.of(locked, tx));
     await store.writeAll(stopped.writes, tx);
-    const change = new Change(parts, stopped.account, tx, wanted, tellsSvix);
+    const change = new Change(parts, stopped.account, tx, wanted, tellsSvix, options.startsWorkflows);
     const first = await firstResponse<T>(parts, account, idempotencyKey, tx);
     if (first !== undefined) return { change, result: first };
     const result = await work(change);
@@ -146,10 +147,7 @@ export async function commitChange<T>(
   const commit = writesEveryEndpoint ? writeWithSendersWaiting : writeAtOnce;
   const { change, result } = await accountLocks.run(account, commit);
   announce(change);
-  await Promise.all([
-    options.startsWorkflows === false || startWorkflows(change),
-    options.onlyAdds || parts.freshness.settle(),
-  ]);
+  await Promise.all([change.startsWorkflows && startWorkflows(change), options.onlyAdds || parts.freshness.settle()]);
   return result;
 }
 

@@ -78,6 +78,9 @@ async function admitAll(
   if (transformation) await parts.transformer.check(account, transformation);
 }
 
+/** Thousands of imported endpoints get their workflows over this long, so that Temporal has time for others. */
+const LATER_STARTS_MS = 30 * 60_000;
+
 type Secrets = GivenCredentials & { secret?: string | undefined };
 
 export async function insertEndpoint(change: Change, kind: EndpointKind, settings: EndpointSettings, secrets: Secrets) {
@@ -98,7 +101,7 @@ export async function insertEndpoint(change: Change, kind: EndpointKind, setting
     ...credentialFields(parts, secrets),
     ...{ pausedReason: null, failures: 0, failingSince: null, lastTestAt: null },
     ...{ revision: 0, epoch: 0, skipThrough: 0 },
-    dueAt: new Date(createdAt.getTime() + GRACE_MS),
+    dueAt: new Date(createdAt.getTime() + GRACE_MS + (change.startsWorkflows ? 0 : Math.random() * LATER_STARTS_MS)),
   };
   checkCredentials(endpoint, parts.settings.brand);
   await parts.store.endpoints.insert(endpoint, tx);

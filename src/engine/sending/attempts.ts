@@ -86,8 +86,7 @@ export class Attempts {
 
   /** Records an attempt that began before its delivery was stored. */
   finish(endpoint: Endpoint, claimed: Delivery, coming: Promise<Outcome>): Promise<Progress> {
-    const recorded = coming.then((outcome) => this.parts.writer.record(endpoint, claimed, outcome));
-    return this.#track(claimed, recorded.then(progressOf));
+    return this.#track(claimed, this.#record(endpoint, claimed, coming));
   }
 
   /** Until its outcome is recorded, any other call for the same delivery joins this attempt. */
@@ -163,7 +162,7 @@ export class Attempts {
   }
 
   async #send({ endpoint, delivery, events: inMemory, claimedAt }: Claimed): Promise<Progress | undefined> {
-    const { reads, poster, writer, heartbeat } = this.parts;
+    const { reads, poster, heartbeat } = this.parts;
     const { account, seqs, slots = 0 } = delivery;
     const events = (inMemory ?? (await reads.events({ account, seqs, bytes: slots * SLOT_BYTES }))).filter(isLive);
     if (events.length === 0) return this.#end(endpoint, delivery, 'event_erased');
@@ -176,7 +175,17 @@ export class Attempts {
     const holdsClaim = () =>
       heartbeat.isAliveAs(delivery.claim?.worker) && performance.now() < claimedAt + CLAIM_SLACK_MS;
     const started = await poster.start(endpoint, message, holdsClaim);
-    return started && progressOf(await writer.record(endpoint, delivery, await started.outcome));
+    return started && this.#record(endpoint, delivery, started.outcome);
+  }
+
+  async #record(endpoint: Endpoint, claimed: Delivery, coming: Promise<Outcome>): Promise<Progress> {
+    const { writer, heartbeat } = this.parts;
+    const outcome = await coming;
+    if (!outcome.ownFault || heartbeat.isAliveAs(claimed.claim?.worker))
+      return progressOf(await writer.record(endpoint, claimed, outcome));
+    // This worker was frozen for so long that it counts as dead, and a dead worker's attempt is simply made again.
+    await writer.update({ delivery: claimed, change: { claim: null, checkAt: clock.date() } });
+    return progressOf(claimed, LOOK_AGAIN_MS);
   }
 
   async #end(endpoint: Endpoint, delivery: Delivery, ending: Ending): Promise<Progress> {
