@@ -13,7 +13,7 @@ export interface DeliveryStart {
 export interface Scheduler {
   /** Starts the endpoint's workflow, asleep. */
   startEndpoint(endpoint: EndpointRef): Promise<void>;
-  /** Has the endpoint's workflow take a turn, and tells how that went. Undefined if the workflow had to be started. */
+  /** Has the endpoint's workflow take a turn, and tells how that went. It starts the workflow if need be. */
   wakeEndpoint(endpoint: EndpointRef): Promise<Standing | undefined>;
   startDelivery(delivery: DeliveryRef, start: DeliveryStart): Promise<void>;
   /** Has the delivery's workflow look at it now, starting the workflow if need be. */

@@ -15,6 +15,8 @@ import { OVER_SHARE_MS, type Progress } from './progress.ts';
 const TASK_RENEWED_SECONDS = 8;
 /** An attempt that takes longer is waiting for its receiver, and costs our own servers nothing meanwhile. */
 const PROMPT_MS = 500;
+/** A workflow that has not asked for its attempt by then has most likely gone to another worker. */
+const CALL_MS = 500;
 /** Past this many in an account's line, more are dropped. The watchdog comes back to them. */
 const MOST_WAITING = 1000;
 
@@ -34,9 +36,9 @@ export class DeliveryWorkflows {
   /** Held from a workflow's start until its first attempt is over. */
   readonly #startPermits = new FairLimiter(32);
   /** For all later calls, so that a flood of those delays no new event. */
-  readonly #callPermits = new FairLimiter(8);
+  readonly #callPermits = new FairLimiter(4);
   /** Held while a workflow sleeps on a short timer, each of which is more work for Temporal than a call. */
-  readonly #timerPermits = new FairLimiter(128);
+  readonly #timerPermits = new FairLimiter(24);
   /** A local activity holds one of the worker's workflow-task slots, so most of those must stay free. */
   readonly #localSlots = new FairLimiter(64);
   /** For attempts that are made with no workflow. */
@@ -45,6 +47,8 @@ export class DeliveryWorkflows {
   readonly #expected = new Map<string, (attempt: Promise<unknown>) => void>();
   /** The deliveries that are in a line here, or about to be tried. */
   readonly #lined = new Set<string>();
+  /** Those whose workflow is about to be started or woken. */
+  readonly #called = new Set<string>();
 
   constructor(private readonly parts: Dependencies) {}
 
@@ -56,8 +60,7 @@ export class DeliveryWorkflows {
     if (progress.waitMs === null || progress.waitMs >= GRACE_MS) return progress;
     const release = this.#timerPermits.tryAcquire(id.account);
     if (!release) return { ...progress, waitMs: OVER_SHARE_MS };
-    // If another worker gets the activity, this one cannot tell.
-    this.#expect(id, progress.waitMs + PROMPT_MS).then(release);
+    this.#expect(id, progress.waitMs + GRACE_MS).then(release);
     return progress;
   }
 
@@ -84,38 +87,51 @@ export class DeliveryWorkflows {
     if (!progress || progress.done) return;
     // If no attempt is due yet, the first activity only learns how long to sleep.
     const localActivity = progress.waitMs === null || progress.waitMs > PROMPT_MS;
-    await this.#inLine(this.#callPermits, delivery.account, async () => {
+    await this.#call(delivery, delivery.account, async () => {
       // Its turn may have been long in coming.
-      if (!(await this.#isGone(delivery)))
-        await scheduler.startDelivery(delivery, { localActivity, timeoutSeconds: endpoint.timeout_seconds });
+      if (await this.#isGone(delivery)) return false;
+      await scheduler.startDelivery(delivery, { localActivity, timeoutSeconds: endpoint.timeout_seconds });
+      return true;
     });
   }
 
   /**
-   * For a delivery that the watchdog finds overdue. Its workflow may be stuck behind a dead worker or a lost task, so an
-   * attempt that is long due is made right here. Tells whether it could take the delivery on.
+   * For a delivery that the watchdog finds overdue. Its workflow may be stuck behind a dead worker, or be sleeping because
+   * its account had used its share, so an attempt that is long due is made right here. Tells whether it could take it on.
    */
   recover(delivery: OverdueDelivery): boolean {
-    const { attempts, poster, scheduler, recent, background } = this.parts;
-    if (this.#lined.has(delivery._id) || !poster.slots.hasRoom(delivery.account)) return false;
-    const { claim, nextAttemptAt, hasWorkflow } = delivery;
-    const recover = async () => {
-      const endpoint = await recent.endpoints.get(delivery.endpoint);
-      const isGone = !endpoint || endpoint.accountDeleted;
-      if (!hasWorkflow && isGone) return this.#attemptInline(delivery);
-      if (!hasWorkflow && endpoint?.workflow_per === 'failure')
-        return this.#followUp(endpoint, delivery, this.#attemptInline(delivery));
-      await this.#inLine(this.#callPermits, isGone ? DELETED_ACCOUNTS : delivery.account, async () => {
-        await scheduler.wakeDelivery(delivery);
-        const isLate = claim
-          ? claim.until <= clock.date()
-          : Number(nextAttemptAt ?? Number.NaN) <= clock.now() - GRACE_MS;
-        // It is not waited for, as its receiver may hang.
-        if (isLate && !isGone) background.run('making a late attempt', attempts.attempt(delivery));
-      });
-    };
-    this.#once(delivery, 'waking a delivery', recover());
+    if (this.#lined.has(delivery._id) || !this.parts.poster.slots.hasRoom(delivery.account)) return false;
+    this.#once(delivery, 'recovering a delivery', this.#recover(delivery));
     return true;
+  }
+
+  async #recover(delivery: OverdueDelivery): Promise<unknown> {
+    const { scheduler, recent, background } = this.parts;
+    const { claim, nextAttemptAt, hasWorkflow } = delivery;
+    const endpoint = await recent.endpoints.get(delivery.endpoint);
+    const wake = (share: string) =>
+      this.#call(delivery, share, () => scheduler.wakeDelivery(delivery).then(() => true));
+    if (!endpoint || endpoint.accountDeleted)
+      return hasWorkflow ? wake(DELETED_ACCOUNTS) : this.#attemptInline(delivery);
+    if (!hasWorkflow && endpoint.workflow_per === 'failure')
+      return this.#followUp(endpoint, delivery, this.#attemptInline(delivery));
+
+    const isLate = claim ? claim.until <= clock.date() : Number(nextAttemptAt ?? Number.NaN) <= clock.now() - GRACE_MS;
+    if (!isLate) return wake(delivery.account);
+    // Beside the attempt and not before it, so that a busy Temporal holds up nothing.
+    background.run('waking a delivery', wake(delivery.account));
+    return this.#attemptInline(delivery);
+  }
+
+  /** Holds a permit until the workflow that `call` has set going asks for its attempt. */
+  #call(delivery: DeliveryRef, share: string, call: () => Promise<boolean>): Promise<void> {
+    if (this.#called.has(delivery._id)) return Promise.resolve();
+    this.#called.add(delivery._id);
+    const inTurn = this.#inLine(this.#callPermits, share, async () => {
+      const asked = this.#expect(delivery, CALL_MS);
+      if (await call()) await asked;
+    });
+    return inTurn.finally(() => this.#called.delete(delivery._id));
   }
 
   async #run(delivery: DeliveryRef): Promise<boolean> {

@@ -62,14 +62,16 @@ export class TemporalScheduler implements Scheduler {
   }
 
   async wakeEndpoint(ref: EndpointRef): Promise<Standing | undefined> {
+    const poke = () =>
+      this.#call(({ workflow }) => workflow.getHandle(ref._id).executeUpdate<Standing | undefined, []>('poke'));
     try {
-      return await this.#call(({ workflow }) =>
-        workflow.getHandle(ref._id).executeUpdate<Standing | undefined, []>('poke'),
+      return await poke().catch((error) =>
+        error instanceof WorkflowNotFoundError ? this.startEndpoint(ref).then(poke) : Promise.reject(error),
       );
     } catch (error) {
       // A second call would only add to the load of a Temporal that is slow, or has told us to slow down.
       if (!needsSignal(error)) throw error;
-      // An update needs a running workflow, and a server that allows it. A signal needs neither, and costs twice as much.
+      // A signal needs no server that allows updates, but costs twice as much and tells nothing.
       const options = { ...this.#endpointOptions(ref), ...WAKE };
       await this.#call(({ workflow }) => workflow.signalWithStart<typeof endpoint>('endpoint', options));
       return undefined;
