@@ -24,6 +24,8 @@ const MOST_PACING_MS = 2000;
 const SLOW_READS_IN_A_ROW = 3;
 const PROMPT_MS = 1000;
 const RECORDING_MS = 100;
+/** An attempt that takes longer is waiting for its receiver, and costs this process nothing meanwhile. */
+const START_MS = 200;
 
 type Dependencies = SendingDependencies &
   DisablingDependencies & {
@@ -40,6 +42,8 @@ const revisionOf = ({ _id, revision }: Endpoint) => `${_id} ${revision}`;
 /** The last steps before every attempt: its account's share, its endpoint's rate limit, and a last look for changes. */
 export class Poster {
   readonly slots = new FairLimiter(ATTEMPT_SLOTS);
+  /** For attempts that have just begun. A flood to prompt receivers would otherwise make each pass of the event loop long. */
+  readonly #startSlots = new FairLimiter(256);
   readonly #slowEndpoints = new LRUCache<string, true>({ max: 20_000 });
   /** Endpoints and accounts whose near moments were all taken just now, so that asking again is no use. */
   readonly #crowded = new LRUCache<string, true>({ max: 10_000, ttl: MOST_PACING_MS / 4 });
@@ -58,8 +62,20 @@ export class Poster {
   async acquire(endpoint: Endpoint, slots: number, patienceMs: number): Promise<Release | undefined> {
     const leave = await this.#ramps.enter(endpoint, patienceMs);
     const release = leave && (await this.slots.acquireWithin(endpoint.account, slots, patienceMs));
-    if (!release) return void leave?.();
+    const releaseStart = release && (await this.#startSlots.acquireWithin(endpoint.account, 1, patienceMs));
+    if (!releaseStart) {
+      release?.();
+      return void leave?.();
+    }
+    let timer: NodeJS.Timeout | undefined;
+    const endStart = () => {
+      if (timer) releaseStart();
+      clearTimeout(timer);
+      timer = undefined;
+    };
+    timer = setTimeout(endStart, START_MS);
     return () => {
+      endStart();
       release();
       leave();
     };
