@@ -35,8 +35,8 @@ export class Sender {
   readonly #nextTurn = new NextTurn();
   #fastPath: FastPath | undefined;
   #revision = -1;
-  /** The watchdog has found work that this did not know of. */
-  #isInDoubt = false;
+  /** Parked entries are not in memory, so only turns find those that a cut-off has ended. */
+  #mayHaveCutOffParked = false;
   /** The change that the workflow was last woken for. */
   #reported = '';
   #workflowIsLateUntil = 0;
@@ -70,10 +70,10 @@ export class Sender {
     this.wake();
   }
 
-  /** Has it take a turn in MongoDB, whatever it believes. */
+  /** Has it start over from MongoDB, whatever it believes. */
   doubt(): void {
     if (!this.isIdle) return;
-    this.#isInDoubt = this.#fastPath !== undefined;
+    this.#revision = -1;
     this.#nextTurn.forget({ force: true });
     this.wake();
   }
@@ -147,7 +147,7 @@ export class Sender {
     }
     if (mustReport) this.#report(endpoint, change);
     if (!isFastPath || endpoint.accountDeleted) return false;
-    if (!sendsFromMemory(endpoint) || this.#isInDoubt) return isTurnDue && this.#ownTurn(endpoint);
+    if (!sendsFromMemory(endpoint) || this.#mayHaveCutOffParked) return isTurnDue && this.#ownTurn(endpoint);
 
     const ownership = { owner: this.#owner, maySend: this.#maySend, onProgress: this.wake };
     this.#fastPath ??= new FastPath(this.parts, endpoint, ownership);
@@ -162,8 +162,7 @@ export class Sender {
     const { workflow_per, awaitsOwner, awaitsTrial, parkedThrough } = endpoint;
     await this.#closeFastPath();
     this.#revision = endpoint.revision;
-    // Parked entries are not in memory, so only a turn finds those that a cut-off has ended.
-    this.#isInDoubt ||= hasCutOff(endpoint) && typeof parkedThrough === 'number';
+    this.#mayHaveCutOffParked ||= hasCutOff(endpoint) && typeof parkedThrough === 'number';
     // In the default mode, the wake that reports a change is a turn too.
     this.#nextTurn.forget({ force: Boolean(workflow_per === 'failure' || awaitsOwner || awaitsTrial || this.#timer) });
     clearTimeout(this.#timer);
@@ -177,7 +176,7 @@ export class Sender {
   async #turn(take: () => Promise<Standing | undefined>): Promise<boolean> {
     await this.#closeFastPath();
     const { next, waitMs } = (await this.#nextTurn.take(take)) ?? {};
-    this.#isInDoubt &&= next === 'more';
+    this.#mayHaveCutOffParked &&= next === 'more';
     if (waitMs !== undefined) this.#wakeIn(waitMs);
     return waitMs === undefined;
   }
