@@ -44,6 +44,8 @@ export async function makeDead(db: Db, ids: string[], owed: number): Promise<voi
 
   const paused = { pausedReason: 'exhausted', failures: 6, failingSince: createdAt } as const;
   await db.collection<Endpoint>('endpoints').updateMany({ _id: { $in: ids } }, { $set: paused });
+  // An account that was made through the API has a barrier where its first event goes.
+  await db.collection<Event>('events').deleteMany({ _id: { $in: events.map(({ _id }) => _id) } });
   await db.collection<Event>('events').insertMany(events);
   await db.collection<QueueSegment>('queue').insertMany(builder.segments, { ignoreUndefined: true });
   await db.collection<Delivery>('deliveries').insertMany(held);
