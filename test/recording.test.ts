@@ -166,6 +166,16 @@ test('a worker that cannot sign says so, and uses no retry step', async () => {
   await api.logBecomes(endpoint, Array(3).fill('sent'));
 });
 
+test('a workflow that comes during an attempt of the owner notes that it exists', async () => {
+  const { api, answer, endpoint, log } = await slowFastPathAttempts(1, { timeout_seconds: 60 });
+  const joined = service.worker.workflows.attemptForWorkflow(await deliveries().findOne({ _id: log[0].id }));
+  const start = vi.spyOn(service.engine.scheduler, 'startDelivery').mockResolvedValue();
+  onTestFinished(() => start.mockRestore());
+  answer.release(410);
+  expect(await joined).toMatchObject({ status: 'held', waitMs: null });
+  expect(await api.deliveries(endpoint)).toMatchObject([{ has_workflow: true }]);
+});
+
 test('a worker without a heartbeat gives its tasks back to Temporal, and none is lost', async () => {
   const { api, endpoint } = await fastPathEndpoint();
   const isAlive = vi.spyOn(Heartbeat.prototype, 'isAlive', 'get').mockReturnValue(false);

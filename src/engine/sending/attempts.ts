@@ -80,8 +80,11 @@ export class Attempts {
   }
 
   /** Makes the delivery's next attempt if that is due, and tells where it stands. Safe to call at any time. */
-  attempt(id: DeliveryId, occasion: Occasion = {}) {
-    return this.#underWay.get(id._id) ?? this.#track(id, this.#run(id, occasion));
+  attempt(id: DeliveryId, occasion: Occasion = {}): Promise<Progress> {
+    const underWay = this.#underWay.get(id._id);
+    if (!underWay) return this.#track(id, this.#run(id, occasion));
+    // A workflow that is about to sleep must first note that it exists, or nobody would wake it.
+    return underWay.then((progress) => (occasion.byWorkflow && !progress.done ? this.attempt(id, occasion) : progress));
   }
 
   /** Records an attempt that began before its delivery was stored. */
